@@ -1,0 +1,143 @@
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// TenantNamespaceStatus says what a tenant is.
+type TenantNamespaceStatus struct {
+	// phase sums up the conditions. Pending: work or a wait is under way. Active:
+	// every component is ready. Failed: a component failed, and is retried.
+	// Removed: offboarded and torn down, or the namespace is gone.
+	// +optional
+	// +kubebuilder:default=Pending
+	Phase Phase `json:"phase,omitempty"`
+
+	// reason says in one word why the tenant is in its phase.
+	// +optional
+	// +kubebuilder:validation:MaxLength=128
+	Reason string `json:"reason,omitempty"`
+
+	// message gives the cause of the phase and, where something is wrong, the fix.
+	// +optional
+	// +kubebuilder:validation:MaxLength=4096
+	Message string `json:"message,omitempty"`
+
+	// observedGeneration is the metadata.generation that this status describes.
+	// It is -1 until the controller has seen the record.
+	// +optional
+	// +kubebuilder:default=-1
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+
+	// namespaceUID is the UID of the namespace that this status describes. A new
+	// namespace of the same name has another UID, and starts afresh.
+	// +optional
+	NamespaceUID types.UID `json:"namespaceUID,omitempty"`
+
+	// fissionMode is the tenancy mode of the Fission that the tenant was provisioned
+	// for: Static, Dynamic or Cluster. It is empty where no Fission was installed.
+	// +optional
+	FissionMode FissionMode `json:"fissionMode,omitempty"`
+
+	// served is true from the time Fission first serves the namespace until the
+	// tenant is Removed. A fault in between does not clear it.
+	// +optional
+	Served bool `json:"served,omitempty"`
+
+	// lastTransitionTime is when the phase last changed.
+	// +optional
+	LastTransitionTime *metav1.Time `json:"lastTransitionTime,omitempty"`
+
+	// removalStartTime is when the controller began to remove the tenant.
+	// Onboarding again clears it.
+	// +optional
+	RemovalStartTime *metav1.Time `json:"removalStartTime,omitempty"`
+
+	// conditions has one entry per component (ExecutorReady, RouterReady,
+	// BuilderMgrReady, and GuardrailsReady where guardrails are set), and Ready,
+	// derived from them. A wait is Unknown; only a failure is False. Reconciling,
+	// Stalled, ArchivesAtRisk and FissionRestartBlocked are present only while True.
+	// +optional
+	// +listType=map
+	// +listMapKey=type
+	// +kubebuilder:validation:MaxItems=32
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+
+	// reports holds what components in other processes say about this tenant,
+	// one entry per component and process.
+	// +optional
+	// +listType=map
+	// +listMapKey=component
+	// +listMapKey=instance
+	// +kubebuilder:validation:MaxItems=256
+	Reports []Report `json:"reports,omitempty"`
+}
+
+// Phase sums up a tenant's conditions.
+// +kubebuilder:validation:Enum=Pending;Active;Failed;Removed
+type Phase string
+
+// The values of status.phase.
+const (
+	PhasePending Phase = "Pending"
+	PhaseActive  Phase = "Active"
+	PhaseFailed  Phase = "Failed"
+	PhaseRemoved Phase = "Removed"
+)
+
+// FissionMode is the way that a Fission installation learns of namespaces.
+// +kubebuilder:validation:Enum=Static;Dynamic;Cluster
+type FissionMode string
+
+// The values of status.fissionMode.
+const (
+	FissionModeStatic  FissionMode = "Static"
+	FissionModeDynamic FissionMode = "Dynamic"
+	FissionModeCluster FissionMode = "Cluster"
+)
+
+// Report is what one component in one process says about a tenant. It counts
+// while that process renews its Lease.
+type Report struct {
+	// component is the name of the component, such as executor, router or buildermgr.
+	// +required
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+	Component string `json:"component"`
+
+	// instance names the process. It is the holderIdentity of the process's Lease.
+	// +required
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	Instance string `json:"instance"`
+
+	// state is Ready when the component serves the tenant, Removed when it has
+	// stopped, and Failed when it could not do either and is retrying.
+	// +required
+	State ReportState `json:"state"`
+
+	// message gives the cause of a failure.
+	// +optional
+	// +kubebuilder:validation:MaxLength=4096
+	Message string `json:"message,omitempty"`
+
+	// observedGeneration is the metadata.generation of the record that the process saw.
+	// +required
+	ObservedGeneration int64 `json:"observedGeneration"`
+
+	// namespaceUID is the UID of the namespace that the process saw.
+	// +optional
+	NamespaceUID types.UID `json:"namespaceUID,omitempty"`
+}
+
+// ReportState is the result that a Report gives.
+// +kubebuilder:validation:Enum=Ready;Failed;Removed
+type ReportState string
+
+// The values of a Report's state.
+const (
+	ReportReady   ReportState = "Ready"
+	ReportFailed  ReportState = "Failed"
+	ReportRemoved ReportState = "Removed"
+)

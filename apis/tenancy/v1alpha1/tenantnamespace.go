@@ -1,0 +1,104 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// TenantNamespace onboards one namespace to Fission and shows whether that worked.
+// Its name is the name of the namespace.
+//
+// +genclient
+// +genclient:nonNamespaced
+// +k8s:deepcopy-gen:interfaces=k8s.io/apimachinery/pkg/runtime.Object
+// +kubebuilder:object:root=true
+// +kubebuilder:resource:scope=Cluster,shortName=tns
+// +kubebuilder:subresource:status
+// +kubebuilder:selectablefield:JSONPath=`.status.phase`
+// +kubebuilder:printcolumn:name="Phase",type=string,JSONPath=`.status.phase`
+// +kubebuilder:printcolumn:name="Executor",type=string,JSONPath=`.status.conditions[?(@.type=="ExecutorReady")].status`
+// +kubebuilder:printcolumn:name="Router",type=string,JSONPath=`.status.conditions[?(@.type=="RouterReady")].status`
+// +kubebuilder:printcolumn:name="BuilderMgr",type=string,JSONPath=`.status.conditions[?(@.type=="BuilderMgrReady")].status`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.reason`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name="Message",type=string,JSONPath=`.status.message`,priority=1
+// +kubebuilder:validation:XValidation:rule="size(self.metadata.name) <= 63 && !self.metadata.name.contains('.')",message="metadata.name must be a namespace name: at most 63 characters, and no dots"
+// +kubebuilder:validation:XValidation:rule="!self.metadata.name.startsWith('kube-')",message="namespaces named kube-* are reserved for the Kubernetes system and are never onboarded"
+type TenantNamespace struct {
+	metav1.TypeMeta `json:",inline"`
+	// metadata is the standard object metadata. Its name is the namespace to onboard.
+	// +optional
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// spec says what the tenant should be. Every field is optional.
+	// +optional
+	// +kubebuilder:default={}
+	Spec TenantNamespaceSpec `json:"spec,omitzero"`
+
+	// status says what the tenant is, as the controller last saw it.
+	// +optional
+	// +kubebuilder:default={}
+	Status TenantNamespaceStatus `json:"status,omitzero"`
+}
+
+// TenantNamespaceSpec says what a tenant should be.
+type TenantNamespaceSpec struct {
+	// state is Onboarded to have Fission serve the namespace, or Offboarded to
+	// stop that and keep this record. Offboarding deletes no user data.
+	// +optional
+	// +kubebuilder:default=Onboarded
+	State State `json:"state,omitempty"`
+
+	// namespacePolicy says what to do when the namespace does not exist. Create
+	// makes it, unless this record has had a namespace before. Existing waits
+	// for it in phase Pending.
+	// +optional
+	// +kubebuilder:default=Create
+	NamespacePolicy NamespacePolicy `json:"namespacePolicy,omitempty"`
+
+	// removalStrategy says what offboarding, or deleting this record, does.
+	// DispatchRemove stops the tenant's routes and workloads and revokes Fission's
+	// access. TrackOnly leaves every object in place, so Fission may go on
+	// serving the namespace.
+	// +optional
+	// +kubebuilder:default=DispatchRemove
+	RemovalStrategy RemovalStrategy `json:"removalStrategy,omitempty"`
+}
+
+// State says whether a tenant should be served.
+// +kubebuilder:validation:Enum=Onboarded;Offboarded
+type State string
+
+// The values of spec.state.
+const (
+	StateOnboarded  State = "Onboarded"
+	StateOffboarded State = "Offboarded"
+)
+
+// NamespacePolicy says what to do about a namespace that does not exist.
+// +kubebuilder:validation:Enum=Create;Existing
+type NamespacePolicy string
+
+// The values of spec.namespacePolicy.
+const (
+	NamespacePolicyCreate   NamespacePolicy = "Create"
+	NamespacePolicyExisting NamespacePolicy = "Existing"
+)
+
+// RemovalStrategy says what removing a tenant does.
+// +kubebuilder:validation:Enum=DispatchRemove;TrackOnly
+type RemovalStrategy string
+
+// The values of spec.removalStrategy.
+const (
+	RemovalStrategyDispatchRemove RemovalStrategy = "DispatchRemove"
+	RemovalStrategyTrackOnly      RemovalStrategy = "TrackOnly"
+)
+
+// TenantNamespaceList is a list of TenantNamespaces.
+//
+// +k8s:deepcopy-gen:interfaces=k8s.io/apimachinery/pkg/runtime.Object
+// +kubebuilder:object:root=true
+type TenantNamespaceList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []TenantNamespace `json:"items"`
+}
