@@ -16,14 +16,30 @@ import (
 func ForKind(kind schema.GroupVersionKind) interface{} {
 	switch kind {
 	// Group=tenancy.fission.io, Version=v1alpha1
+	case v1alpha1.SchemeGroupVersion.WithKind("ContainerDefaults"):
+		return &tenancyv1alpha1.ContainerDefaultsApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("Guardrails"):
+		return &tenancyv1alpha1.GuardrailsApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("Member"):
+		return &tenancyv1alpha1.MemberApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("NamespaceMetadata"):
+		return &tenancyv1alpha1.NamespaceMetadataApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("Report"):
 		return &tenancyv1alpha1.ReportApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("SecretReference"):
+		return &tenancyv1alpha1.SecretReferenceApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("ServiceAccounts"):
+		return &tenancyv1alpha1.ServiceAccountsApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("TenantNamespace"):
 		return &tenancyv1alpha1.TenantNamespaceApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("TenantNamespaceSpec"):
 		return &tenancyv1alpha1.TenantNamespaceSpecApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("TenantNamespaceStatus"):
 		return &tenancyv1alpha1.TenantNamespaceStatusApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("TenantProfile"):
+		return &tenancyv1alpha1.TenantProfileApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("TenantProfileSpec"):
+		return &tenancyv1alpha1.TenantProfileSpecApplyConfiguration{}
 
 	}
 	return nil

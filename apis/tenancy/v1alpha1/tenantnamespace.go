@@ -39,6 +39,7 @@ type TenantNamespace struct {
 }
 
 // TenantNamespaceSpec says what a tenant should be.
+// +kubebuilder:validation:XValidation:rule="!(has(self.deletionProtection) && self.deletionProtection && has(self.state) && self.state == 'Offboarded')",message="a tenant with deletionProtection cannot be offboarded: set spec.deletionProtection to false first"
 type TenantNamespaceSpec struct {
 	// state is Onboarded to have Fission serve the namespace, or Offboarded to
 	// stop that and keep this record. Offboarding deletes no user data.
@@ -60,6 +61,21 @@ type TenantNamespaceSpec struct {
 	// +optional
 	// +kubebuilder:default=DispatchRemove
 	RemovalStrategy RemovalStrategy `json:"removalStrategy,omitempty"`
+
+	// deletionProtection refuses to delete or offboard this record while it is true.
+	// It does not protect the namespace itself.
+	// +optional
+	DeletionProtection bool `json:"deletionProtection,omitempty"`
+
+	// profile names the TenantProfile whose guardrails apply beside those given
+	// here: members add up, maps merge by key, and otherwise this record wins.
+	// Left out, the profile named default applies, if there is one.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`
+	Profile string `json:"profile,omitempty"`
+
+	Guardrails `json:",inline"`
 }
 
 // State says whether a tenant should be served.

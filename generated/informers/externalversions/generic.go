@@ -39,6 +39,8 @@ func (f *sharedInformerFactory) ForResource(resource schema.GroupVersionResource
 	// Group=tenancy.fission.io, Version=v1alpha1
 	case v1alpha1.SchemeGroupVersion.WithResource("tenantnamespaces"):
 		return &genericInformer{resource: resource.GroupResource(), informer: f.Tenancy().V1alpha1().TenantNamespaces().Informer()}, nil
+	case v1alpha1.SchemeGroupVersion.WithResource("tenantprofiles"):
+		return &genericInformer{resource: resource.GroupResource(), informer: f.Tenancy().V1alpha1().TenantProfiles().Informer()}, nil
 
 	}
 

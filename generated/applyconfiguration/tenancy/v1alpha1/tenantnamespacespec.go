@@ -23,6 +23,14 @@ type TenantNamespaceSpecApplyConfiguration struct {
 	// access. TrackOnly leaves every object in place, so Fission may go on
 	// serving the namespace.
 	RemovalStrategy *tenancyv1alpha1.RemovalStrategy `json:"removalStrategy,omitempty"`
+	// deletionProtection refuses to delete or offboard this record while it is true.
+	// It does not protect the namespace itself.
+	DeletionProtection *bool `json:"deletionProtection,omitempty"`
+	// profile names the TenantProfile whose guardrails apply beside those given
+	// here: members add up, maps merge by key, and otherwise this record wins.
+	// Left out, the profile named default applies, if there is one.
+	Profile                      *string `json:"profile,omitempty"`
+	GuardrailsApplyConfiguration `json:""`
 }
 
 // TenantNamespaceSpecApplyConfiguration constructs a declarative configuration of the TenantNamespaceSpec type for use with
@@ -52,5 +60,82 @@ func (b *TenantNamespaceSpecApplyConfiguration) WithNamespacePolicy(value tenanc
 // If called multiple times, the RemovalStrategy field is set to the value of the last call.
 func (b *TenantNamespaceSpecApplyConfiguration) WithRemovalStrategy(value tenancyv1alpha1.RemovalStrategy) *TenantNamespaceSpecApplyConfiguration {
 	b.RemovalStrategy = &value
+	return b
+}
+
+// WithDeletionProtection sets the DeletionProtection field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the DeletionProtection field is set to the value of the last call.
+func (b *TenantNamespaceSpecApplyConfiguration) WithDeletionProtection(value bool) *TenantNamespaceSpecApplyConfiguration {
+	b.DeletionProtection = &value
+	return b
+}
+
+// WithProfile sets the Profile field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Profile field is set to the value of the last call.
+func (b *TenantNamespaceSpecApplyConfiguration) WithProfile(value string) *TenantNamespaceSpecApplyConfiguration {
+	b.Profile = &value
+	return b
+}
+
+// WithMembers adds the given value to the Members field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the Members field.
+func (b *TenantNamespaceSpecApplyConfiguration) WithMembers(values ...*MemberApplyConfiguration) *TenantNamespaceSpecApplyConfiguration {
+	for i := range values {
+		if values[i] == nil {
+			panic("nil value passed to WithMembers")
+		}
+		b.GuardrailsApplyConfiguration.Members = append(b.GuardrailsApplyConfiguration.Members, *values[i])
+	}
+	return b
+}
+
+// WithQuota sets the Quota field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Quota field is set to the value of the last call.
+func (b *TenantNamespaceSpecApplyConfiguration) WithQuota(value tenancyv1alpha1.ResourceList) *TenantNamespaceSpecApplyConfiguration {
+	b.GuardrailsApplyConfiguration.Quota = &value
+	return b
+}
+
+// WithContainerDefaults sets the ContainerDefaults field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the ContainerDefaults field is set to the value of the last call.
+func (b *TenantNamespaceSpecApplyConfiguration) WithContainerDefaults(value *ContainerDefaultsApplyConfiguration) *TenantNamespaceSpecApplyConfiguration {
+	b.GuardrailsApplyConfiguration.ContainerDefaults = value
+	return b
+}
+
+// WithNetworkIsolation sets the NetworkIsolation field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the NetworkIsolation field is set to the value of the last call.
+func (b *TenantNamespaceSpecApplyConfiguration) WithNetworkIsolation(value tenancyv1alpha1.NetworkIsolation) *TenantNamespaceSpecApplyConfiguration {
+	b.GuardrailsApplyConfiguration.NetworkIsolation = &value
+	return b
+}
+
+// WithPodSecurity sets the PodSecurity field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the PodSecurity field is set to the value of the last call.
+func (b *TenantNamespaceSpecApplyConfiguration) WithPodSecurity(value tenancyv1alpha1.PodSecurityLevel) *TenantNamespaceSpecApplyConfiguration {
+	b.GuardrailsApplyConfiguration.PodSecurity = &value
+	return b
+}
+
+// WithServiceAccounts sets the ServiceAccounts field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the ServiceAccounts field is set to the value of the last call.
+func (b *TenantNamespaceSpecApplyConfiguration) WithServiceAccounts(value *ServiceAccountsApplyConfiguration) *TenantNamespaceSpecApplyConfiguration {
+	b.GuardrailsApplyConfiguration.ServiceAccounts = value
+	return b
+}
+
+// WithNamespaceMetadata sets the NamespaceMetadata field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the NamespaceMetadata field is set to the value of the last call.
+func (b *TenantNamespaceSpecApplyConfiguration) WithNamespaceMetadata(value *NamespaceMetadataApplyConfiguration) *TenantNamespaceSpecApplyConfiguration {
+	b.GuardrailsApplyConfiguration.NamespaceMetadata = value
 	return b
 }

@@ -5,3 +5,7 @@ package v1alpha1
 // TenantNamespaceListerExpansion allows custom methods to be added to
 // TenantNamespaceLister.
 type TenantNamespaceListerExpansion interface{}
+
+// TenantProfileListerExpansion allows custom methods to be added to
+// TenantProfileLister.
+type TenantProfileListerExpansion interface{}

@@ -10,6 +10,8 @@ import (
 type Interface interface {
 	// TenantNamespaces returns a TenantNamespaceInformer.
 	TenantNamespaces() TypedTenantNamespaceInformer
+	// TenantProfiles returns a TenantProfileInformer.
+	TenantProfiles() TypedTenantProfileInformer
 }
 
 type version struct {
@@ -26,4 +28,9 @@ func New(f internalinterfaces.SharedInformerFactory, namespace string, tweakList
 // TenantNamespaces returns a TypedTenantNamespaceInformer.
 func (v *version) TenantNamespaces() TypedTenantNamespaceInformer {
 	return &tenantNamespaceInformer{factory: v.factory, tweakListOptions: v.tweakListOptions}
+}
+
+// TenantProfiles returns a TypedTenantProfileInformer.
+func (v *version) TenantProfiles() TypedTenantProfileInformer {
+	return &tenantProfileInformer{factory: v.factory, tweakListOptions: v.tweakListOptions}
 }

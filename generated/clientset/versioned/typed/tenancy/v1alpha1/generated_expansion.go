@@ -3,3 +3,5 @@
 package v1alpha1
 
 type TenantNamespaceExpansion interface{}
+
+type TenantProfileExpansion interface{}

@@ -13,6 +13,7 @@ import (
 type TenancyV1alpha1Interface interface {
 	RESTClient() rest.Interface
 	TenantNamespacesGetter
+	TenantProfilesGetter
 }
 
 // TenancyV1alpha1Client is used to interact with features provided by the tenancy.fission.io group.
@@ -22,6 +23,10 @@ type TenancyV1alpha1Client struct {
 
 func (c *TenancyV1alpha1Client) TenantNamespaces() TenantNamespaceInterface {
 	return newTenantNamespaces(c)
+}
+
+func (c *TenancyV1alpha1Client) TenantProfiles() TenantProfileInterface {
+	return newTenantProfiles(c)
 }
 
 // NewForConfig creates a new TenancyV1alpha1Client for the given config.

@@ -16,6 +16,10 @@ func (c *FakeTenancyV1alpha1) TenantNamespaces() v1alpha1.TenantNamespaceInterfa
 	return newFakeTenantNamespaces(c)
 }
 
+func (c *FakeTenancyV1alpha1) TenantProfiles() v1alpha1.TenantProfileInterface {
+	return newFakeTenantProfiles(c)
+}
+
 // RESTClient returns a RESTClient that is used to communicate
 // with API server by this client implementation.
 func (c *FakeTenancyV1alpha1) RESTClient() rest.Interface {
