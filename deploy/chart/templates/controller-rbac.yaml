@@ -1,0 +1,174 @@
+{{- /* docs/security.md gives the reason for each right; a test keeps the two alike. */}}
+{{- $bindings := include "fission-tenancy.bindings" . | fromYaml }}
+{{- $roles := list }}
+{{- $bindable := list }}
+{{- range $bindings }}
+{{- $roles = concat $roles .roles }}
+{{- if or .account $.Values.security.memberBindings }}
+{{- $bindable = concat $bindable .roles }}
+{{- end }}
+{{- end }}
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: tenant-controller
+  namespace: {{ quote .Release.Namespace }}
+  labels: {{- include "fission-tenancy.labels" . | nindent 4 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: fission-tenancy-controller
+  labels: {{- include "fission-tenancy.labels" . | nindent 4 }}
+rules:
+  # Records and their namespaces.
+  - apiGroups: [tenancy.fission.io]
+    resources: [tenantnamespaces]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [tenancy.fission.io]
+    resources: [tenantnamespaces/status]
+    verbs: [patch]
+  - apiGroups: [tenancy.fission.io]
+    resources: [tenantprofiles]
+    verbs: [get, list, watch]
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get, list, watch, create, patch]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [list, watch]
+
+  # A tenant's objects. RBAC cannot limit create by name; the admission policies do.
+  - apiGroups: [""]
+    resources: [serviceaccounts, secrets, resourcequotas, limitranges]
+    verbs: [create]
+  - apiGroups: [""]
+    resources: [serviceaccounts]
+    resourceNames: [fission-fetcher, fission-builder]
+    verbs: [get, list, watch, update, delete]
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [fission-internal-auth-keys]
+    verbs: [get, list, watch, update, delete]
+  - apiGroups: [""]
+    resources: [resourcequotas, limitranges]
+    resourceNames: [fission-tenancy]
+    verbs: [get, list, watch, update, delete]
+  - apiGroups: [networking.k8s.io]
+    resources: [networkpolicies]
+    verbs: [create]
+  - apiGroups: [networking.k8s.io]
+    resources: [networkpolicies]
+    resourceNames: [fission-tenancy]
+    verbs: [get, list, watch, update, delete]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [rolebindings]
+    verbs: [get, list, watch, create]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [rolebindings]
+    resourceNames: {{ keys $bindings | sortAlpha | toJson }}
+    verbs: [update, delete]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    resourceNames: {{ sortAlpha $roles | toJson }}
+    verbs: [get, list, watch]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    resourceNames: {{ sortAlpha $bindable | toJson }}
+    verbs: [bind]
+
+  # Finding out what Fission is installed.
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames:
+      - tenantnamespaces.tenancy.fission.io
+      - tenantprofiles.tenancy.fission.io
+      - fissiontenants.fission.io
+      - functions.fission.io
+      - httptriggers.fission.io
+    verbs: [get, list, watch]
+  - apiGroups: [apps]
+    resources: [daemonsets]
+    verbs: [list, watch]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [roles]
+    verbs: [get, list, watch]
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [{{ quote .Values.fission.masterSecret }}]
+    verbs: [get, list, watch]
+
+  # Starting and stopping Fission's service to a tenant.
+  - apiGroups: [fission.io]
+    resources: [fissiontenants]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [fission.io]
+    resources: [functions, httptriggers]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [apps]
+    resources: [deployments]
+    verbs: [get, list, watch, patch, delete]
+  - apiGroups: [""]
+    resources: [pods, services]
+    verbs: [list, delete]
+  - apiGroups: [autoscaling]
+    resources: [horizontalpodautoscalers]
+    verbs: [list, delete]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: fission-tenancy-controller
+  labels: {{- include "fission-tenancy.labels" . | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: fission-tenancy-controller
+subjects:
+  - kind: ServiceAccount
+    name: tenant-controller
+    namespace: {{ quote .Release.Namespace }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: fission-tenancy-leader-election
+  namespace: {{ quote .Release.Namespace }}
+  labels: {{- include "fission-tenancy.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [create]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [tenant-controller]
+    verbs: [get, update]
+---
+# Events about cluster-scoped objects live in the namespace default.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: fission-tenancy-events
+  namespace: default
+  labels: {{- include "fission-tenancy.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [get, create]
+{{- range $role, $namespace := dict "fission-tenancy-leader-election" .Release.Namespace "fission-tenancy-events" "default" }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: {{ $role }}
+  namespace: {{ quote $namespace }}
+  labels: {{- include "fission-tenancy.labels" $ | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: {{ $role }}
+subjects:
+  - kind: ServiceAccount
+    name: tenant-controller
+    namespace: {{ quote $.Release.Namespace }}
+{{- end }}

@@ -1,0 +1,98 @@
+image:
+  # No image is published. `make deploy` pushes one to your registry and sets this.
+  repository: registry.invalid/tenant-controller
+  # Empty means the chart's appVersion.
+  tag: ""
+  # Pins the image, such as sha256:...; it wins over the tag.
+  digest: ""
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+fission:
+  # Where Fission is installed, now or later.
+  namespace: fission
+  # Fission's master Secret: the only Secret that the controller may read and did not make.
+  masterSecret: fission-internal-auth
+  # Keep tenants Pending while no Fission is installed.
+  required: false
+  # Onboard tenants even where Fission's pruner would delete their archives.
+  acceptArchivePruning: false
+
+enrollment:
+  # Namespaces enrolled without a label. Null offboards nobody; [] offboards
+  # every tenant that an earlier list enrolled.
+  staticNamespaces: null
+  # DispatchRemove or TrackOnly, for enrolled records.
+  removalStrategy: DispatchRemove
+  # How long an enrolled record stays once it is Removed.
+  removedRetention: 24h
+
+external:
+  # Components (executor, router, buildermgr) whose reports a tenant waits for.
+  components: []
+  # How long a removal waits for those reports.
+  removalTimeout: 30s
+
+controller:
+  # Must stay true with more than one replica.
+  leaderElect: true
+  workers: 16
+  retryInterval: 30s
+  resyncInterval: 60s
+  # Requests per second to the API server. 0 leaves the pace to the server.
+  kubeAPIQPS: 0
+  # Requests allowed at once above that rate. 0 keeps the program's default.
+  kubeAPIBurst: 0
+  # debug, info, warn or error.
+  logLevel: info
+  # json or console.
+  logFormat: json
+  # Serves /healthz, /readyz and /metrics.
+  httpPort: 8080
+  extraArgs: []
+  extraEnv: []
+
+security:
+  # Confine the controller's account, and those of reporting processes, with
+  # ValidatingAdmissionPolicies.
+  admissionPolicies: true
+  # More namespaces in which those policies refuse every write of the controller.
+  # kube-*, Fission's and the controller's own are always among them.
+  protectedNamespaces: []
+  # Let the controller bind the roles of spec.members. This is its widest right.
+  memberBindings: true
+
+replicas: 2
+podDisruptionBudget:
+  enabled: true
+resources:
+  requests:
+    cpu: 50m
+    memory: 64Mi
+  limits:
+    memory: 512Mi
+podAnnotations: {}
+podLabels: {}
+# Null lets the platform pick the user, as OpenShift does.
+runAsUser: 65532
+priorityClassName: ""
+nodeSelector:
+  kubernetes.io/os: linux
+tolerations: []
+# Empty prefers to keep the replicas on different nodes.
+affinity: {}
+
+monitoring:
+  # These two need the CRDs of the Prometheus Operator.
+  serviceMonitor:
+    enabled: false
+    interval: 30s
+    labels: {}
+  prometheusRule:
+    enabled: false
+    labels: {}
+  # A ConfigMap for the dashboard sidecar of Grafana's chart.
+  dashboard:
+    enabled: false
+    labels:
+      grafana_dashboard: "1"

@@ -1,0 +1,1326 @@
+# Generated from deploy/chart by hack/update-manifests.sh. DO NOT EDIT.
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+    pod-security.kubernetes.io/enforce: restricted
+    pod-security.kubernetes.io/warn: restricted
+  name: fission-tenancy
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: tenantnamespaces.tenancy.fission.io
+spec:
+  group: tenancy.fission.io
+  names:
+    kind: TenantNamespace
+    listKind: TenantNamespaceList
+    plural: tenantnamespaces
+    shortNames:
+    - tns
+    singular: tenantnamespace
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.phase
+      name: Phase
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="ExecutorReady")].status
+      name: Executor
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="RouterReady")].status
+      name: Router
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="BuilderMgrReady")].status
+      name: BuilderMgr
+      type: string
+    - jsonPath: .status.reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          TenantNamespace onboards one namespace to Fission and shows whether that worked.
+          Its name is the name of the namespace.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            default: {}
+            description: spec says what the tenant should be. Every field is optional.
+            properties:
+              namespacePolicy:
+                default: Create
+                description: |-
+                  namespacePolicy says what to do when the namespace does not exist. Create
+                  makes it, unless this record has had a namespace before. Existing waits
+                  for it in phase Pending.
+                enum:
+                - Create
+                - Existing
+                type: string
+              removalStrategy:
+                default: DispatchRemove
+                description: |-
+                  removalStrategy says what offboarding, or deleting this record, does.
+                  DispatchRemove stops the tenant's routes and workloads and revokes Fission's
+                  access. TrackOnly leaves every object in place, so Fission may go on
+                  serving the namespace.
+                enum:
+                - DispatchRemove
+                - TrackOnly
+                type: string
+              state:
+                default: Onboarded
+                description: |-
+                  state is Onboarded to have Fission serve the namespace, or Offboarded to
+                  stop that and keep this record. Offboarding deletes no user data.
+                enum:
+                - Onboarded
+                - Offboarded
+                type: string
+            type: object
+          status:
+            default: {}
+            description: status says what the tenant is, as the controller last saw
+              it.
+            properties:
+              conditions:
+                description: |-
+                  conditions has one entry per component (ExecutorReady, RouterReady,
+                  BuilderMgrReady, and GuardrailsReady where guardrails are set), and Ready,
+                  derived from them. A wait is Unknown; only a failure is False. Reconciling,
+                  Stalled, ArchivesAtRisk and FissionRestartBlocked are present only while True.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                maxItems: 32
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              fissionMode:
+                description: |-
+                  fissionMode is the tenancy mode of the Fission that the tenant was provisioned
+                  for: Static, Dynamic or Cluster. It is empty where no Fission was installed.
+                enum:
+                - Static
+                - Dynamic
+                - Cluster
+                type: string
+              lastTransitionTime:
+                description: lastTransitionTime is when the phase last changed.
+                format: date-time
+                type: string
+              message:
+                description: message gives the cause of the phase and, where something
+                  is wrong, the fix.
+                maxLength: 4096
+                type: string
+              namespaceUID:
+                description: |-
+                  namespaceUID is the UID of the namespace that this status describes. A new
+                  namespace of the same name has another UID, and starts afresh.
+                type: string
+              observedGeneration:
+                default: -1
+                description: |-
+                  observedGeneration is the metadata.generation that this status describes.
+                  It is -1 until the controller has seen the record.
+                format: int64
+                type: integer
+              phase:
+                default: Pending
+                description: |-
+                  phase sums up the conditions. Pending: work or a wait is under way. Active:
+                  every component is ready. Failed: a component failed, and is retried.
+                  Removed: offboarded and torn down, or the namespace is gone.
+                enum:
+                - Pending
+                - Active
+                - Failed
+                - Removed
+                type: string
+              reason:
+                description: reason says in one word why the tenant is in its phase.
+                maxLength: 128
+                type: string
+              removalStartTime:
+                description: |-
+                  removalStartTime is when the controller began to remove the tenant.
+                  Onboarding again clears it.
+                format: date-time
+                type: string
+              reports:
+                description: |-
+                  reports holds what components in other processes say about this tenant,
+                  one entry per component and process.
+                items:
+                  description: |-
+                    Report is what one component in one process says about a tenant. It counts
+                    while that process renews its Lease.
+                  properties:
+                    component:
+                      description: component is the name of the component, such as
+                        executor, router or buildermgr.
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                    instance:
+                      description: instance names the process. It is the holderIdentity
+                        of the process's Lease.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    message:
+                      description: message gives the cause of a failure.
+                      maxLength: 4096
+                      type: string
+                    namespaceUID:
+                      description: namespaceUID is the UID of the namespace that the
+                        process saw.
+                      type: string
+                    observedGeneration:
+                      description: observedGeneration is the metadata.generation of
+                        the record that the process saw.
+                      format: int64
+                      type: integer
+                    state:
+                      description: |-
+                        state is Ready when the component serves the tenant, Removed when it has
+                        stopped, and Failed when it could not do either and is retrying.
+                      enum:
+                      - Ready
+                      - Failed
+                      - Removed
+                      type: string
+                  required:
+                  - component
+                  - instance
+                  - observedGeneration
+                  - state
+                  type: object
+                maxItems: 256
+                type: array
+                x-kubernetes-list-map-keys:
+                - component
+                - instance
+                x-kubernetes-list-type: map
+              served:
+                description: |-
+                  served is true from the time Fission first serves the namespace until the
+                  tenant is Removed. A fault in between does not clear it.
+                type: boolean
+            type: object
+        type: object
+        x-kubernetes-validations:
+        - message: 'metadata.name must be a namespace name: at most 63 characters,
+            and no dots'
+          rule: size(self.metadata.name) <= 63 && !self.metadata.name.contains('.')
+        - message: namespaces named kube-* are reserved for the Kubernetes system
+            and are never onboarded
+          rule: '!self.metadata.name.startsWith(''kube-'')'
+    selectableFields:
+    - jsonPath: .status.phase
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: tenant-controller
+  namespace: fission-tenancy
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-builder
+rules:
+- apiGroups:
+  - fission.io
+  resources:
+  - packages
+  verbs:
+  - get
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  - configmaps
+  verbs:
+  - get
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-buildermgr
+rules:
+- apiGroups:
+  - fission.io
+  resources:
+  - functions
+  - environments
+  - packages
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+  - delete
+- apiGroups:
+  - fission.io
+  resources:
+  - functions/status
+  - packages/status
+  verbs:
+  - get
+  - update
+  - patch
+- apiGroups:
+  - apps
+  resources:
+  - deployments
+  verbs:
+  - list
+  - create
+  - delete
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  - services
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - patch
+  - delete
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  - configmaps
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - events
+  verbs:
+  - create
+  - patch
+- apiGroups:
+  - coordination.k8s.io
+  resources:
+  - leases
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+  - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-controller
+rules:
+- apiGroups:
+  - tenancy.fission.io
+  resources:
+  - tenantnamespaces
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - patch
+  - delete
+- apiGroups:
+  - tenancy.fission.io
+  resources:
+  - tenantnamespaces/status
+  verbs:
+  - patch
+- apiGroups:
+  - tenancy.fission.io
+  resources:
+  - tenantprofiles
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - namespaces
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - patch
+- apiGroups:
+  - coordination.k8s.io
+  resources:
+  - leases
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - serviceaccounts
+  - secrets
+  - resourcequotas
+  - limitranges
+  verbs:
+  - create
+- apiGroups:
+  - ""
+  resourceNames:
+  - fission-fetcher
+  - fission-builder
+  resources:
+  - serviceaccounts
+  verbs:
+  - get
+  - list
+  - watch
+  - update
+  - delete
+- apiGroups:
+  - ""
+  resourceNames:
+  - fission-internal-auth-keys
+  resources:
+  - secrets
+  verbs:
+  - get
+  - list
+  - watch
+  - update
+  - delete
+- apiGroups:
+  - ""
+  resourceNames:
+  - fission-tenancy
+  resources:
+  - resourcequotas
+  - limitranges
+  verbs:
+  - get
+  - list
+  - watch
+  - update
+  - delete
+- apiGroups:
+  - networking.k8s.io
+  resources:
+  - networkpolicies
+  verbs:
+  - create
+- apiGroups:
+  - networking.k8s.io
+  resourceNames:
+  - fission-tenancy
+  resources:
+  - networkpolicies
+  verbs:
+  - get
+  - list
+  - watch
+  - update
+  - delete
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resources:
+  - rolebindings
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - fission-builder
+  - fission-buildermgr-workload
+  - fission-executor-workload
+  - fission-fetcher
+  - fission-fetcher-websocket
+  - fission-router-dataplane
+  - fission-tenancy-developer
+  - fission-tenancy-keda
+  - fission-tenancy-kubewatcher
+  - fission-tenancy-owner
+  - fission-tenancy-viewer
+  resources:
+  - rolebindings
+  verbs:
+  - update
+  - delete
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - fission-builder-tenant-workload
+  - fission-buildermgr-tenant-workload
+  - fission-executor-tenant-workload
+  - fission-fetcher-tenant-workload
+  - fission-fetcher-websocket-tenant-workload
+  - fission-router-dataplane-tenant
+  - fission-tenancy-builder
+  - fission-tenancy-buildermgr
+  - fission-tenancy-developer
+  - fission-tenancy-executor
+  - fission-tenancy-fetcher
+  - fission-tenancy-fetcher-websocket
+  - fission-tenancy-keda
+  - fission-tenancy-kubewatcher
+  - fission-tenancy-owner
+  - fission-tenancy-router
+  - fission-tenancy-viewer
+  resources:
+  - clusterroles
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - fission-builder-tenant-workload
+  - fission-buildermgr-tenant-workload
+  - fission-executor-tenant-workload
+  - fission-fetcher-tenant-workload
+  - fission-fetcher-websocket-tenant-workload
+  - fission-router-dataplane-tenant
+  - fission-tenancy-builder
+  - fission-tenancy-buildermgr
+  - fission-tenancy-developer
+  - fission-tenancy-executor
+  - fission-tenancy-fetcher
+  - fission-tenancy-fetcher-websocket
+  - fission-tenancy-keda
+  - fission-tenancy-kubewatcher
+  - fission-tenancy-owner
+  - fission-tenancy-router
+  - fission-tenancy-viewer
+  resources:
+  - clusterroles
+  verbs:
+  - bind
+- apiGroups:
+  - apiextensions.k8s.io
+  resourceNames:
+  - tenantnamespaces.tenancy.fission.io
+  - tenantprofiles.tenancy.fission.io
+  - fissiontenants.fission.io
+  - functions.fission.io
+  - httptriggers.fission.io
+  resources:
+  - customresourcedefinitions
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - apps
+  resources:
+  - daemonsets
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resources:
+  - roles
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resourceNames:
+  - fission-internal-auth
+  resources:
+  - secrets
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - fission.io
+  resources:
+  - fissiontenants
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - patch
+  - delete
+- apiGroups:
+  - fission.io
+  resources:
+  - functions
+  - httptriggers
+  verbs:
+  - get
+  - list
+  - watch
+  - patch
+- apiGroups:
+  - apps
+  resources:
+  - deployments
+  verbs:
+  - get
+  - list
+  - watch
+  - patch
+  - delete
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  - services
+  verbs:
+  - list
+  - delete
+- apiGroups:
+  - autoscaling
+  resources:
+  - horizontalpodautoscalers
+  verbs:
+  - list
+  - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-executor
+rules:
+- apiGroups:
+  - fission.io
+  resources:
+  - functions
+  - environments
+  - packages
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+  - delete
+- apiGroups:
+  - fission.io
+  resources:
+  - functions/status
+  verbs:
+  - get
+  - update
+  - patch
+- apiGroups:
+  - apps
+  resources:
+  - deployments
+  - deployments/scale
+  - replicasets
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+  - delete
+- apiGroups:
+  - autoscaling
+  resources:
+  - horizontalpodautoscalers
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+  - delete
+- apiGroups:
+  - ""
+  resources:
+  - services
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+  - delete
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  - replicationcontrollers
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - patch
+  - delete
+- apiGroups:
+  - metrics.k8s.io
+  resources:
+  - pods
+  verbs:
+  - get
+  - list
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  - configmaps
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - events
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - patch
+- apiGroups:
+  - coordination.k8s.io
+  resources:
+  - leases
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+  - delete
+- apiGroups:
+  - ""
+  resources:
+  - serviceaccounts
+  verbs:
+  - get
+  - create
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resources:
+  - roles
+  - rolebindings
+  verbs:
+  - create
+- apiGroups:
+  - authorization.k8s.io
+  resources:
+  - localsubjectaccessreviews
+  verbs:
+  - create
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-fetcher
+rules:
+- apiGroups:
+  - fission.io
+  resources:
+  - packages
+  verbs:
+  - get
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  - configmaps
+  - serviceaccounts
+  verbs:
+  - get
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-fetcher-websocket
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - get
+- apiGroups:
+  - ""
+  resources:
+  - events
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-keda
+rules:
+- apiGroups:
+  - keda.sh
+  - keda.k8s.io
+  resources:
+  - scaledobjects
+  - scaledjobs
+  - scaledjobs/status
+  - scaledjobs/finalizers
+  - triggerauthentications
+  - triggerauthentications/status
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+  - delete
+- apiGroups:
+  - apps
+  resources:
+  - deployments
+  - deployments/scale
+  - replicasets
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+  - delete
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  - services
+  - replicationcontrollers
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - patch
+  - delete
+- apiGroups:
+  - metrics.k8s.io
+  resources:
+  - pods
+  verbs:
+  - get
+  - list
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  - configmaps
+  verbs:
+  - get
+- apiGroups:
+  - ""
+  resources:
+  - events
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - patch
+- apiGroups:
+  - coordination.k8s.io
+  resources:
+  - leases
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+  - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-kubewatcher
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  - services
+  - replicationcontrollers
+  - secrets
+  - configmaps
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - batch
+  resources:
+  - jobs
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - events
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - patch
+- apiGroups:
+  - coordination.k8s.io
+  resources:
+  - leases
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+  - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-reporter
+rules:
+- apiGroups:
+  - tenancy.fission.io
+  resources:
+  - tenantnamespaces
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - tenancy.fission.io
+  resources:
+  - tenantnamespaces/status
+  verbs:
+  - patch
+- apiGroups:
+  - ""
+  resources:
+  - namespaces
+  verbs:
+  - get
+  - list
+  - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-router
+rules:
+- apiGroups:
+  - fission.io
+  resources:
+  - httptriggers
+  - functions
+  - environments
+  - packages
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+  - delete
+- apiGroups:
+  - fission.io
+  resources:
+  - httptriggers/status
+  verbs:
+  - get
+  - update
+  - patch
+- apiGroups:
+  - ""
+  resources:
+  - services
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - discovery.k8s.io
+  resources:
+  - endpointslices
+  verbs:
+  - get
+  - list
+  - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-events
+  namespace: default
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - events
+  verbs:
+  - get
+  - create
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-leader-election
+  namespace: fission-tenancy
+rules:
+- apiGroups:
+  - coordination.k8s.io
+  resources:
+  - leases
+  verbs:
+  - create
+- apiGroups:
+  - coordination.k8s.io
+  resourceNames:
+  - tenant-controller
+  resources:
+  - leases
+  verbs:
+  - get
+  - update
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-controller
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: fission-tenancy-controller
+subjects:
+- kind: ServiceAccount
+  name: tenant-controller
+  namespace: fission-tenancy
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-events
+  namespace: default
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: fission-tenancy-events
+subjects:
+- kind: ServiceAccount
+  name: tenant-controller
+  namespace: fission-tenancy
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-leader-election
+  namespace: fission-tenancy
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: fission-tenancy-leader-election
+subjects:
+- kind: ServiceAccount
+  name: tenant-controller
+  namespace: fission-tenancy
+---
+apiVersion: v1
+kind: Service
+metadata:
+  labels:
+    app.kubernetes.io/component: controller
+    app.kubernetes.io/name: fission-tenancy
+  name: tenant-controller
+  namespace: fission-tenancy
+spec:
+  ports:
+  - name: metrics
+    port: 8080
+    targetPort: http
+  publishNotReadyAddresses: true
+  selector:
+    app.kubernetes.io/component: controller
+    app.kubernetes.io/name: fission-tenancy
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  labels:
+    app.kubernetes.io/component: controller
+    app.kubernetes.io/name: fission-tenancy
+  name: tenant-controller
+  namespace: fission-tenancy
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels:
+      app.kubernetes.io/component: controller
+      app.kubernetes.io/name: fission-tenancy
+  unhealthyPodEvictionPolicy: AlwaysAllow
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  labels:
+    app.kubernetes.io/component: controller
+    app.kubernetes.io/name: fission-tenancy
+  name: tenant-controller
+  namespace: fission-tenancy
+spec:
+  replicas: 2
+  selector:
+    matchLabels:
+      app.kubernetes.io/component: controller
+      app.kubernetes.io/name: fission-tenancy
+  strategy:
+    rollingUpdate:
+      maxSurge: 1
+      maxUnavailable: 0
+    type: RollingUpdate
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/component: controller
+        app.kubernetes.io/name: fission-tenancy
+    spec:
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+          - podAffinityTerm:
+              labelSelector:
+                matchLabels:
+                  app.kubernetes.io/component: controller
+                  app.kubernetes.io/name: fission-tenancy
+              topologyKey: kubernetes.io/hostname
+            weight: 100
+      containers:
+      - args:
+        - --namespace=fission-tenancy
+        - --http-address=:8080
+        - --leader-elect=true
+        - --fission-namespace=fission
+        - --require-fission=false
+        - --accept-archive-pruning=false
+        - --enrollment-removal-strategy=DispatchRemove
+        - --removed-retention=24h
+        - --external-removal-timeout=30s
+        - --workers=16
+        - --retry-interval=30s
+        - --resync-interval=60s
+        - --log-level=info
+        - --log-format=json
+        image: registry.invalid/tenant-controller:v0.1.0
+        imagePullPolicy: IfNotPresent
+        livenessProbe:
+          httpGet:
+            path: /healthz
+            port: http
+          timeoutSeconds: 5
+        name: tenant-controller
+        ports:
+        - containerPort: 8080
+          name: http
+        readinessProbe:
+          httpGet:
+            path: /readyz
+            port: http
+          periodSeconds: 5
+          timeoutSeconds: 5
+        resources:
+          limits:
+            memory: 512Mi
+          requests:
+            cpu: 50m
+            memory: 64Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+      enableServiceLinks: false
+      nodeSelector:
+        kubernetes.io/os: linux
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 65532
+        seccompProfile:
+          type: RuntimeDefault
+      serviceAccountName: tenant-controller

@@ -1,0 +1,65 @@
+# Generated from deploy/chart by hack/update-manifests.sh. DO NOT EDIT.
+# For `kubectl delete -f`. The CRDs, and the ClusterRoles that tenants are bound to, stay.
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: tenant-controller
+  namespace: fission-tenancy
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: tenant-controller
+  namespace: fission-tenancy
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: tenant-controller
+  namespace: fission-tenancy
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: fission-tenancy-leader-election
+  namespace: fission-tenancy
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: fission-tenancy-events
+  namespace: default
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: fission-tenancy-controller
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: fission-tenancy-leader-election
+  namespace: fission-tenancy
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: fission-tenancy-events
+  namespace: default
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: fission-tenancy-controller
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: tenant-controller
+  namespace: fission-tenancy
+---
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: fission-tenancy
