@@ -1,0 +1,137 @@
+// Package fission knows Fission from the outside: how to recognise an
+// installation, the parts of its resources that tenancy touches, and its keys.
+package fission
+
+import (
+	"encoding/json"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// GroupVersion is the API group and version of Fission's resources.
+var GroupVersion = schema.GroupVersion{Group: "fission.io", Version: "v1"}
+
+// Fission's resources, finalizers and labels.
+const (
+	ResourceTenants   = "fissiontenants"
+	ResourceTriggers  = "httptriggers"
+	ResourceFunctions = "functions"
+
+	FinalizerTenant   = "fission.io/tenant-cleanup"
+	FinalizerFunction = "fission.io/function-cleanup"
+
+	// LabelEnabled on a namespace asks Fission's own tenant controller to onboard it.
+	LabelEnabled = "fission.io/enabled"
+)
+
+// Label selectors of the workloads that Fission runs in a tenant's namespace.
+const (
+	SelectPools           = "executorType=poolmgr"
+	SelectSpecialisedPods = "executorType=poolmgr,managed=false"
+	SelectFunctionLoads   = "executorType in (newdeploy,container)"
+	SelectBuilders        = "owner=buildermgr"
+)
+
+// Tenant is a FissionTenant.
+type Tenant struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+	Spec              TenantSpec `json:"spec"`
+}
+
+// TenantSpec names the namespace that Fission serves.
+type TenantSpec struct {
+	Namespace string `json:"namespace"`
+}
+
+// TenantList is a list of FissionTenants.
+type TenantList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []Tenant `json:"items"`
+}
+
+// Trigger is part of an HTTPTrigger. Patch it: an update would drop the rest.
+type Trigger struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+	Spec              TriggerSpec   `json:"spec"`
+	Status            TriggerStatus `json:"status,omitzero"`
+}
+
+// TriggerSpec is a route and what it leads to.
+type TriggerSpec struct {
+	Host          string       `json:"host,omitempty"`
+	RelativeURL   string       `json:"relativeurl"`
+	Prefix        string       `json:"prefix,omitempty"`
+	Method        string       `json:"method,omitempty"`
+	Methods       []string     `json:"methods,omitempty"`
+	CreateIngress bool         `json:"createingress,omitempty"`
+	RouteConfig   *RouteConfig `json:"routeConfig,omitempty"`
+	// FunctionRef stays raw, so that fields of later Fission versions are restored too.
+	FunctionRef json.RawMessage `json:"functionref"`
+}
+
+// RouteConfig asks for an Ingress or a Gateway route.
+type RouteConfig struct {
+	Provider string `json:"provider"`
+}
+
+// Exposed says whether Fission makes an Ingress or a Gateway route for the trigger.
+func (s TriggerSpec) Exposed() bool { return s.CreateIngress || s.RouteConfig != nil }
+
+// TriggerStatus is what the router says about a trigger.
+type TriggerStatus struct {
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+}
+
+// TriggerList is a list of HTTPTriggers.
+type TriggerList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []Trigger `json:"items"`
+}
+
+// DeepCopyObject implements runtime.Object.
+func (t *Tenant) DeepCopyObject() runtime.Object {
+	out := *t
+	t.DeepCopyInto(&out.ObjectMeta)
+	return &out
+}
+
+// DeepCopyObject implements runtime.Object.
+func (t *Trigger) DeepCopyObject() runtime.Object {
+	out := *t
+	t.DeepCopyInto(&out.ObjectMeta)
+	out.Spec.Methods = slices.Clone(t.Spec.Methods)
+	out.Spec.FunctionRef = slices.Clone(t.Spec.FunctionRef)
+	if t.Spec.RouteConfig != nil {
+		out.Spec.RouteConfig = new(*t.Spec.RouteConfig)
+	}
+	out.Status.Conditions = slices.Clone(t.Status.Conditions)
+	return &out
+}
+
+// DeepCopyObject implements runtime.Object.
+func (l *TenantList) DeepCopyObject() runtime.Object {
+	return &TenantList{TypeMeta: l.TypeMeta, ListMeta: *l.DeepCopy(), Items: copyItems(l.Items)}
+}
+
+// DeepCopyObject implements runtime.Object.
+func (l *TriggerList) DeepCopyObject() runtime.Object {
+	return &TriggerList{TypeMeta: l.TypeMeta, ListMeta: *l.DeepCopy(), Items: copyItems(l.Items)}
+}
+
+func copyItems[T any, P interface {
+	*T
+	runtime.Object
+}](items []T) []T {
+	out := make([]T, len(items))
+	for i := range items {
+		out[i] = *P(&items[i]).DeepCopyObject().(P)
+	}
+	return out
+}

@@ -1,0 +1,87 @@
+package marks
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+)
+
+// The namespaces that Fission and the controller run in unless told otherwise.
+const (
+	DefaultFissionNamespace = "fission"
+	DefaultOwnNamespace     = "fission-tenancy"
+)
+
+// Managed reads a namespace's enrollment label. Only true, in any letter case,
+// enrolls. A value that is neither true nor false is also an error.
+func Managed(namespace metav1.Object) (bool, error) {
+	value, set := namespace.GetLabels()[v1alpha1.LabelManaged]
+	switch {
+	case strings.EqualFold(value, "true"):
+		return true, nil
+	case !set || strings.EqualFold(value, "false"):
+		return false, nil
+	default:
+		return false, fmt.Errorf("label %s has the value %q, which is neither true nor false, so the namespace is not enrolled; set it to true to enroll it", v1alpha1.LabelManaged, value)
+	}
+}
+
+// ParseList reads namespace names separated by commas or white space, and drops
+// blanks and repeats. The list is sorted and never nil. It holds the valid names
+// even when the error names invalid ones.
+func ParseList(text string) ([]string, error) {
+	names := []string{}
+	var problems []error
+	separator := func(r rune) bool { return r == ',' || r == '\ufeff' || unicode.IsSpace(r) }
+	for _, name := range strings.FieldsFunc(text, separator) {
+		if len(validation.IsDNS1123Label(name)) > 0 {
+			problems = append(problems, fmt.Errorf("%q is not a namespace name: use at most 63 lower-case letters, digits and hyphens, and separate names with commas", name))
+			continue
+		}
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	return slices.Compact(names), errors.Join(problems...)
+}
+
+// Refusal says why a namespace is never onboarded, or returns nil.
+func Refusal(namespace, fissionNamespace, ownNamespace string) error {
+	var why string
+	switch {
+	case strings.HasPrefix(namespace, "kube-"):
+		why = "is reserved for the Kubernetes system"
+	case namespace == fissionNamespace:
+		why = "is where Fission itself runs"
+	case namespace == ownNamespace:
+		why = "is where the tenant controller runs"
+	default:
+		return nil
+	}
+	return fmt.Errorf("namespace %q %s and is never onboarded, since functions there could read its Secrets; use another namespace", namespace, why)
+}
+
+// Enrolled says whether a record belongs to enrollment: enrollment made it, and
+// nobody has applied a manifest over it since.
+func Enrolled(record metav1.Object) bool {
+	source := record.GetLabels()[v1alpha1.LabelSource]
+	if source != v1alpha1.SourceLabel && source != v1alpha1.SourceStatic {
+		return false
+	}
+	if _, applied := record.GetAnnotations()[corev1.LastAppliedConfigAnnotation]; applied {
+		return false
+	}
+	return !slices.ContainsFunc(record.GetManagedFields(), IsSpecApply)
+}
+
+// IsSpecApply says whether an entry was left by a server-side apply outside status.
+func IsSpecApply(entry metav1.ManagedFieldsEntry) bool {
+	return entry.Operation == metav1.ManagedFieldsOperationApply && entry.Subresource == ""
+}
