@@ -1,0 +1,28 @@
+# Teaches Argo CD the health of a TenantNamespace. This is a patch, not a whole ConfigMap:
+#
+#   kubectl --namespace argocd patch configmap argocd-cm --patch-file argocd-cm.yaml
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: argocd-cm
+data:
+  resource.customizations.health.tenancy.fission.io_TenantNamespace: |
+    local status = obj.status or {}
+    if status.observedGeneration ~= obj.metadata.generation then
+      return { status = "Progressing", message = "Waiting for the tenant controller" }
+    end
+
+    local message = status.reason or ""
+    if status.message ~= nil and status.message ~= "" then
+      message = message .. ": " .. status.message
+    end
+
+    -- Stalled also marks a Removed record whose namespace was deleted under it.
+    for _, condition in ipairs(status.conditions or {}) do
+      if condition.type == "Stalled" and condition.status == "True" then
+        return { status = "Degraded", message = message }
+      end
+    end
+
+    local health = { Active = "Healthy", Removed = "Healthy", Failed = "Degraded" }
+    return { status = health[status.phase or "Pending"] or "Progressing", message = message }

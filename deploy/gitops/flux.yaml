@@ -1,0 +1,34 @@
+# Flux applies the records in ./tenants, waits until each is Active, and only
+# then applies the functions in ./functions. It reads the status as it is, with
+# no custom health check.
+apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata:
+  name: tenants
+  namespace: flux-system
+spec:
+  sourceRef:
+    kind: GitRepository
+    name: flux-system
+  path: ./tenants
+  interval: 10m
+  retryInterval: 1m
+  wait: true
+  timeout: 2m
+  # Deleting a record from Git offboards the tenant. Its namespace and functions stay.
+  prune: true
+---
+apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata:
+  name: functions
+  namespace: flux-system
+spec:
+  dependsOn:
+    - name: tenants
+  sourceRef:
+    kind: GitRepository
+    name: flux-system
+  path: ./functions
+  interval: 10m
+  prune: true
