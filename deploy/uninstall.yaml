@@ -59,6 +59,16 @@ metadata:
   name: tenant-controller
   namespace: fission-tenancy
 ---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: fission-tenancy-deletion-protection
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: fission-tenancy-deletion-protection
+---
 apiVersion: v1
 kind: Namespace
 metadata:

@@ -67,6 +67,155 @@ spec:
             default: {}
             description: spec says what the tenant should be. Every field is optional.
             properties:
+              containerDefaults:
+                description: containerDefaults are given, by a LimitRange, to containers
+                  that state no resources.
+                properties:
+                  limits:
+                    additionalProperties:
+                      description: |-
+                        Quantity is a Kubernetes quantity that is not negative, such as 10, 500m or 20Gi.
+                        It is kept as text, so that one bad stored value cannot keep a list from decoding.
+                      maxLength: 32
+                      pattern: ^[+]?([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                      x-kubernetes-int-or-string: true
+                      x-kubernetes-validations:
+                      - message: must not be negative
+                        rule: type(self) in [string] || self >= 0
+                    description: limits are the default limits. None may be below
+                      its request. At most 32.
+                    maxProperties: 32
+                    type: object
+                    x-kubernetes-validations:
+                    - message: keys must be resources of a container, such as cpu,
+                        memory or ephemeral-storage
+                      rule: self.all(k, k.contains('/') || k.matches('^(cpu|memory|ephemeral-storage|hugepages-.+)$'))
+                    - message: keys must be names of at most 63 letters, digits, '-',
+                        '_' or '.', with an optional DNS prefix and '/'
+                      rule: self.all(k, k.indexOf('/') <= 253 && k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                  requests:
+                    additionalProperties:
+                      description: |-
+                        Quantity is a Kubernetes quantity that is not negative, such as 10, 500m or 20Gi.
+                        It is kept as text, so that one bad stored value cannot keep a list from decoding.
+                      maxLength: 32
+                      pattern: ^[+]?([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                      x-kubernetes-int-or-string: true
+                      x-kubernetes-validations:
+                      - message: must not be negative
+                        rule: type(self) in [string] || self >= 0
+                    description: requests are the default requests. One that is left
+                      out equals its limit. At most 32.
+                    maxProperties: 32
+                    type: object
+                    x-kubernetes-validations:
+                    - message: keys must be resources of a container, such as cpu,
+                        memory or ephemeral-storage
+                      rule: self.all(k, k.contains('/') || k.matches('^(cpu|memory|ephemeral-storage|hugepages-.+)$'))
+                    - message: keys must be names of at most 63 letters, digits, '-',
+                        '_' or '.', with an optional DNS prefix and '/'
+                      rule: self.all(k, k.indexOf('/') <= 253 && k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                type: object
+              deletionProtection:
+                description: |-
+                  deletionProtection refuses to delete or offboard this record while it is true.
+                  It does not protect the namespace itself.
+                type: boolean
+              members:
+                description: |-
+                  members are the users, groups and ServiceAccounts that may work with
+                  Fission's resources in the namespace. At most 1000.
+                items:
+                  description: Member gives one subject one role in a tenant.
+                  properties:
+                    kind:
+                      description: kind is User, Group or ServiceAccount.
+                      enum:
+                      - User
+                      - Group
+                      - ServiceAccount
+                      type: string
+                    name:
+                      description: name is the subject's name, as the API server authenticates
+                        it.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    namespace:
+                      description: namespace is the namespace of a ServiceAccount.
+                        Left out, it is the tenant's.
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                    role:
+                      description: |-
+                        role is Viewer to read Fission's resources and logs, Developer to also do what
+                        the fission CLI does, or Owner to also manage Secrets and ConfigMaps.
+                      enum:
+                      - Owner
+                      - Developer
+                      - Viewer
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  - role
+                  type: object
+                  x-kubernetes-validations:
+                  - message: only a ServiceAccount has a namespace
+                    rule: self.kind == 'ServiceAccount' || !has(self.__namespace__)
+                  - message: the name of a ServiceAccount must be a lower-case DNS
+                      subdomain; give its namespace in the namespace field
+                    rule: self.kind != 'ServiceAccount' || (size(self.name) <= 253
+                      && self.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'))
+                maxItems: 1000
+                type: array
+                x-kubernetes-list-type: atomic
+              namespaceMetadata:
+                description: namespaceMetadata holds additions to the namespace, as
+                  for a mesh or cost reports.
+                properties:
+                  annotations:
+                    additionalProperties:
+                      description: AnnotationValue is the value of an annotation,
+                        of at most 4096 characters.
+                      maxLength: 4096
+                      type: string
+                    description: annotations are set on the namespace. Keys under
+                      fission.io are refused. At most 64.
+                    maxProperties: 64
+                    type: object
+                    x-kubernetes-validations:
+                    - message: keys must be names of at most 63 letters, digits, '-',
+                        '_' or '.', with an optional DNS prefix and '/'
+                      rule: self.all(k, k.indexOf('/') <= 253 && k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                    - message: keys under fission.io and meta.helm.sh belong to Fission,
+                        the tenant controller and Helm
+                      rule: self.all(k, !k.matches('^(([^/]*[.])?fission[.]io|meta[.]helm[.]sh)/'))
+                  labels:
+                    additionalProperties:
+                      description: LabelValue is the value of a label.
+                      maxLength: 63
+                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                      type: string
+                    description: labels are set on the namespace. Keys under fission.io
+                      are refused. At most 64.
+                    maxProperties: 64
+                    type: object
+                    x-kubernetes-validations:
+                    - message: keys must be names of at most 63 letters, digits, '-',
+                        '_' or '.', with an optional DNS prefix and '/'
+                      rule: self.all(k, k.indexOf('/') <= 253 && k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                    - message: keys under fission.io belong to Fission and to the
+                        tenant controller
+                      rule: self.all(k, !k.matches('^([^/]*[.])?fission[.]io/'))
+                    - message: app.kubernetes.io/managed-by and kubernetes.io/metadata.name
+                        cannot be set
+                      rule: '!(''app.kubernetes.io/managed-by'' in self) && !(''kubernetes.io/metadata.name''
+                        in self)'
+                    - message: set podSecurity instead of pod-security.kubernetes.io/enforce
+                      rule: '!(''pod-security.kubernetes.io/enforce'' in self)'
+                type: object
               namespacePolicy:
                 default: Create
                 description: |-
@@ -77,6 +226,57 @@ spec:
                 - Create
                 - Existing
                 type: string
+              networkIsolation:
+                description: |-
+                  networkIsolation is Isolated to admit traffic only from the namespace itself
+                  and from Fission, by a NetworkPolicy. Open makes no policy, and overrides a
+                  profile's Isolated.
+                enum:
+                - Open
+                - Isolated
+                type: string
+              podSecurity:
+                description: |-
+                  podSecurity is the Pod Security level that the namespace enforces: privileged,
+                  baseline or restricted. Fission's pods pass baseline and fail restricted.
+                  Taking it out restores the level that the namespace had.
+                enum:
+                - privileged
+                - baseline
+                - restricted
+                type: string
+              profile:
+                description: |-
+                  profile names the TenantProfile whose guardrails apply beside those given
+                  here: members add up, maps merge by key, and otherwise this record wins.
+                  Left out, the profile named default applies, if there is one.
+                maxLength: 253
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                type: string
+              quota:
+                additionalProperties:
+                  description: |-
+                    Quantity is a Kubernetes quantity that is not negative, such as 10, 500m or 20Gi.
+                    It is kept as text, so that one bad stored value cannot keep a list from decoding.
+                  maxLength: 32
+                  pattern: ^[+]?([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                  x-kubernetes-int-or-string: true
+                  x-kubernetes-validations:
+                  - message: must not be negative
+                    rule: type(self) in [string] || self >= 0
+                description: |-
+                  quota is the spec.hard of the namespace's ResourceQuota, such as
+                  requests.cpu, limits.memory, pods or count/functions.fission.io. A CPU or
+                  memory quota needs containerDefaults. At most 128 entries.
+                maxProperties: 128
+                type: object
+                x-kubernetes-validations:
+                - message: keys must be resources that a ResourceQuota knows, such
+                    as requests.cpu, limits.memory, pods or count/functions.fission.io
+                  rule: self.all(k, k.contains('/') || k.matches('^((requests[.]|limits[.])?(cpu|memory|ephemeral-storage)|(requests[.])?hugepages-.+|requests[.]storage|pods|services([.](nodeports|loadbalancers))?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims)$'))
+                - message: keys must be names of at most 63 letters, digits, '-',
+                    '_' or '.', with an optional DNS prefix and '/'
+                  rule: self.all(k, k.indexOf('/') <= 253 && k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
               removalStrategy:
                 default: DispatchRemove
                 description: |-
@@ -88,6 +288,50 @@ spec:
                 - DispatchRemove
                 - TrackOnly
                 type: string
+              serviceAccounts:
+                description: |-
+                  serviceAccounts holds additions to the accounts fission-fetcher and
+                  fission-builder, which functions and builds run as.
+                properties:
+                  annotations:
+                    additionalProperties:
+                      description: AnnotationValue is the value of an annotation,
+                        of at most 4096 characters.
+                      maxLength: 4096
+                      type: string
+                    description: annotations are set on both accounts, as for a cloud
+                      identity. At most 64.
+                    maxProperties: 64
+                    type: object
+                    x-kubernetes-validations:
+                    - message: keys must be names of at most 63 letters, digits, '-',
+                        '_' or '.', with an optional DNS prefix and '/'
+                      rule: self.all(k, k.indexOf('/') <= 253 && k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+                    - message: keys under fission.io and meta.helm.sh belong to Fission,
+                        the tenant controller and Helm
+                      rule: self.all(k, !k.matches('^(([^/]*[.])?fission[.]io|meta[.]helm[.]sh)/'))
+                  imagePullSecrets:
+                    description: |-
+                      imagePullSecrets name Secrets of the tenant's namespace to pull images with.
+                      A record's list replaces its profile's. At most 64.
+                    items:
+                      description: SecretReference names a Secret in the tenant's
+                        namespace.
+                      properties:
+                        name:
+                          description: name is the name of the Secret.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                type: object
               state:
                 default: Onboarded
                 description: |-
@@ -98,6 +342,11 @@ spec:
                 - Offboarded
                 type: string
             type: object
+            x-kubernetes-validations:
+            - message: 'a tenant with deletionProtection cannot be offboarded: set
+                spec.deletionProtection to false first'
+              rule: '!(has(self.deletionProtection) && self.deletionProtection &&
+                has(self.state) && self.state == ''Offboarded'')'
           status:
             default: {}
             description: status says what the tenant is, as the controller last saw

@@ -1,0 +1,25 @@
+{{- /*
+What a tenant's members may do in its namespace; each role includes the one before.
+None may write pods, workloads, ServiceAccounts or RBAC, exec into a pod or ask for
+a token: each of those leads to the rights of any account in the namespace.
+Fission's resources are listed by name, so that a kind added later is not granted unread.
+*/}}
+{{- $resources := list "canaryconfigs" "environments" "functionaliases" "functions" "functionversions" "httptriggers" "kuberneteswatchtriggers" "messagequeuetriggers" "packages" "timetriggers" "workflowruns" "workflows" | toJson }}
+{{- range $role := list "viewer" "developer" "owner" }}
+{{- include "fission-tenancy.keptRole" $role }}
+rules:
+  - {apiGroups: [fission.io], resources: {{ $resources }}, verbs: [get, list, watch]}
+  - {apiGroups: [""], resources: [pods/log], verbs: [get]}
+  # Finding a function's pods, and seeing why one was refused.
+  - {apiGroups: [""], resources: [pods, events, resourcequotas, limitranges], verbs: [get, list, watch]}
+  {{- if ne $role "viewer" }}
+  - {apiGroups: [fission.io], resources: {{ $resources }}, verbs: [create, update, patch, delete, deletecollection]}
+  # The CLI starts a rebuild, and restarts a canary, by writing the status.
+  - {apiGroups: [fission.io], resources: [packages/status, canaryconfigs/status], verbs: [get, update, patch]}
+  # The CLI reads those that a function names, and fails if it may not.
+  - {apiGroups: [""], resources: [secrets, configmaps], verbs: [get]}
+  {{- end }}
+  {{- if eq $role "owner" }}
+  - {apiGroups: [""], resources: [secrets, configmaps], verbs: [list, watch, create, update, patch, delete, deletecollection]}
+  {{- end }}
+{{- end }}
