@@ -8,7 +8,6 @@ files=deploy/chart/files
 rm -rf "$files"
 mkdir -p "$files/crds"
 cp crds/*.yaml "$files/crds"
-[ ! -d deploy/monitoring ] || cp deploy/monitoring/{alerts.yaml,dashboard.json} "$files"
+cp deploy/monitoring/{alerts.yaml,dashboard.json} "$files"
 
-chart=$("${HELM:-helm}" template fission-tenancy deploy/chart --namespace fission-tenancy --kube-version 1.30.0)
-cat deploy/namespace.yaml - <<<"$chart" | go run ./hack/manifests deploy
+go run ./hack/manifests

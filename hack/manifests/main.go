@@ -1,5 +1,5 @@
-// Command manifests turns the output of `helm template`, on standard input, into
-// install.yaml and uninstall.yaml in the folder that it is given.
+// Command manifests renders deploy/chart with its default values into
+// deploy/install.yaml and deploy/uninstall.yaml. Run it from the root of the source tree.
 //
 // It parses, orders and prints the objects itself, since Helm's versions differ
 // in order, comments and white space.
@@ -8,17 +8,20 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"log"
 	"os"
-	"path/filepath"
+	"os/exec"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/yaml"
+
+	"github.com/fission-tenancy/fission-tenancy/internal/programs"
 )
 
 const (
@@ -39,16 +42,17 @@ type object = *unstructured.Unstructured
 
 func main() {
 	log.SetFlags(0)
-	if len(os.Args) != 2 {
-		log.Fatal("usage: helm template ... | manifests FOLDER")
-	}
-	if err := run(os.Stdin, os.Args[1]); err != nil {
+	if err := run(); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(rendered io.Reader, folder string) error {
-	objects, err := read(rendered)
+func run() error {
+	rendered, err := render()
+	if err != nil {
+		return err
+	}
+	objects, err := read(bytes.NewReader(rendered))
 	if err != nil {
 		return err
 	}
@@ -59,10 +63,28 @@ func run(rendered io.Reader, folder string) error {
 			cmp.Compare(a.GetNamespace(), b.GetNamespace()),
 		)
 	})
-	if err := write(filepath.Join(folder, "install.yaml"), header, objects); err != nil {
+	if err := write("deploy/install.yaml", header, objects); err != nil {
 		return err
 	}
-	return write(filepath.Join(folder, "uninstall.yaml"), header+uninstallUsage, toDelete(objects))
+	return write("deploy/uninstall.yaml", header+uninstallUsage, toDelete(objects))
+}
+
+func render() ([]byte, error) {
+	helm, err := programs.Find(context.Background(), programs.Helm)
+	if err != nil {
+		return nil, err
+	}
+	namespace, err := os.ReadFile("deploy/namespace.yaml")
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.Command(helm, "template", "fission-tenancy", "deploy/chart", "--namespace=fission-tenancy", "--kube-version=1.30.0")
+	cmd.Stderr = os.Stderr
+	chart, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("helm template: %w", err)
+	}
+	return append(namespace, chart...), nil
 }
 
 func read(rendered io.Reader) ([]object, error) {
