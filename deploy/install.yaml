@@ -863,6 +863,75 @@ kind: ValidatingAdmissionPolicy
 metadata:
   labels:
     app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-bindings
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: request.userInfo.username == 'system:serviceaccount:fission-tenancy:tenant-controller'
+    name: controller
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - rbac.authorization.k8s.io
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      resources:
+      - rolebindings
+  validations:
+  - expression: '!request.namespace.startsWith(''kube-'') && !(request.namespace in
+      ["fission","fission-tenancy"])'
+    message: the tenant controller may not write to a protected namespace (kube-*,
+      Fission's, its own, or one in the chart value security.protectedNamespaces)
+    reason: Forbidden
+  - expression: oldObject == null || oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('')
+      in ['fission-tenancy', 'fission-tenant-controller'] || oldObject.metadata.?labels[?'tenancy.fission.io/tenant'].hasValue()
+      || oldObject.metadata.?annotations[?'tenancy.fission.io/tenant'].hasValue()
+    message: the tenant controller may change or delete only objects that it, or Fission's
+      tenant controller, made
+    reason: Forbidden
+  - expression: 'object == null || (object.roleRef.kind == ''ClusterRole'' && object.roleRef.name
+      in ( object.metadata.name == ''fission-builder'' ? ["fission-tenancy-builder","fission-builder-tenant-workload"]
+      : object.metadata.name == ''fission-buildermgr-workload'' ? ["fission-tenancy-buildermgr","fission-buildermgr-tenant-workload"]
+      : object.metadata.name == ''fission-executor-workload'' ? ["fission-tenancy-executor","fission-executor-tenant-workload"]
+      : object.metadata.name == ''fission-fetcher'' ? ["fission-tenancy-fetcher","fission-fetcher-tenant-workload"]
+      : object.metadata.name == ''fission-fetcher-websocket'' ? ["fission-tenancy-fetcher-websocket","fission-fetcher-websocket-tenant-workload"]
+      : object.metadata.name == ''fission-router-dataplane'' ? ["fission-tenancy-router","fission-router-dataplane-tenant"]
+      : object.metadata.name == ''fission-tenancy-developer'' ? ["fission-tenancy-developer"]
+      : object.metadata.name == ''fission-tenancy-keda'' ? ["fission-tenancy-keda"]
+      : object.metadata.name == ''fission-tenancy-kubewatcher'' ? ["fission-tenancy-kubewatcher"]
+      : object.metadata.name == ''fission-tenancy-owner'' ? ["fission-tenancy-owner"]
+      : object.metadata.name == ''fission-tenancy-viewer'' ? ["fission-tenancy-viewer"]
+      : []))'
+    message: the tenant controller may make only its fixed RoleBindings, each to its
+      own ClusterRole
+    reason: Forbidden
+  - expression: object == null || variables.account == [] || object.?subjects.orValue([]).all(s,
+      s.kind == 'ServiceAccount' && [s.?namespace.orValue(request.namespace), s.name]
+      == variables.account)
+    message: the tenant controller may bind a component's role only to that component's
+      ServiceAccount
+    reason: Forbidden
+  variables:
+  - expression: 'object.metadata.name == ''fission-builder'' ? [request.namespace,
+      ''fission-builder''] : object.metadata.name == ''fission-buildermgr-workload''
+      ? [''fission'', ''fission-buildermgr''] : object.metadata.name == ''fission-executor-workload''
+      ? [''fission'', ''fission-executor''] : object.metadata.name == ''fission-fetcher''
+      ? [request.namespace, ''fission-fetcher''] : object.metadata.name == ''fission-fetcher-websocket''
+      ? [request.namespace, ''fission-fetcher''] : object.metadata.name == ''fission-router-dataplane''
+      ? [''fission'', ''fission-router''] : object.metadata.name == ''fission-tenancy-keda''
+      ? [''fission'', ''fission-keda''] : object.metadata.name == ''fission-tenancy-kubewatcher''
+      ? [''fission'', ''fission-kubewatcher''] : []'
+    name: account
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-deletion-protection
 spec:
   failurePolicy: Fail
@@ -886,6 +955,337 @@ spec:
     reason: Forbidden
 ---
 apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-fission
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: request.userInfo.username == 'system:serviceaccount:fission-tenancy:tenant-controller'
+    name: controller
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - fission.io
+      apiVersions:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      resources:
+      - fissiontenants
+    - apiGroups:
+      - fission.io
+      apiVersions:
+      - '*'
+      operations:
+      - UPDATE
+      resources:
+      - functions
+      - httptriggers
+  validations:
+  - expression: '!variables.tenant.startsWith(''kube-'') && !(variables.tenant in
+      ["fission","fission-tenancy"])'
+    message: the tenant controller may not write to a protected namespace (kube-*,
+      Fission's, its own, or one in the chart value security.protectedNamespaces)
+    reason: Forbidden
+  - expression: request.operation != 'CREATE' || dyn(object).spec.all(k, dyn(object).spec[k]
+      == variables.tenant)
+    message: the tenant controller may make only FissionTenants that name one namespace
+    reason: Forbidden
+  - expression: 'request.operation != ''UPDATE'' || request.kind.kind == ''HTTPTrigger''
+      || ( dyn(object).?spec == dyn(oldObject).?spec && dyn(object).metadata.?labels
+      == dyn(oldObject).metadata.?labels && dyn(object).metadata.?annotations == dyn(oldObject).metadata.?annotations
+      && dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
+      && (request.kind.kind == ''Function'' ? object.metadata.?finalizers.orValue([]).filter(f,
+      f != ''fission.io/function-cleanup'') == oldObject.metadata.?finalizers.orValue([]).filter(f,
+      f != ''fission.io/function-cleanup'') : object.metadata.?finalizers.orValue([]).filter(f,
+      f != ''fission.io/tenant-cleanup'') == oldObject.metadata.?finalizers.orValue([]).filter(f,
+      f != ''fission.io/tenant-cleanup'')))'
+    message: the tenant controller may change only Fission's own finalizer on a Function
+      or FissionTenant
+    reason: Forbidden
+  - expression: request.kind.kind != 'HTTPTrigger' || ( dyn(object).metadata.?labels
+      == dyn(oldObject).metadata.?labels && dyn(object).metadata.?ownerReferences
+      == dyn(oldObject).metadata.?ownerReferences && dyn(object).metadata.?finalizers
+      == dyn(oldObject).metadata.?finalizers && dyn(object).metadata.?annotations.orValue({}).all(k,
+      k.startsWith('tenancy.fission.io/parked-') || (k in dyn(oldObject).metadata.?annotations.orValue({})
+      && dyn(object).metadata.?annotations.orValue({})[k] == dyn(oldObject).metadata.?annotations.orValue({})[k]))
+      && dyn(oldObject).metadata.?annotations.orValue({}).all(k, k.startsWith('tenancy.fission.io/parked-')
+      || k in dyn(object).metadata.?annotations.orValue({})) && dyn(object).?spec.orValue({}).all(k,
+      k == 'functionref' || (k in dyn(oldObject).?spec.orValue({}) && dyn(object).?spec.orValue({})[k]
+      == dyn(oldObject).?spec.orValue({})[k])) && dyn(oldObject).?spec.orValue({}).all(k,
+      k == 'functionref' || k in dyn(object).?spec.orValue({})))
+    message: the tenant controller may change only spec.functionref and the parking
+      annotations of an HTTPTrigger
+    reason: Forbidden
+  variables:
+  - expression: 'request.kind.kind == ''FissionTenant'' ? dyn(object == null ? oldObject
+      : object).spec.namespace : request.namespace'
+    name: tenant
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-namespaces
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: request.userInfo.username == 'system:serviceaccount:fission-tenancy:tenant-controller'
+    name: controller
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - ""
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - namespaces
+  validations:
+  - expression: '!object.metadata.name.startsWith(''kube-'') && !(object.metadata.name
+      in ["fission","fission-tenancy"])'
+    message: the tenant controller may not write to a protected namespace (kube-*,
+      Fission's, its own, or one in the chart value security.protectedNamespaces)
+    reason: Forbidden
+  - expression: oldObject == null || (dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
+      && dyn(object).metadata.?finalizers == dyn(oldObject).metadata.?finalizers)
+    message: the tenant controller may change only the labels and annotations of a
+      namespace
+    reason: Forbidden
+  - expression: '[''fission.io/managed'', ''fission.io/enabled''].all(k, object.metadata.?labels[?k].orValue('''')
+      == (oldObject == null ? '''' : oldObject.metadata.?labels[?k].orValue('''')))'
+    message: the tenant controller may not change the labels that enroll a namespace
+    reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-objects
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: request.userInfo.username == 'system:serviceaccount:fission-tenancy:tenant-controller'
+    name: controller
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - ""
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      resources:
+      - serviceaccounts
+      - secrets
+      - resourcequotas
+      - limitranges
+    - apiGroups:
+      - networking.k8s.io
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      resources:
+      - networkpolicies
+  validations:
+  - expression: '!request.namespace.startsWith(''kube-'') && !(request.namespace in
+      ["fission","fission-tenancy"])'
+    message: the tenant controller may not write to a protected namespace (kube-*,
+      Fission's, its own, or one in the chart value security.protectedNamespaces)
+    reason: Forbidden
+  - expression: oldObject == null || oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('')
+      in ['fission-tenancy', 'fission-tenant-controller'] || oldObject.metadata.?labels[?'tenancy.fission.io/tenant'].hasValue()
+      || oldObject.metadata.?annotations[?'tenancy.fission.io/tenant'].hasValue()
+    message: the tenant controller may change or delete only objects that it, or Fission's
+      tenant controller, made
+    reason: Forbidden
+  - expression: 'object == null || ( request.kind.kind == ''ServiceAccount'' ? object.metadata.name
+      in [''fission-fetcher'', ''fission-builder''] : request.kind.kind == ''Secret''
+      ? object.metadata.name == ''fission-internal-auth-keys'' : object.metadata.name
+      == ''fission-tenancy'')'
+    message: the tenant controller may make objects only under its fixed names
+    reason: Forbidden
+  - expression: object == null || request.kind.kind != 'Secret' || dyn(object).type
+      == 'Opaque'
+    message: the tenant controller may make only Secrets of type Opaque
+    reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-records
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: request.userInfo.username == 'system:serviceaccount:fission-tenancy:tenant-controller'
+    name: controller
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - tenancy.fission.io
+      apiVersions:
+      - v1alpha1
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      resources:
+      - tenantnamespaces
+  validations:
+  - expression: variables.enrolled || (request.operation == 'UPDATE' && dyn(object).?spec
+      == dyn(oldObject).?spec && dyn(object).metadata.?labels == dyn(oldObject).metadata.?labels
+      && dyn(object).metadata.?annotations == dyn(oldObject).metadata.?annotations)
+    message: the tenant controller may create, edit and delete only enrolled records
+    reason: Forbidden
+  - expression: '!variables.enrolled || object == null || (oldObject == null ? dyn(object).spec.all(k,
+      k in [''state'', ''namespacePolicy'', ''removalStrategy'', ''profile'']) : dyn(object).?spec.orValue({}).all(k,
+      k in [''state'', ''namespacePolicy'', ''removalStrategy'', ''profile''] || (k
+      in dyn(oldObject).?spec.orValue({}) && dyn(object).?spec.orValue({})[k] == dyn(oldObject).?spec.orValue({})[k]))
+      && dyn(oldObject).?spec.orValue({}).all(k, k in [''state'', ''namespacePolicy'',
+      ''removalStrategy'', ''profile''] || k in dyn(object).?spec.orValue({})))'
+    message: the tenant controller may set only state, namespacePolicy, removalStrategy
+      and profile in a record's spec
+    reason: Forbidden
+  - expression: request.operation != 'UPDATE' || (dyn(object).metadata.?ownerReferences
+      == dyn(oldObject).metadata.?ownerReferences && object.metadata.?finalizers.orValue([]).filter(f,
+      f != 'tenancy.fission.io/teardown') == oldObject.metadata.?finalizers.orValue([]).filter(f,
+      f != 'tenancy.fission.io/teardown'))
+    message: the tenant controller may change neither a record's owners nor the finalizers
+      of others
+    reason: Forbidden
+  variables:
+  - expression: '(oldObject == null ? object : oldObject).metadata.?labels[?''tenancy.fission.io/source''].hasValue()'
+    name: enrolled
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-reports
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: request.userInfo.username != 'system:serviceaccount:fission-tenancy:tenant-controller'
+      && !authorizer.group('tenancy.fission.io').resource('tenantnamespaces').name(request.name).check('patch').allowed()
+    name: reporter
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - tenancy.fission.io
+      apiVersions:
+      - v1alpha1
+      operations:
+      - UPDATE
+      resources:
+      - tenantnamespaces/status
+  validations:
+  - expression: dyn(object).?status.orValue({}).all(k, k == 'reports' || (k in dyn(oldObject).?status.orValue({})
+      && dyn(object).?status.orValue({})[k] == dyn(oldObject).?status.orValue({})[k]))
+      && dyn(oldObject).?status.orValue({}).all(k, k == 'reports' || k in dyn(object).?status.orValue({}))
+    message: a reporting process may write only status.reports
+    reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-workloads
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: request.userInfo.username == 'system:serviceaccount:fission-tenancy:tenant-controller'
+    name: controller
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - apps
+      apiVersions:
+      - v1
+      operations:
+      - UPDATE
+      - DELETE
+      resources:
+      - deployments
+    - apiGroups:
+      - ""
+      apiVersions:
+      - v1
+      operations:
+      - DELETE
+      resources:
+      - pods
+      - services
+    - apiGroups:
+      - autoscaling
+      apiVersions:
+      - '*'
+      operations:
+      - DELETE
+      resources:
+      - horizontalpodautoscalers
+  validations:
+  - expression: '!request.namespace.startsWith(''kube-'') && !(request.namespace in
+      ["fission","fission-tenancy"])'
+    message: the tenant controller may not write to a protected namespace (kube-*,
+      Fission's, its own, or one in the chart value security.protectedNamespaces)
+    reason: Forbidden
+  - expression: 'request.operation != ''DELETE'' || (request.kind.kind == ''Pod''
+      ? variables.executor == ''poolmgr'' && variables.labels[?''managed''].orValue('''')
+      == ''false'' : variables.executor in [''newdeploy'', ''container''] || variables.labels[?''owner''].orValue('''')
+      == ''buildermgr'')'
+    message: the tenant controller may delete only Fission's function workloads, builders
+      and specialised pods
+    reason: Forbidden
+  - expression: request.operation != 'UPDATE' || (variables.executor == 'poolmgr'
+      && dyn(object).metadata.?labels == dyn(oldObject).metadata.?labels && dyn(object).metadata.?ownerReferences
+      == dyn(oldObject).metadata.?ownerReferences && dyn(object).metadata.?finalizers
+      == dyn(oldObject).metadata.?finalizers && dyn(object).metadata.?annotations.orValue({}).all(k,
+      k.startsWith('tenancy.fission.io/parked-') || (k in dyn(oldObject).metadata.?annotations.orValue({})
+      && dyn(object).metadata.?annotations.orValue({})[k] == dyn(oldObject).metadata.?annotations.orValue({})[k]))
+      && dyn(oldObject).metadata.?annotations.orValue({}).all(k, k.startsWith('tenancy.fission.io/parked-')
+      || k in dyn(object).metadata.?annotations.orValue({})) && dyn(object).?spec.orValue({}).all(k,
+      k == 'replicas' || (k in dyn(oldObject).?spec.orValue({}) && dyn(object).?spec.orValue({})[k]
+      == dyn(oldObject).?spec.orValue({})[k])) && dyn(oldObject).?spec.orValue({}).all(k,
+      k == 'replicas' || k in dyn(object).?spec.orValue({})))
+    message: the tenant controller may change only the replicas and the parking annotation
+      of Fission's pool Deployments
+    reason: Forbidden
+  variables:
+  - expression: oldObject.metadata.?labels.orValue({})
+    name: labels
+  - expression: variables.labels[?'executorType'].orValue('')
+    name: executor
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-bindings
+spec:
+  policyName: fission-tenancy-bindings
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
   labels:
@@ -893,6 +1293,72 @@ metadata:
   name: fission-tenancy-deletion-protection
 spec:
   policyName: fission-tenancy-deletion-protection
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-fission
+spec:
+  policyName: fission-tenancy-fission
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-namespaces
+spec:
+  policyName: fission-tenancy-namespaces
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-objects
+spec:
+  policyName: fission-tenancy-objects
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-records
+spec:
+  policyName: fission-tenancy-records
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-reports
+spec:
+  policyName: fission-tenancy-reports
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-workloads
+spec:
+  policyName: fission-tenancy-workloads
   validationActions:
   - Deny
 ---

@@ -1,0 +1,237 @@
+package install
+
+import (
+	"fmt"
+	"testing"
+)
+
+const (
+	protected = "may not write to a protected namespace"
+	notOurs   = "may change or delete only objects that it"
+
+	newOwner      = "metadata: {ownerReferences: [{apiVersion: v1, kind: Namespace, name: gone, uid: gone}]}"
+	newLabel      = "metadata: {labels: {a: b}}"
+	newAnnotation = "metadata: {annotations: {a: b}}"
+	newFinalizer  = "metadata: {finalizers: [example.com/other]}"
+)
+
+func TestPolicyOnTenantObjects(t *testing.T) {
+	t.Parallel()
+	w := asController(t)
+	w.refused("only under its fixed names",
+		create("ServiceAccount", "empty/deployer", ""),
+		create("ServiceAccount", "empty/", "metadata: {generateName: fission-fetcher}"),
+		create("Secret", "empty/fission-internal-auth", ""),
+		create("ResourceQuota", "empty/other", ""),
+		create("LimitRange", "empty/other", ""),
+		create("NetworkPolicy", "empty/other", ""),
+	)
+	w.refused("only Secrets of type Opaque", create("Secret", "empty/fission-internal-auth-keys",
+		"type: kubernetes.io/service-account-token, metadata: {annotations: {kubernetes.io/service-account.name: default}}"))
+	for _, namespace := range []string{"kube-system", "kube-public", "fission", "fission-tenancy"} {
+		w.refused(protected,
+			create("ServiceAccount", namespace+"/fission-fetcher", ""),
+			create("Secret", namespace+"/fission-internal-auth-keys", ""),
+			create("NetworkPolicy", namespace+"/fission-tenancy", ""),
+		)
+	}
+	w.refused(notOurs,
+		update("ServiceAccount", "foreign/fission-fetcher", "imagePullSecrets: [{name: a}]"),
+		remove("ServiceAccount", "foreign/fission-fetcher"),
+	)
+	w.allowed(
+		create("ServiceAccount", "empty/fission-fetcher", ""),
+		create("ServiceAccount", "default/fission-builder", ""),
+		create("Secret", "empty/fission-internal-auth-keys", "stringData: {fetcherKey: a}"),
+		create("ResourceQuota", "empty/fission-tenancy", ""),
+		create("LimitRange", "empty/fission-tenancy", ""),
+		create("NetworkPolicy", "empty/fission-tenancy", ""),
+		update("ServiceAccount", "team/fission-fetcher", "imagePullSecrets: [{name: a}]"),
+		update("Secret", "team/fission-internal-auth-keys", "stringData: {fetcherKey: b}"),
+		update("ResourceQuota", "team/fission-tenancy", "spec: {hard: {pods: 1}}"),
+		remove("ServiceAccount", "team/fission-builder"),
+		remove("Secret", "team/fission-internal-auth-keys"),
+	)
+}
+
+func bind(path, role, subjects string) write {
+	return create("RoleBinding", path, fmt.Sprintf("roleRef: {kind: ClusterRole, name: %s}, subjects: [%s]", role, subjects))
+}
+
+func account(namespace, name string) string {
+	return fmt.Sprintf("{kind: ServiceAccount, namespace: %s, name: %s}", namespace, name)
+}
+
+func TestPolicyOnBindings(t *testing.T) {
+	t.Parallel()
+	w := asController(t)
+	fetcher, builder := account("empty", "fission-fetcher"), account("empty", "fission-builder")
+	const user = "{kind: User, name: dev}"
+
+	w.refused("only its fixed RoleBindings",
+		bind("empty/other", "fission-tenancy-fetcher", fetcher),
+		bind("empty/fission-fetcher", "fission-tenancy-executor", fetcher),
+		bind("empty/fission-tenancy-viewer", "fission-tenancy-executor", user),
+	)
+	w.refused("only to that component's ServiceAccount",
+		bind("empty/fission-fetcher", "fission-tenancy-fetcher", "{kind: User, name: fission-fetcher}"),
+		bind("empty/fission-fetcher", "fission-tenancy-fetcher", builder),
+		bind("empty/fission-fetcher", "fission-tenancy-fetcher", account("team", "fission-fetcher")),
+		bind("empty/fission-executor-workload", "fission-tenancy-executor", account("empty", "fission-executor")),
+		bind("empty/fission-executor-workload", "fission-tenancy-executor", account("fission-tenancy", "tenant-controller")),
+		update("RoleBinding", "team/fission-fetcher", "subjects: [{kind: ServiceAccount, name: fission-fetcher}, "+user+"]"),
+	)
+	w.refused("attempting to grant RBAC permissions not currently held", bind("empty/fission-tenancy-owner", "cluster-admin", user))
+	w.refused(protected, bind("fission/fission-tenancy-owner", "fission-tenancy-owner", user))
+	w.refused(notOurs, remove("RoleBinding", "foreign/fission-fetcher"))
+
+	w.allowed(
+		bind("empty/fission-fetcher", "fission-tenancy-fetcher", fetcher),
+		bind("empty/fission-fetcher", "fission-fetcher-tenant-workload", fetcher),
+		bind("empty/fission-fetcher-websocket", "fission-tenancy-fetcher-websocket", fetcher),
+		bind("empty/fission-fetcher-websocket", "fission-fetcher-websocket-tenant-workload", fetcher),
+		bind("empty/fission-builder", "fission-tenancy-builder", builder),
+		bind("empty/fission-builder", "fission-builder-tenant-workload", builder),
+		bind("empty/fission-executor-workload", "fission-tenancy-executor", account("fission", "fission-executor")),
+		bind("empty/fission-executor-workload", "fission-executor-tenant-workload", account("fission", "fission-executor")),
+		bind("empty/fission-buildermgr-workload", "fission-tenancy-buildermgr", account("fission", "fission-buildermgr")),
+		bind("empty/fission-buildermgr-workload", "fission-buildermgr-tenant-workload", account("fission", "fission-buildermgr")),
+		bind("empty/fission-router-dataplane", "fission-tenancy-router", account("fission", "fission-router")),
+		bind("empty/fission-router-dataplane", "fission-router-dataplane-tenant", account("fission", "fission-router")),
+		bind("empty/fission-tenancy-kubewatcher", "fission-tenancy-kubewatcher", account("fission", "fission-kubewatcher")),
+		bind("empty/fission-tenancy-keda", "fission-tenancy-keda", account("fission", "fission-keda")),
+		bind("empty/fission-tenancy-owner", "fission-tenancy-owner", user),
+		bind("empty/fission-tenancy-developer", "fission-tenancy-developer", "{kind: Group, name: devs}, "+account("ci", "deployer")),
+		bind("empty/fission-tenancy-viewer", "fission-tenancy-viewer", user),
+		update("RoleBinding", "team/fission-fetcher", "subjects: ["+account("team", "fission-fetcher")+"]"),
+		remove("RoleBinding", "team/fission-fetcher"),
+	)
+}
+
+func TestPolicyOnNamespaces(t *testing.T) {
+	t.Parallel()
+	w := asController(t)
+	w.refused(protected, create("Namespace", "kube-new", ""), patch("Namespace", "kube-system", newLabel), patch("Namespace", "fission", newLabel))
+	w.refused("only the labels and annotations", patch("Namespace", "team", newOwner), patch("Namespace", "team", newFinalizer))
+	w.refused("the labels that enroll",
+		create("Namespace", "new", "metadata: {labels: {fission.io/managed: 'true'}}"),
+		patch("Namespace", "empty", "metadata: {labels: {fission.io/enabled: 'true'}}"),
+		patch("Namespace", "team", "metadata: {labels: {fission.io/managed: null}}"),
+	)
+	w.refused("cannot delete", remove("Namespace", "team"))
+	w.allowed(create("Namespace", "new", newLabel), patch("Namespace", "team", newLabel), patch("Namespace", "empty", newAnnotation))
+}
+
+func TestPolicyOnRecords(t *testing.T) {
+	t.Parallel()
+	w := asController(t)
+	const kind, enrolled = "TenantNamespace", "metadata: {labels: {tenancy.fission.io/source: static}}"
+	const members = "spec: {members: [{kind: User, name: dev, role: Owner}]}"
+	w.refused("only enrolled records",
+		create(kind, "new", ""),
+		patch(kind, "declared", "spec: {state: Offboarded}"),
+		patch(kind, "declared", enrolled),
+		remove(kind, "declared"),
+	)
+	w.refused("may set only state",
+		create(kind, "new", enrolled+", "+members),
+		patch(kind, "enrolled", members),
+		patch(kind, "enrolled", "spec: {members: null}"),
+	)
+	w.refused("nor the finalizers of others", patch(kind, "declared", newOwner), patch(kind, "declared", "metadata: {finalizers: null}"))
+	w.allowed(
+		create(kind, "new", enrolled+", spec: {namespacePolicy: Existing, removalStrategy: TrackOnly, profile: large}"),
+		patch(kind, "enrolled", enrolled+", spec: {state: Offboarded, profile: large}"),
+		patch(kind, "declared", "metadata: {finalizers: [example.com/hold, tenancy.fission.io/teardown]}"),
+		patchStatus("declared", "status: {phase: Active}"),
+		remove(kind, "enrolled"),
+	)
+}
+
+func TestPolicyOnWorkloads(t *testing.T) {
+	t.Parallel()
+	w := asController(t)
+	const hpa, stop = "HorizontalPodAutoscaler", "spec: {replicas: 0}"
+	w.refused("may delete only Fission's",
+		remove("Deployment", "team/shop"), remove("Deployment", "team/pool"),
+		remove("Pod", "team/shop"), remove("Pod", "team/warm"),
+		remove("Service", "team/shop"), remove(hpa, "team/shop"),
+	)
+	w.refused("only the replicas",
+		patch("Deployment", "team/shop", stop),
+		patch("Deployment", "team/newdeploy", stop),
+		patch("Deployment", "team/shop", "metadata: {labels: {executorType: poolmgr}}"),
+		patch("Deployment", "team/pool", "metadata: {labels: {executorType: newdeploy}}"),
+		patch("Deployment", "team/pool", "spec: {template: {spec: {containers: [{name: a, image: other}]}}}"),
+		patch("Deployment", "team/pool", "spec: {paused: true}"),
+		patch("Deployment", "team/pool", newAnnotation),
+		patch("Deployment", "team/pool", newOwner),
+	)
+	w.refused(protected, patch("Deployment", "kube-system/pool", stop))
+	w.allowed(
+		patch("Deployment", "team/pool", stop+", metadata: {annotations: {tenancy.fission.io/parked-replicas: '1'}}"),
+		remove("Deployment", "team/newdeploy"), remove("Deployment", "team/container"), remove("Deployment", "team/builder"),
+		remove("Pod", "team/specialised"), remove("Service", "team/newdeploy"), remove(hpa, "team/newdeploy"),
+	)
+}
+
+func TestPolicyOnFissionResources(t *testing.T) {
+	t.Parallel()
+	w := asController(t)
+	const park = "spec: {functionref: {name: parked}}, metadata: {annotations: {tenancy.fission.io/parked-functionref: a}}"
+	w.refused(protected,
+		create("FissionTenant", "new", "spec: {namespace: kube-system}"),
+		remove("FissionTenant", "system"),
+		patch("HTTPTrigger", "fission/hello", park),
+	)
+	w.refused("name one namespace", create("FissionTenant", "new", "spec: {namespace: empty, functionNamespace: kube-system}"))
+	w.refused("only Fission's own finalizer",
+		patch("FissionTenant", "team", newAnnotation),
+		patch("FissionTenant", "team", newFinalizer),
+		patch("Function", "team/hello", "spec: {environment: {name: other}}"),
+		patch("Function", "team/hello", "metadata: {finalizers: null}"),
+		patch("Function", "team/hello", newOwner),
+	)
+	w.refused("only spec.functionref",
+		patch("HTTPTrigger", "team/hello", "spec: {relativeurl: /other}"),
+		patch("HTTPTrigger", "team/hello", "spec: {relativeurl: null}"),
+		patch("HTTPTrigger", "team/hello", "spec: {host: example.com}"),
+		patch("HTTPTrigger", "team/hello", "metadata: {annotations: null}"),
+		patch("HTTPTrigger", "team/hello", newLabel),
+		patch("HTTPTrigger", "team/hello", newOwner),
+	)
+	w.allowed(
+		create("FissionTenant", "new", "spec: {namespace: empty}"),
+		patch("FissionTenant", "team", "metadata: {finalizers: null}"),
+		remove("FissionTenant", "team"),
+		patch("Function", "team/hello", "metadata: {finalizers: [example.com/hold]}"),
+		patch("HTTPTrigger", "team/hello", park),
+	)
+}
+
+func TestPolicyOnReports(t *testing.T) {
+	t.Parallel()
+	w := newWriter(t, env, env.ServiceAccountConfig(t, "team", "router"))
+	w.refused("may write only status.reports",
+		patchStatus("declared", "status: {phase: Active}"),
+		patchStatus("declared", "status: {namespaceUID: a}"),
+	)
+	w.refused("cannot patch", patch("TenantNamespace", "declared", newLabel))
+	w.allowed(patchStatus("declared",
+		"status: {reports: [{component: router, instance: a, state: Ready, observedGeneration: 1, namespaceUID: a}]}"))
+}
+
+func TestPoliciesLeaveOthersAlone(t *testing.T) {
+	t.Parallel()
+	secret := create("Secret", "kube-system/other", "")
+	asController(t).refused(protected, secret)
+	newWriter(t, env, env.Plane.Config()).allowed(
+		secret,
+		bind("empty/other", "cluster-admin", "{kind: User, name: dev}"),
+		patch("Namespace", "kube-system", newLabel),
+		patch("TenantNamespace", "declared", "spec: {state: Offboarded}"),
+		patchStatus("declared", "status: {phase: Active}"),
+		patch("HTTPTrigger", "team/hello", newLabel),
+		remove("Deployment", "team/shop"),
+	)
+}
