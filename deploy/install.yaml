@@ -868,7 +868,17 @@ spec:
   failurePolicy: Fail
   matchConditions:
   - expression: request.userInfo.username == 'system:serviceaccount:fission-tenancy:tenant-controller'
-    name: controller
+      && !((!request.namespace.startsWith('kube-') && !(request.namespace in ["fission","fission-tenancy"]))
+      && (oldObject == null || oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('')
+      in ['fission-tenancy', 'fission-tenant-controller'] || oldObject.metadata.?labels[?'tenancy.fission.io/tenant'].hasValue()
+      || oldObject.metadata.?annotations[?'tenancy.fission.io/tenant'].hasValue())
+      && (object == null || (object.roleRef.kind == 'ClusterRole' && object.roleRef.name
+      in {"fission-builder":["fission-tenancy-builder","fission-builder-tenant-workload"],"fission-buildermgr-workload":["fission-tenancy-buildermgr","fission-buildermgr-tenant-workload"],"fission-executor-workload":["fission-tenancy-executor","fission-executor-tenant-workload"],"fission-fetcher":["fission-tenancy-fetcher","fission-fetcher-tenant-workload"],"fission-fetcher-websocket":["fission-tenancy-fetcher-websocket","fission-fetcher-websocket-tenant-workload"],"fission-router-dataplane":["fission-tenancy-router","fission-router-dataplane-tenant"],"fission-tenancy-developer":["fission-tenancy-developer"],"fission-tenancy-keda":["fission-tenancy-keda"],"fission-tenancy-kubewatcher":["fission-tenancy-kubewatcher"],"fission-tenancy-owner":["fission-tenancy-owner"],"fission-tenancy-viewer":["fission-tenancy-viewer"]}[?object.metadata.name].orValue([])))
+      && (object == null || !(object.metadata.name in ["fission-builder","fission-buildermgr-workload","fission-executor-workload","fission-fetcher","fission-fetcher-websocket","fission-router-dataplane","fission-tenancy-keda","fission-tenancy-kubewatcher"])
+      || object.?subjects.orValue([]).all(s, s.kind == 'ServiceAccount' && s.name
+      == {"fission-builder":"fission-builder","fission-buildermgr-workload":"fission-buildermgr","fission-executor-workload":"fission-executor","fission-fetcher":"fission-fetcher","fission-fetcher-websocket":"fission-fetcher","fission-router-dataplane":"fission-router","fission-tenancy-keda":"fission-keda","fission-tenancy-kubewatcher":"fission-kubewatcher"}[object.metadata.name]
+      && s.?namespace.orValue(request.namespace) == {"fission-buildermgr-workload":"fission","fission-executor-workload":"fission","fission-router-dataplane":"fission","fission-tenancy-keda":"fission","fission-tenancy-kubewatcher":"fission"}[?object.metadata.name].orValue(request.namespace))))
+    name: breaks-a-rule
   matchConstraints:
     resourceRules:
     - apiGroups:
@@ -893,39 +903,18 @@ spec:
     message: the tenant controller may change or delete only objects that it, or Fission's
       tenant controller, made
     reason: Forbidden
-  - expression: 'object == null || (object.roleRef.kind == ''ClusterRole'' && object.roleRef.name
-      in ( object.metadata.name == ''fission-builder'' ? ["fission-tenancy-builder","fission-builder-tenant-workload"]
-      : object.metadata.name == ''fission-buildermgr-workload'' ? ["fission-tenancy-buildermgr","fission-buildermgr-tenant-workload"]
-      : object.metadata.name == ''fission-executor-workload'' ? ["fission-tenancy-executor","fission-executor-tenant-workload"]
-      : object.metadata.name == ''fission-fetcher'' ? ["fission-tenancy-fetcher","fission-fetcher-tenant-workload"]
-      : object.metadata.name == ''fission-fetcher-websocket'' ? ["fission-tenancy-fetcher-websocket","fission-fetcher-websocket-tenant-workload"]
-      : object.metadata.name == ''fission-router-dataplane'' ? ["fission-tenancy-router","fission-router-dataplane-tenant"]
-      : object.metadata.name == ''fission-tenancy-developer'' ? ["fission-tenancy-developer"]
-      : object.metadata.name == ''fission-tenancy-keda'' ? ["fission-tenancy-keda"]
-      : object.metadata.name == ''fission-tenancy-kubewatcher'' ? ["fission-tenancy-kubewatcher"]
-      : object.metadata.name == ''fission-tenancy-owner'' ? ["fission-tenancy-owner"]
-      : object.metadata.name == ''fission-tenancy-viewer'' ? ["fission-tenancy-viewer"]
-      : []))'
+  - expression: object == null || (object.roleRef.kind == 'ClusterRole' && object.roleRef.name
+      in {"fission-builder":["fission-tenancy-builder","fission-builder-tenant-workload"],"fission-buildermgr-workload":["fission-tenancy-buildermgr","fission-buildermgr-tenant-workload"],"fission-executor-workload":["fission-tenancy-executor","fission-executor-tenant-workload"],"fission-fetcher":["fission-tenancy-fetcher","fission-fetcher-tenant-workload"],"fission-fetcher-websocket":["fission-tenancy-fetcher-websocket","fission-fetcher-websocket-tenant-workload"],"fission-router-dataplane":["fission-tenancy-router","fission-router-dataplane-tenant"],"fission-tenancy-developer":["fission-tenancy-developer"],"fission-tenancy-keda":["fission-tenancy-keda"],"fission-tenancy-kubewatcher":["fission-tenancy-kubewatcher"],"fission-tenancy-owner":["fission-tenancy-owner"],"fission-tenancy-viewer":["fission-tenancy-viewer"]}[?object.metadata.name].orValue([]))
     message: the tenant controller may make only its fixed RoleBindings, each to its
       own ClusterRole
     reason: Forbidden
-  - expression: object == null || variables.account == [] || object.?subjects.orValue([]).all(s,
-      s.kind == 'ServiceAccount' && [s.?namespace.orValue(request.namespace), s.name]
-      == variables.account)
+  - expression: object == null || !(object.metadata.name in ["fission-builder","fission-buildermgr-workload","fission-executor-workload","fission-fetcher","fission-fetcher-websocket","fission-router-dataplane","fission-tenancy-keda","fission-tenancy-kubewatcher"])
+      || object.?subjects.orValue([]).all(s, s.kind == 'ServiceAccount' && s.name
+      == {"fission-builder":"fission-builder","fission-buildermgr-workload":"fission-buildermgr","fission-executor-workload":"fission-executor","fission-fetcher":"fission-fetcher","fission-fetcher-websocket":"fission-fetcher","fission-router-dataplane":"fission-router","fission-tenancy-keda":"fission-keda","fission-tenancy-kubewatcher":"fission-kubewatcher"}[object.metadata.name]
+      && s.?namespace.orValue(request.namespace) == {"fission-buildermgr-workload":"fission","fission-executor-workload":"fission","fission-router-dataplane":"fission","fission-tenancy-keda":"fission","fission-tenancy-kubewatcher":"fission"}[?object.metadata.name].orValue(request.namespace))
     message: the tenant controller may bind a component's role only to that component's
       ServiceAccount
     reason: Forbidden
-  variables:
-  - expression: 'object.metadata.name == ''fission-builder'' ? [request.namespace,
-      ''fission-builder''] : object.metadata.name == ''fission-buildermgr-workload''
-      ? [''fission'', ''fission-buildermgr''] : object.metadata.name == ''fission-executor-workload''
-      ? [''fission'', ''fission-executor''] : object.metadata.name == ''fission-fetcher''
-      ? [request.namespace, ''fission-fetcher''] : object.metadata.name == ''fission-fetcher-websocket''
-      ? [request.namespace, ''fission-fetcher''] : object.metadata.name == ''fission-router-dataplane''
-      ? [''fission'', ''fission-router''] : object.metadata.name == ''fission-tenancy-keda''
-      ? [''fission'', ''fission-keda''] : object.metadata.name == ''fission-tenancy-kubewatcher''
-      ? [''fission'', ''fission-kubewatcher''] : []'
-    name: account
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
@@ -963,8 +952,32 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-  - expression: request.userInfo.username == 'system:serviceaccount:fission-tenancy:tenant-controller'
-    name: controller
+  - expression: 'request.userInfo.username == ''system:serviceaccount:fission-tenancy:tenant-controller''
+      && !((!(request.kind.kind == ''FissionTenant'' ? dyn(object == null ? oldObject
+      : object).spec.namespace : request.namespace).startsWith(''kube-'') && !((request.kind.kind
+      == ''FissionTenant'' ? dyn(object == null ? oldObject : object).spec.namespace
+      : request.namespace) in ["fission","fission-tenancy"])) && (request.operation
+      != ''CREATE'' || dyn(object).spec.all(k, dyn(object).spec[k] == dyn(object).spec.namespace))
+      && (request.operation != ''UPDATE'' || request.kind.kind == ''HTTPTrigger''
+      || ( dyn(object).?spec == dyn(oldObject).?spec && dyn(object).metadata.?labels
+      == dyn(oldObject).metadata.?labels && dyn(object).metadata.?annotations == dyn(oldObject).metadata.?annotations
+      && dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
+      && (request.kind.kind == ''Function'' ? object.metadata.?finalizers.orValue([]).filter(f,
+      f != ''fission.io/function-cleanup'') == oldObject.metadata.?finalizers.orValue([]).filter(f,
+      f != ''fission.io/function-cleanup'') : object.metadata.?finalizers.orValue([]).filter(f,
+      f != ''fission.io/tenant-cleanup'') == oldObject.metadata.?finalizers.orValue([]).filter(f,
+      f != ''fission.io/tenant-cleanup'')))) && (request.kind.kind != ''HTTPTrigger''
+      || ( dyn(object).metadata.?labels == dyn(oldObject).metadata.?labels && dyn(object).metadata.?ownerReferences
+      == dyn(oldObject).metadata.?ownerReferences && dyn(object).metadata.?finalizers
+      == dyn(oldObject).metadata.?finalizers && dyn(object).metadata.?annotations.orValue({}).all(k,
+      k.startsWith(''tenancy.fission.io/parked-'') || (k in dyn(oldObject).metadata.?annotations.orValue({})
+      && dyn(object).metadata.?annotations.orValue({})[k] == dyn(oldObject).metadata.?annotations.orValue({})[k]))
+      && dyn(oldObject).metadata.?annotations.orValue({}).all(k, k.startsWith(''tenancy.fission.io/parked-'')
+      || k in dyn(object).metadata.?annotations.orValue({})) && dyn(object).?spec.orValue({}).all(k,
+      k == ''functionref'' || (k in dyn(oldObject).?spec.orValue({}) && dyn(object).?spec.orValue({})[k]
+      == dyn(oldObject).?spec.orValue({})[k])) && dyn(oldObject).?spec.orValue({}).all(k,
+      k == ''functionref'' || k in dyn(object).?spec.orValue({})))))'
+    name: breaks-a-rule
   matchConstraints:
     resourceRules:
     - apiGroups:
@@ -987,13 +1000,15 @@ spec:
       - functions
       - httptriggers
   validations:
-  - expression: '!variables.tenant.startsWith(''kube-'') && !(variables.tenant in
-      ["fission","fission-tenancy"])'
+  - expression: '!(request.kind.kind == ''FissionTenant'' ? dyn(object == null ? oldObject
+      : object).spec.namespace : request.namespace).startsWith(''kube-'') && !((request.kind.kind
+      == ''FissionTenant'' ? dyn(object == null ? oldObject : object).spec.namespace
+      : request.namespace) in ["fission","fission-tenancy"])'
     message: the tenant controller may not write to a protected namespace (kube-*,
       Fission's, its own, or one in the chart value security.protectedNamespaces)
     reason: Forbidden
   - expression: request.operation != 'CREATE' || dyn(object).spec.all(k, dyn(object).spec[k]
-      == variables.tenant)
+      == dyn(object).spec.namespace)
     message: the tenant controller may make only FissionTenants that name one namespace
     reason: Forbidden
   - expression: 'request.operation != ''UPDATE'' || request.kind.kind == ''HTTPTrigger''
@@ -1022,10 +1037,6 @@ spec:
     message: the tenant controller may change only spec.functionref and the parking
       annotations of an HTTPTrigger
     reason: Forbidden
-  variables:
-  - expression: 'request.kind.kind == ''FissionTenant'' ? dyn(object == null ? oldObject
-      : object).spec.namespace : request.namespace'
-    name: tenant
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
@@ -1036,8 +1047,13 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-  - expression: request.userInfo.username == 'system:serviceaccount:fission-tenancy:tenant-controller'
-    name: controller
+  - expression: 'request.userInfo.username == ''system:serviceaccount:fission-tenancy:tenant-controller''
+      && !((!object.metadata.name.startsWith(''kube-'') && !(object.metadata.name
+      in ["fission","fission-tenancy"])) && (oldObject == null || (dyn(object).metadata.?ownerReferences
+      == dyn(oldObject).metadata.?ownerReferences && dyn(object).metadata.?finalizers
+      == dyn(oldObject).metadata.?finalizers)) && ([''fission.io/managed'', ''fission.io/enabled''].all(k,
+      object.metadata.?labels[?k].orValue('''') == (oldObject == null ? '''' : oldObject.metadata.?labels[?k].orValue('''')))))'
+    name: breaks-a-rule
   matchConstraints:
     resourceRules:
     - apiGroups:
@@ -1074,8 +1090,17 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-  - expression: request.userInfo.username == 'system:serviceaccount:fission-tenancy:tenant-controller'
-    name: controller
+  - expression: 'request.userInfo.username == ''system:serviceaccount:fission-tenancy:tenant-controller''
+      && !((!request.namespace.startsWith(''kube-'') && !(request.namespace in ["fission","fission-tenancy"]))
+      && (oldObject == null || oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
+      in [''fission-tenancy'', ''fission-tenant-controller''] || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
+      || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue())
+      && (object == null || ( request.kind.kind == ''ServiceAccount'' ? object.metadata.name
+      in [''fission-fetcher'', ''fission-builder''] : request.kind.kind == ''Secret''
+      ? object.metadata.name == ''fission-internal-auth-keys'' : object.metadata.name
+      == ''fission-tenancy'')) && (object == null || request.kind.kind != ''Secret''
+      || dyn(object).type == ''Opaque''))'
+    name: breaks-a-rule
   matchConstraints:
     resourceRules:
     - apiGroups:
@@ -1133,8 +1158,23 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-  - expression: request.userInfo.username == 'system:serviceaccount:fission-tenancy:tenant-controller'
-    name: controller
+  - expression: 'request.userInfo.username == ''system:serviceaccount:fission-tenancy:tenant-controller''
+      && !(((oldObject == null ? object : oldObject).metadata.?labels[?''tenancy.fission.io/source''].hasValue()
+      || (request.operation == ''UPDATE'' && dyn(object).?spec == dyn(oldObject).?spec
+      && dyn(object).metadata.?labels == dyn(oldObject).metadata.?labels && dyn(object).metadata.?annotations
+      == dyn(oldObject).metadata.?annotations)) && (!(oldObject == null ? object :
+      oldObject).metadata.?labels[?''tenancy.fission.io/source''].hasValue() || object
+      == null || (oldObject == null ? dyn(object).spec.all(k, k in [''state'', ''namespacePolicy'',
+      ''removalStrategy'', ''profile'']) : dyn(object).?spec.orValue({}).all(k, k
+      in [''state'', ''namespacePolicy'', ''removalStrategy'', ''profile''] || (k
+      in dyn(oldObject).?spec.orValue({}) && dyn(object).?spec.orValue({})[k] == dyn(oldObject).?spec.orValue({})[k]))
+      && dyn(oldObject).?spec.orValue({}).all(k, k in [''state'', ''namespacePolicy'',
+      ''removalStrategy'', ''profile''] || k in dyn(object).?spec.orValue({})))) &&
+      (request.operation != ''UPDATE'' || (dyn(object).metadata.?ownerReferences ==
+      dyn(oldObject).metadata.?ownerReferences && object.metadata.?finalizers.orValue([]).filter(f,
+      f != ''tenancy.fission.io/teardown'') == oldObject.metadata.?finalizers.orValue([]).filter(f,
+      f != ''tenancy.fission.io/teardown''))))'
+    name: breaks-a-rule
   matchConstraints:
     resourceRules:
     - apiGroups:
@@ -1148,13 +1188,15 @@ spec:
       resources:
       - tenantnamespaces
   validations:
-  - expression: variables.enrolled || (request.operation == 'UPDATE' && dyn(object).?spec
-      == dyn(oldObject).?spec && dyn(object).metadata.?labels == dyn(oldObject).metadata.?labels
-      && dyn(object).metadata.?annotations == dyn(oldObject).metadata.?annotations)
+  - expression: '(oldObject == null ? object : oldObject).metadata.?labels[?''tenancy.fission.io/source''].hasValue()
+      || (request.operation == ''UPDATE'' && dyn(object).?spec == dyn(oldObject).?spec
+      && dyn(object).metadata.?labels == dyn(oldObject).metadata.?labels && dyn(object).metadata.?annotations
+      == dyn(oldObject).metadata.?annotations)'
     message: the tenant controller may create, edit and delete only enrolled records
     reason: Forbidden
-  - expression: '!variables.enrolled || object == null || (oldObject == null ? dyn(object).spec.all(k,
-      k in [''state'', ''namespacePolicy'', ''removalStrategy'', ''profile'']) : dyn(object).?spec.orValue({}).all(k,
+  - expression: '!(oldObject == null ? object : oldObject).metadata.?labels[?''tenancy.fission.io/source''].hasValue()
+      || object == null || (oldObject == null ? dyn(object).spec.all(k, k in [''state'',
+      ''namespacePolicy'', ''removalStrategy'', ''profile'']) : dyn(object).?spec.orValue({}).all(k,
       k in [''state'', ''namespacePolicy'', ''removalStrategy'', ''profile''] || (k
       in dyn(oldObject).?spec.orValue({}) && dyn(object).?spec.orValue({})[k] == dyn(oldObject).?spec.orValue({})[k]))
       && dyn(oldObject).?spec.orValue({}).all(k, k in [''state'', ''namespacePolicy'',
@@ -1169,9 +1211,6 @@ spec:
     message: the tenant controller may change neither a record's owners nor the finalizers
       of others
     reason: Forbidden
-  variables:
-  - expression: '(oldObject == null ? object : oldObject).metadata.?labels[?''tenancy.fission.io/source''].hasValue()'
-    name: enrolled
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
@@ -1184,7 +1223,10 @@ spec:
   matchConditions:
   - expression: request.userInfo.username != 'system:serviceaccount:fission-tenancy:tenant-controller'
       && !authorizer.group('tenancy.fission.io').resource('tenantnamespaces').name(request.name).check('patch').allowed()
-    name: reporter
+      && !((dyn(object).?status.orValue({}).all(k, k == 'reports' || (k in dyn(oldObject).?status.orValue({})
+      && dyn(object).?status.orValue({})[k] == dyn(oldObject).?status.orValue({})[k]))
+      && dyn(oldObject).?status.orValue({}).all(k, k == 'reports' || k in dyn(object).?status.orValue({}))))
+    name: breaks-a-rule
   matchConstraints:
     resourceRules:
     - apiGroups:
@@ -1211,8 +1253,24 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-  - expression: request.userInfo.username == 'system:serviceaccount:fission-tenancy:tenant-controller'
-    name: controller
+  - expression: 'request.userInfo.username == ''system:serviceaccount:fission-tenancy:tenant-controller''
+      && !((!request.namespace.startsWith(''kube-'') && !(request.namespace in ["fission","fission-tenancy"]))
+      && (request.operation != ''DELETE'' || (request.kind.kind == ''Pod'' ? oldObject.metadata.?labels.?executorType.orValue('''')
+      == ''poolmgr'' && oldObject.metadata.?labels.?managed.orValue('''') == ''false''
+      : oldObject.metadata.?labels.?executorType.orValue('''') in [''newdeploy'',
+      ''container''] || oldObject.metadata.?labels.?owner.orValue('''') == ''buildermgr''))
+      && (request.operation != ''UPDATE'' || (oldObject.metadata.?labels.?executorType.orValue('''')
+      == ''poolmgr'' && dyn(object).metadata.?labels == dyn(oldObject).metadata.?labels
+      && dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
+      && dyn(object).metadata.?finalizers == dyn(oldObject).metadata.?finalizers &&
+      dyn(object).metadata.?annotations.orValue({}).all(k, k.startsWith(''tenancy.fission.io/parked-'')
+      || (k in dyn(oldObject).metadata.?annotations.orValue({}) && dyn(object).metadata.?annotations.orValue({})[k]
+      == dyn(oldObject).metadata.?annotations.orValue({})[k])) && dyn(oldObject).metadata.?annotations.orValue({}).all(k,
+      k.startsWith(''tenancy.fission.io/parked-'') || k in dyn(object).metadata.?annotations.orValue({}))
+      && dyn(object).?spec.orValue({}).all(k, k == ''replicas'' || (k in dyn(oldObject).?spec.orValue({})
+      && dyn(object).?spec.orValue({})[k] == dyn(oldObject).?spec.orValue({})[k]))
+      && dyn(oldObject).?spec.orValue({}).all(k, k == ''replicas'' || k in dyn(object).?spec.orValue({})))))'
+    name: breaks-a-rule
   matchConstraints:
     resourceRules:
     - apiGroups:
@@ -1248,31 +1306,26 @@ spec:
       Fission's, its own, or one in the chart value security.protectedNamespaces)
     reason: Forbidden
   - expression: 'request.operation != ''DELETE'' || (request.kind.kind == ''Pod''
-      ? variables.executor == ''poolmgr'' && variables.labels[?''managed''].orValue('''')
-      == ''false'' : variables.executor in [''newdeploy'', ''container''] || variables.labels[?''owner''].orValue('''')
-      == ''buildermgr'')'
+      ? oldObject.metadata.?labels.?executorType.orValue('''') == ''poolmgr'' && oldObject.metadata.?labels.?managed.orValue('''')
+      == ''false'' : oldObject.metadata.?labels.?executorType.orValue('''') in [''newdeploy'',
+      ''container''] || oldObject.metadata.?labels.?owner.orValue('''') == ''buildermgr'')'
     message: the tenant controller may delete only Fission's function workloads, builders
       and specialised pods
     reason: Forbidden
-  - expression: request.operation != 'UPDATE' || (variables.executor == 'poolmgr'
-      && dyn(object).metadata.?labels == dyn(oldObject).metadata.?labels && dyn(object).metadata.?ownerReferences
-      == dyn(oldObject).metadata.?ownerReferences && dyn(object).metadata.?finalizers
-      == dyn(oldObject).metadata.?finalizers && dyn(object).metadata.?annotations.orValue({}).all(k,
-      k.startsWith('tenancy.fission.io/parked-') || (k in dyn(oldObject).metadata.?annotations.orValue({})
-      && dyn(object).metadata.?annotations.orValue({})[k] == dyn(oldObject).metadata.?annotations.orValue({})[k]))
-      && dyn(oldObject).metadata.?annotations.orValue({}).all(k, k.startsWith('tenancy.fission.io/parked-')
-      || k in dyn(object).metadata.?annotations.orValue({})) && dyn(object).?spec.orValue({}).all(k,
-      k == 'replicas' || (k in dyn(oldObject).?spec.orValue({}) && dyn(object).?spec.orValue({})[k]
-      == dyn(oldObject).?spec.orValue({})[k])) && dyn(oldObject).?spec.orValue({}).all(k,
-      k == 'replicas' || k in dyn(object).?spec.orValue({})))
+  - expression: request.operation != 'UPDATE' || (oldObject.metadata.?labels.?executorType.orValue('')
+      == 'poolmgr' && dyn(object).metadata.?labels == dyn(oldObject).metadata.?labels
+      && dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
+      && dyn(object).metadata.?finalizers == dyn(oldObject).metadata.?finalizers &&
+      dyn(object).metadata.?annotations.orValue({}).all(k, k.startsWith('tenancy.fission.io/parked-')
+      || (k in dyn(oldObject).metadata.?annotations.orValue({}) && dyn(object).metadata.?annotations.orValue({})[k]
+      == dyn(oldObject).metadata.?annotations.orValue({})[k])) && dyn(oldObject).metadata.?annotations.orValue({}).all(k,
+      k.startsWith('tenancy.fission.io/parked-') || k in dyn(object).metadata.?annotations.orValue({}))
+      && dyn(object).?spec.orValue({}).all(k, k == 'replicas' || (k in dyn(oldObject).?spec.orValue({})
+      && dyn(object).?spec.orValue({})[k] == dyn(oldObject).?spec.orValue({})[k]))
+      && dyn(oldObject).?spec.orValue({}).all(k, k == 'replicas' || k in dyn(object).?spec.orValue({})))
     message: the tenant controller may change only the replicas and the parking annotation
       of Fission's pool Deployments
     reason: Forbidden
-  variables:
-  - expression: oldObject.metadata.?labels.orValue({})
-    name: labels
-  - expression: variables.labels[?'executorType'].orValue('')
-    name: executor
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

@@ -1,57 +1,25 @@
-{{/*
-Parts of the admission policies. They are split by resource, so that a write is
-checked by one policy only, and they need no parameter object.
-*/}}
+{{/* Rules and pieces of CEL that the admission policies share. */}}
 
 {{- define "fission-tenancy.account" -}}
 system:serviceaccount:{{ .Release.Namespace }}:tenant-controller
 {{- end }}
 
-{{/* A binding and the head of its policy, given the end of their name. The policy's spec goes on from here. */}}
-{{- define "fission-tenancy.policy" }}
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicyBinding
-metadata:
-  name: fission-tenancy-{{ . }}
-  labels: {{- include "fission-tenancy.labels" . | nindent 4 }}
-spec:
-  policyName: fission-tenancy-{{ . }}
-  validationActions: [Deny]
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicy
-metadata:
-  name: fission-tenancy-{{ . }}
-  labels: {{- include "fission-tenancy.labels" . | nindent 4 }}
-spec:
-  failurePolicy: Fail
-{{- end }}
-
-{{- define "fission-tenancy.onlyController" }}
-  matchConditions:
-    - name: controller
-      expression: request.userInfo.username == '{{ include "fission-tenancy.account" . }}'
-{{- end }}
-
-{{/* The validation that keeps the controller out of protected namespaces, given (list $ NAMESPACE-EXPRESSION). */}}
+{{/* The rule that keeps the controller out of protected namespaces, given (list $ NAMESPACE-EXPRESSION). */}}
 {{- define "fission-tenancy.unprotected" }}
 {{- $chart := first . }}
 {{- $names := concat (list $chart.Release.Namespace $chart.Values.fission.namespace) ($chart.Values.security.protectedNamespaces | default list) }}
     - expression: >-
         !{{ last . }}.startsWith('kube-') && !({{ last . }} in {{ $names | uniq | sortAlpha | toJson }})
-      reason: Forbidden
       message: the tenant controller may not write to a protected namespace (kube-*, Fission's, its own, or one in the chart value security.protectedNamespaces)
 {{- end }}
 
-{{/* The validation that leaves foreign objects alone. */}}
+{{/* The rule that leaves foreign objects alone. */}}
 {{- define "fission-tenancy.owned" }}
     - expression: >-
         oldObject == null ||
         oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('') in ['fission-tenancy', 'fission-tenant-controller'] ||
         oldObject.metadata.?labels[?'tenancy.fission.io/tenant'].hasValue() ||
         oldObject.metadata.?annotations[?'tenancy.fission.io/tenant'].hasValue()
-      reason: Forbidden
       message: the tenant controller may change or delete only objects that it, or Fission's tenant controller, made
 {{- end }}
 

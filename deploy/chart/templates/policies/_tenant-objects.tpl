@@ -1,0 +1,53 @@
+{{/* What the controller may make in a tenant's namespace. */}}
+
+{{- define "fission-tenancy.policy.objects" }}
+  resources:
+    - apiGroups: [""]
+      apiVersions: [v1]
+      resources: [serviceaccounts, secrets, resourcequotas, limitranges]
+      operations: [CREATE, UPDATE, DELETE]
+    - apiGroups: [networking.k8s.io]
+      apiVersions: [v1]
+      resources: [networkpolicies]
+      operations: [CREATE, UPDATE, DELETE]
+  rules:
+    {{- include "fission-tenancy.unprotected" (list . "request.namespace") }}
+    {{- include "fission-tenancy.owned" . }}
+    - expression: >-
+        object == null || (
+        request.kind.kind == 'ServiceAccount' ? object.metadata.name in ['fission-fetcher', 'fission-builder'] :
+        request.kind.kind == 'Secret' ? object.metadata.name == 'fission-internal-auth-keys' :
+        object.metadata.name == 'fission-tenancy')
+      message: the tenant controller may make objects only under its fixed names
+    # The cluster fills a Secret of the type service-account-token with a credential.
+    - expression: object == null || request.kind.kind != 'Secret' || dyn(object).type == 'Opaque'
+      message: the tenant controller may make only Secrets of type Opaque
+{{- end }}
+
+{{- define "fission-tenancy.policy.bindings" }}
+{{- $roles := dict }}
+{{- $accounts := dict }}
+{{- $homes := dict }}
+{{- range $name, $binding := include "fission-tenancy.bindings" . | fromYaml }}
+{{- $_ := set $roles $name $binding.roles }}
+{{- with $binding.account }}{{ $_ := set $accounts $name . }}{{ end }}
+{{- with $binding.home }}{{ $_ := set $homes $name . }}{{ end }}
+{{- end }}
+  resources:
+    - apiGroups: [rbac.authorization.k8s.io]
+      apiVersions: [v1]
+      resources: [rolebindings]
+      operations: [CREATE, UPDATE, DELETE]
+  rules:
+    {{- include "fission-tenancy.unprotected" (list . "request.namespace") }}
+    {{- include "fission-tenancy.owned" . }}
+    - expression: >-
+        object == null || (object.roleRef.kind == 'ClusterRole' &&
+        object.roleRef.name in {{ toJson $roles }}[?object.metadata.name].orValue([]))
+      message: the tenant controller may make only its fixed RoleBindings, each to its own ClusterRole
+    - expression: >-
+        object == null || !(object.metadata.name in {{ keys $accounts | sortAlpha | toJson }}) ||
+        object.?subjects.orValue([]).all(s, s.kind == 'ServiceAccount' && s.name == {{ toJson $accounts }}[object.metadata.name] &&
+        s.?namespace.orValue(request.namespace) == {{ toJson $homes }}[?object.metadata.name].orValue(request.namespace))
+      message: the tenant controller may bind a component's role only to that component's ServiceAccount
+{{- end }}

@@ -1,0 +1,49 @@
+{{- /*
+Each policy is defined in this folder as its resources, its rules and, unless it is
+the controller, who it holds for. No two share a resource, so a write meets one at most.
+
+The rules are written twice. The API server converts the object anew for each stage
+of a policy, so the match condition checks them all at once, and a good write ends
+there. The validations run only for a bad write, to say which rule it broke.
+*/}}
+{{- if .Values.security.admissionPolicies }}
+{{- $controller := printf "request.userInfo.username == '%s'" (include "fission-tenancy.account" .) }}
+{{- range $name := list "objects" "bindings" "namespaces" "records" "reports" "workloads" "fission" }}
+{{- $policy := include (print "fission-tenancy.policy." $name) $ | fromYaml }}
+{{- with $policy.Error }}{{ fail (printf "policy %s: %s" $name .) }}{{ end }}
+{{- $checks := list }}
+{{- range $policy.rules }}
+{{- $checks = append $checks (printf "(%s)" .expression) }}
+{{- end }}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: fission-tenancy-{{ $name }}
+  labels: {{- include "fission-tenancy.labels" $ | nindent 4 }}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules: {{- toYaml $policy.resources | nindent 6 }}
+  matchConditions:
+    - name: breaks-a-rule
+      expression: >-
+        {{ $policy.who | default $controller }} && !({{ join " && " $checks }})
+  validations:
+    {{- range $policy.rules }}
+    - expression: >-
+        {{ .expression }}
+      message: {{ quote .message }}
+      reason: Forbidden
+    {{- end }}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: fission-tenancy-{{ $name }}
+  labels: {{- include "fission-tenancy.labels" $ | nindent 4 }}
+spec:
+  policyName: fission-tenancy-{{ $name }}
+  validationActions: [Deny]
+{{- end }}
+{{- end }}
