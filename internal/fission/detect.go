@@ -9,10 +9,10 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/utils/ptr"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 )
 
 const (
@@ -54,7 +54,7 @@ func Detect(namespace string, deployments []*appsv1.Deployment, daemonSets []*ap
 }
 
 func (i *Installation) readExecutor(pod environment, chart string) {
-	switch strings.ToLower(strings.TrimSpace(pod.value("FISSION_TENANCY_MODE"))) {
+	switch strings.ToLower(pod.value("FISSION_TENANCY_MODE")) {
 	case "dynamic":
 		i.Mode = v1alpha1.FissionModeDynamic
 	case "cluster":
@@ -117,7 +117,9 @@ func (e environment) secret(name string) *corev1.SecretKeySelector {
 
 // namespaces is the static list. Fission serves its default namespace whether or not the list has it.
 func (e environment) namespaces() []string {
-	// An entry that is no namespace name cannot be a tenant's.
-	names, _ := marks.ParseList(e.value("FISSION_RESOURCE_NAMESPACES") + "," + e.value("FISSION_DEFAULT_NAMESPACE"))
-	return names
+	names := append(strings.Split(e.value("FISSION_RESOURCE_NAMESPACES"), ","), e.value("FISSION_DEFAULT_NAMESPACE"))
+	// Fission trims nothing: an entry with a space in it names no namespace.
+	names = slices.DeleteFunc(names, func(name string) bool { return len(validation.IsDNS1123Label(name)) > 0 })
+	slices.Sort(names)
+	return slices.Compact(names)
 }
