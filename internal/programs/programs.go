@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 )
 
 // The programs that Find knows.
@@ -38,7 +39,11 @@ func Find(ctx context.Context, name string) (string, error) {
 	if micromamba, err := exec.LookPath("micromamba"); err == nil {
 		return fromCondaForge(ctx, micromamba, cache, name)
 	}
-	return "", fmt.Errorf("%s not found: set KUBEBUILDER_ASSETS, or install micromamba", name)
+	official, err := releaseOf(name, runtime.GOOS+"-"+runtime.GOARCH)
+	if err != nil {
+		return "", err
+	}
+	return fromRelease(ctx, official, cache, name)
 }
 
 func cacheDir() (string, error) {
