@@ -12,6 +12,8 @@ import (
 	"sync"
 	"testing"
 
+	"k8s.io/client-go/rest"
+
 	"github.com/fission-tenancy/fission-tenancy/internal/programs"
 	"github.com/fission-tenancy/fission-tenancy/internal/subprocess"
 )
@@ -147,4 +149,13 @@ func FreeAddress(t testing.TB) string {
 	address, err := subprocess.FreeAddress()
 	Must(t, err)
 	return address
+}
+
+// StartControllerProcess runs the tenant-controller program with config's
+// rights, and returns it with the URL of its HTTP server.
+func (e *Env) StartControllerProcess(t testing.TB, config *rest.Config, flags ...string) (process *subprocess.Process, url string) {
+	t.Helper()
+	address := FreeAddress(t)
+	flags = append([]string{"--kubeconfig=" + Kubeconfig(t, config), "--http-address=" + address}, flags...)
+	return StartProcess(t, e.Command(Build(t, "cmd/tenant-controller"), flags...)), "http://" + address
 }

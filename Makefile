@@ -1,0 +1,48 @@
+.DEFAULT_GOAL := help
+
+GOLANGCI_LINT_VERSION := v2.15.0
+GOLANGCI_LINT ?= bin/tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+
+PACKAGES ?= ./...
+TENANTS ?= 1000
+OPERATIONS ?= 2000
+SEED ?= 0
+
+.PHONY: help build run test generate verify lint bench soak
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+build: ## Build the controller and the kubectl plugin into bin/
+	go build -o bin/ ./cmd/...
+
+run: build ## Run a local cluster with the controller and the example tenants, until Ctrl-C
+	@go build -o bin/tools/ ./hack/run
+	@exec bin/tools/run
+
+# Tests build and run programs, whose sources the test cache does not see.
+test: ## Run the tests on a local control plane (PACKAGES, ARGS)
+	go test -race -count=1 -timeout=15m $(PACKAGES) $(ARGS)
+
+generate: ## Write the clients, CRDs, manifests and API reference
+	hack/update-codegen.sh
+	hack/update-manifests.sh
+	go run ./hack/apidoc >docs/api.md
+
+verify: ## Fail if generated files are stale
+	hack/verify-generated.sh
+
+lint: $(GOLANGCI_LINT) ## Run go vet and golangci-lint
+	go vet ./...
+	$(GOLANGCI_LINT) run ./...
+
+bench: ## Measure the controller against a bare client (TENANTS, ARGS)
+	go test ./test/bench -v -count=1 -timeout=0 -run='^TestBench$$' -tenants=$(TENANTS) -out="$(CURDIR)/.run/bench" $(ARGS)
+
+soak: ## Run random operations under faults, and check the outcome (OPERATIONS, SEED, ARGS)
+	go test ./test/soak -v -count=1 -timeout=0 -run='^TestSoak$$' -operations=$(OPERATIONS) -seed=$(SEED) $(ARGS)
+
+bin/tools/golangci-lint-%/golangci-lint:
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*
+
+-include hack/release.mk
