@@ -1,0 +1,80 @@
+// Package guardrails is the component that gives a tenant its members, limits
+// and isolation. What those are is worked out by the top-level internal/guardrails.
+package guardrails
+
+import (
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/client-go/kubernetes"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cache"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
+	"github.com/fission-tenancy/fission-tenancy/generated/clientset/versioned"
+	rules "github.com/fission-tenancy/fission-tenancy/internal/guardrails"
+)
+
+// Options is what guardrails share with the rest of the controller.
+type Options struct {
+	Kube       kubernetes.Interface
+	Tenancy    versioned.Interface
+	Watches    *cache.Watches
+	Records    *cache.Store[*v1alpha1.TenantNamespace]
+	Namespaces *cache.Store[*corev1.Namespace]
+	// Accounts must be cached whole, as they are updated from the cache.
+	Accounts *apply.Kind[*corev1.ServiceAccount]
+	// Bindings merges subjects, and recreates a binding that has another roleRef.
+	Bindings *apply.Kind[*rbacv1.RoleBinding]
+	// ClusterRoles wakes every tenant on a change.
+	ClusterRoles *cache.ByName[*rbacv1.ClusterRole]
+	// Account ensures one of Fission's ServiceAccounts, once in a pass.
+	Account func(ctx context.Context, p *pass.Pass, name string) error
+	// Drift hears that somebody changed an object of a tenant.
+	Drift func(tenant string)
+	// Bulk hears of each tenant that a change of a profile reaches.
+	Bulk func(tenant string)
+}
+
+// Guardrails serves every tenant.
+type Guardrails struct {
+	options  Options
+	profiles *profiles
+	members  *apply.Kind[*rbacv1.RoleBinding]
+	quotas   *apply.Kind[*corev1.ResourceQuota]
+	defaults *apply.Kind[*corev1.LimitRange]
+	policies *apply.Kind[*networkingv1.NetworkPolicy]
+}
+
+// New makes the component, and starts its watches.
+func New(options Options) *Guardrails {
+	g := &Guardrails{options: options, members: memberKind(*options.Bindings)}
+	g.profiles = newProfiles(options)
+	g.quotas = quotaKind(options, g.quotaChanged)
+	g.defaults = defaultsKind(options)
+	g.policies = policyKind(options)
+
+	g.profiles.store.Start()
+	g.quotas.Cache.Watch(rules.ObjectName)
+	g.defaults.Cache.Watch(rules.ObjectName)
+	g.policies.Cache.Watch(rules.ObjectName)
+	for _, role := range rules.Roles {
+		g.members.Cache.Watch(rules.RoleName(role))
+		options.ClusterRoles.Watch(rules.RoleName(role))
+	}
+	return g
+}
+
+// Part returns the work of one pass.
+func (g *Guardrails) Part(p *pass.Pass) pass.Part { return &part{Guardrails: g, pass: p} }
+
+// DecorateAccount adds the tenant's entries to an account that is about to be
+// created, which saves a write. Whatever keeps it from that, the Part reports.
+func (g *Guardrails) DecorateAccount(p *pass.Pass, account *corev1.ServiceAccount) {
+	if edited, problem := rules.EditServiceAccount(account, g.profiles.cached(p.Record, p.Namespace)); problem == nil {
+		*account = *edited
+	}
+}

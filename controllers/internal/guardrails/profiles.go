@@ -1,0 +1,114 @@
+package guardrails
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"sync/atomic"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cache"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/outcome"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
+	rules "github.com/fission-tenancy/fission-tenancy/internal/guardrails"
+)
+
+const profileCRD = "tenantprofiles.tenancy.fission.io"
+
+// profiles finds the profile of a tenant, and the tenants of a profile.
+type profiles struct {
+	options Options
+	store   *cache.Store[*v1alpha1.TenantProfile]
+
+	// defaultUses counts the passes that used the default profile, and crdCheckedAt is
+	// that count when the CRD was last found sound. While they agree, no check is due.
+	defaultUses, crdCheckedAt atomic.Int64
+}
+
+func newProfiles(options Options) *profiles {
+	s := &profiles{options: options, store: cache.New(options.Watches, cache.Source[*v1alpha1.TenantProfile]{
+		Resource: "tenantprofiles", Client: cache.From(options.Tenancy.TenancyV1alpha1().TenantProfiles()),
+	})}
+	s.crdCheckedAt.Store(-1)
+	s.store.OnChange(s.wakeTenants)
+	s.store.OnWrite(s.wakeTenants) // A live read can be ahead of the watch.
+	return s
+}
+
+func (s *profiles) wakeTenants(profile string) {
+	for _, record := range s.options.Records.All() {
+		namespace, _ := s.options.Namespaces.Named(record.Name)
+		if rules.Choose(record, namespace).Name == profile {
+			s.options.Bulk(record.Name)
+		}
+	}
+}
+
+// cached returns a tenant's merged guardrails, or only its own while its profile is not at hand.
+func (s *profiles) cached(record *v1alpha1.TenantNamespace, namespace *corev1.Namespace) v1alpha1.Guardrails {
+	choice := rules.Choose(record, namespace)
+	profile, _ := s.store.Named(choice.Name)
+	inherited, _ := choice.Accept(profile)
+	return rules.Merge(record.Spec.Guardrails, inherited)
+}
+
+// resolve returns the guardrails of the chosen profile.
+func (s *profiles) resolve(ctx context.Context, p *pass.Pass, choice rules.Choice) (v1alpha1.Guardrails, error) {
+	profile, err := s.find(ctx, p, choice)
+	if err != nil {
+		return v1alpha1.Guardrails{}, err
+	}
+	inherited, problem := choice.Accept(profile)
+	return inherited, fail(problem)
+}
+
+// find returns nil for a profile that does not exist.
+func (s *profiles) find(ctx context.Context, p *pass.Pass, choice rules.Choice) (*v1alpha1.TenantProfile, error) {
+	if err := s.store.Sync(ctx); err != nil {
+		return nil, err
+	}
+	profile, found := s.store.Named(choice.Name)
+	before := earlier(p)
+	switch {
+	case found && choice.Name == v1alpha1.DefaultProfile:
+		s.defaultUses.Add(1)
+	case !found && !choice.Named && before != nil:
+		return nil, s.checkCRD(ctx)
+	case !found && choice.Named && (before == nil || before.ObservedGeneration != p.Record.Generation):
+		// It may have come in the same apply as the record, and be on its way to the cache.
+		live, _, err := s.store.Refresh(ctx, s.options.Tenancy.TenancyV1alpha1().TenantProfiles(), choice.Name, choice.Name)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read TenantProfile %s: %w", choice.Name, err)
+		}
+		return live, nil
+	}
+	return profile, nil
+}
+
+// checkCRD fails if the default profile may have gone with its CRD, which
+// looks like deleting the profile but must not lift it from every tenant.
+func (s *profiles) checkCRD(ctx context.Context) error {
+	uses := s.defaultUses.Load()
+	if s.crdCheckedAt.Load() == uses {
+		return nil
+	}
+	var crd metav1.PartialObjectMetadata
+	body, err := s.options.Tenancy.TenancyV1alpha1().RESTClient().Get().
+		AbsPath("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", profileCRD).Do(ctx).Raw()
+	if err == nil {
+		err = json.Unmarshal(body, &crd)
+	}
+	switch {
+	case apierrors.IsNotFound(err) || crd.DeletionTimestamp != nil:
+		return outcome.Fail(v1alpha1.ReasonProfileNotFound,
+			"The CRD %s was deleted, and every profile with it: install it and apply the profiles again. Until then no guardrail is loosened.", profileCRD)
+	case err != nil:
+		return fmt.Errorf("cannot read the CRD %s: %w", profileCRD, err)
+	}
+	s.crdCheckedAt.Store(uses)
+	return nil
+}
