@@ -1,0 +1,150 @@
+// Package change writes the records that onboard and offboard ask for.
+package change
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
+)
+
+const fieldManager = "kubectl-tenancy"
+
+// DryRun says whether a write is left out, as kubectl's flag does.
+type DryRun string
+
+// The values of DryRun.
+const (
+	DryRunNone DryRun = "none"
+	// DryRunClient sends no write.
+	DryRunClient DryRun = "client"
+	// DryRunServer has the API server check the write, and store nothing.
+	DryRunServer DryRun = "server"
+)
+
+// Action is what became of a record.
+type Action string
+
+// The values of Action.
+const (
+	Created   Action = "created"
+	Updated   Action = "updated"
+	Unchanged Action = "unchanged"
+)
+
+// Change holds the fields to set. Empty ones, and all others of the record, stay as they are.
+type Change struct {
+	State           v1alpha1.State
+	NamespacePolicy v1alpha1.NamespacePolicy
+	RemovalStrategy v1alpha1.RemovalStrategy
+	Profile         string
+	DryRun          DryRun
+}
+
+// Check says why the change cannot be made to a record, which is nil where there is none.
+func (c Change) Check(record *v1alpha1.TenantNamespace) error {
+	switch {
+	case record == nil:
+		return nil
+	case c.State == v1alpha1.StateOnboarded && record.DeletionTimestamp != nil:
+		return fmt.Errorf("the record of %s is being deleted; onboard it again once kubectl wait --for=delete tns/%[1]s returns", record.Name)
+	case c.State == v1alpha1.StateOffboarded && record.Spec.DeletionProtection:
+		return fmt.Errorf(`%s has deletionProtection; to lift it, run: kubectl patch tns %[1]s --type=merge -p '{"spec":{"deletionProtection":false}}'`, record.Name)
+	}
+	return nil
+}
+
+// Applied returns a copy of a record with the change made.
+func (c Change) Applied(record *v1alpha1.TenantNamespace) *v1alpha1.TenantNamespace {
+	record = record.DeepCopy()
+	spec := &record.Spec
+	spec.State = c.State
+	spec.NamespacePolicy = cmp.Or(c.NamespacePolicy, spec.NamespacePolicy)
+	spec.RemovalStrategy = cmp.Or(c.RemovalStrategy, spec.RemovalStrategy)
+	spec.Profile = cmp.Or(c.Profile, spec.Profile)
+	return record
+}
+
+// Alters says whether the change makes a difference to a record.
+func (c Change) Alters(record *v1alpha1.TenantNamespace) bool {
+	old, next := record.Spec, c.Applied(record).Spec
+	return old.State != next.State || old.NamespacePolicy != next.NamespacePolicy ||
+		old.RemovalStrategy != next.RemovalStrategy || old.Profile != next.Profile
+}
+
+// Write makes the change to the record that was read as old, or creates one where old is nil.
+func (c Change) Write(ctx context.Context, client *cluster.Client, name string, old *v1alpha1.TenantNamespace) (*v1alpha1.TenantNamespace, Action, error) {
+	if old == nil {
+		record, err := c.create(ctx, client, name)
+		if !apierrors.IsAlreadyExists(err) {
+			return record, Created, err
+		}
+		// Enrollment, or somebody else, was quicker.
+		records, err := client.Records(ctx, name)
+		if err != nil {
+			return nil, "", err
+		}
+		old = records[0]
+	}
+	if !c.Alters(old) {
+		return old, Unchanged, nil
+	}
+	record, err := c.update(ctx, client, old)
+	return record, Updated, err
+}
+
+func (c Change) create(ctx context.Context, client *cluster.Client, name string) (*v1alpha1.TenantNamespace, error) {
+	record := c.Applied(&v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Name: name}})
+	if c.DryRun == DryRunClient {
+		return record, nil
+	}
+	return client.Tenancy.TenantNamespaces().Create(ctx, record, metav1.CreateOptions{FieldManager: fieldManager, DryRun: c.dryRunOption()})
+}
+
+func (c Change) update(ctx context.Context, client *cluster.Client, old *v1alpha1.TenantNamespace) (*v1alpha1.TenantNamespace, error) {
+	if c.DryRun == DryRunClient {
+		return c.Applied(old), nil
+	}
+	// The UID keeps the patch off a later record of the same name.
+	patch := c.Applied(&v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Name: old.Name, UID: old.UID}})
+	patch.SetGroupVersionKind(v1alpha1.SchemeGroupVersion.WithKind("TenantNamespace"))
+	body, err := json.Marshal(patch)
+	if err != nil {
+		return nil, err
+	}
+	kind, options := types.MergePatchType, metav1.PatchOptions{FieldManager: fieldManager, DryRun: c.dryRunOption()}
+	if marks.Enrolled(old) {
+		// An apply makes the record a declared one. Enrollment would undo any other write.
+		kind, options.Force = types.ApplyPatchType, new(true)
+	}
+	return client.Tenancy.TenantNamespaces().Patch(ctx, old.Name, kind, body, options)
+}
+
+func (c Change) dryRunOption() []string {
+	if c.DryRun == DryRunServer {
+		return []string{metav1.DryRunAll}
+	}
+	return nil
+}
+
+// Caveat says who else has a say in a record that the change alters. It is empty where nobody has.
+func (c Change) Caveat(record *v1alpha1.TenantNamespace) string {
+	switch {
+	case record == nil || !c.Alters(record):
+		return ""
+	case marks.Enrolled(record):
+		return fmt.Sprintf("the label %s and the static list no longer decide over this record; to let them again, delete it", v1alpha1.LabelManaged)
+	}
+	if tool := cluster.GitOpsTool(record); tool != "" {
+		return tool + " manages this record and may undo the change; make it in Git too"
+	}
+	return ""
+}

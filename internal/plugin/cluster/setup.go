@@ -1,0 +1,131 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/pflag"
+	appsv1 "k8s.io/api/apps/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+)
+
+// ControllerName is the name of the controller's Deployment, ServiceAccount and Lease.
+const ControllerName = "tenant-controller"
+
+const controllerLabels = "app.kubernetes.io/name=fission-tenancy,app.kubernetes.io/component=controller"
+
+// Overrides take the place of what the controller's Deployment says. They serve
+// where the controller runs outside the cluster.
+type Overrides struct{ Namespace, FissionNamespace string }
+
+// Controller is how the tenant controller is deployed.
+type Controller struct {
+	// Deployment is nil where there is none, or the user may not read it.
+	Deployment                  *appsv1.Deployment
+	Namespace, FissionNamespace string
+	LeaderElect                 bool
+	AcceptArchivePruning        bool
+	External                    []string
+}
+
+// Refusal says why a namespace is never onboarded, or returns nil.
+func (c Controller) Refusal(namespace string) error {
+	return marks.Refusal(namespace, c.FissionNamespace, c.Namespace)
+}
+
+// Controller finds the controller's Deployment and reads its flags. Without one it gives their defaults.
+func (c *Client) Controller(ctx context.Context, overrides Overrides) (Controller, error) {
+	deployments, err := list[*appsv1.Deployment](ctx, c.Kube.AppsV1().Deployments(overrides.Namespace).List,
+		metav1.ListOptions{LabelSelector: controllerLabels})
+	if err != nil && !apierrors.IsForbidden(err) {
+		return Controller{}, err
+	}
+	var controller Controller
+	if len(deployments) > 0 {
+		controller = readFlags(deployments[0])
+	}
+	controller.Namespace = cmp.Or(overrides.Namespace, controller.Namespace, marks.DefaultOwnNamespace)
+	controller.FissionNamespace = cmp.Or(overrides.FissionNamespace, controller.FissionNamespace, marks.DefaultFissionNamespace)
+	return controller, nil
+}
+
+func readFlags(deployment *appsv1.Deployment) Controller {
+	c := Controller{Deployment: deployment}
+	flags := pflag.NewFlagSet(ControllerName, pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.ParseErrorsAllowlist.UnknownFlags = true
+	flags.StringVar(&c.Namespace, "namespace", "", "")
+	flags.StringVar(&c.FissionNamespace, "fission-namespace", "", "")
+	flags.BoolVar(&c.LeaderElect, "leader-elect", false, "")
+	flags.BoolVar(&c.AcceptArchivePruning, "accept-archive-pruning", false, "")
+	external := flags.StringSlice("external-components", nil, "")
+	for _, container := range deployment.Spec.Template.Spec.Containers {
+		if container.Name == ControllerName {
+			// With a bad flag the controller does not start, which doctor reports.
+			_ = flags.Parse(container.Args)
+		}
+	}
+	c.External = strings.Fields(strings.Join(*external, " "))
+	return c
+}
+
+// Setup is all that decides which objects a tenant should have.
+type Setup struct {
+	Controller Controller
+	Fission    *fission.Installation
+	// ClusterRoles holds those of plan.ClusterRoles that exist.
+	ClusterRoles map[string]*rbacv1.ClusterRole
+}
+
+// Plan says what one component of a tenant should have, as the controller works it out.
+func (s *Setup) Plan(component, namespace string) plan.Access {
+	return plan.For(component, plan.Input{
+		Namespace:      namespace,
+		Fission:        s.Fission,
+		External:       s.Controller.External,
+		HasClusterRole: func(name string) bool { return s.ClusterRoles[name] != nil },
+	})
+}
+
+// Setup reads the installations of the controller and of Fission.
+func (c *Client) Setup(ctx context.Context, overrides Overrides) (*Setup, error) {
+	controller, err := c.Controller(ctx, overrides)
+	if err != nil {
+		return nil, err
+	}
+	setup := &Setup{Controller: controller, ClusterRoles: map[string]*rbacv1.ClusterRole{}}
+	if setup.Fission, err = c.DetectFission(ctx, controller.FissionNamespace); err != nil {
+		return nil, err
+	}
+	for _, name := range plan.ClusterRoles() {
+		role, err := c.Kube.RbacV1().ClusterRoles().Get(ctx, name, metav1.GetOptions{})
+		if err == nil {
+			setup.ClusterRoles[name] = role
+		} else if !apierrors.IsNotFound(err) {
+			return nil, err
+		}
+	}
+	return setup, nil
+}
+
+// DetectFission reads the Fission installation in a namespace.
+func (c *Client) DetectFission(ctx context.Context, namespace string) (*fission.Installation, error) {
+	deployments, err := list[*appsv1.Deployment](ctx, c.Kube.AppsV1().Deployments(namespace).List, metav1.ListOptions{})
+	if err != nil {
+		return nil, fmt.Errorf("look for Fission: %w", err)
+	}
+	daemonSets, err := list[*appsv1.DaemonSet](ctx, c.Kube.AppsV1().DaemonSets(namespace).List, metav1.ListOptions{})
+	if err != nil {
+		return nil, fmt.Errorf("look for Fission: %w", err)
+	}
+	return fission.Detect(namespace, deployments, daemonSets), nil
+}

@@ -1,0 +1,166 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+	authorizationv1 "k8s.io/api/authorization/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
+	"github.com/fission-tenancy/fission-tenancy/internal/plugin/inspect"
+)
+
+// parallelTenants is how many tenants are reviewed at once.
+const parallelTenants = 16
+
+// right is a verb on a resource, written as resource.group/subresource.
+type right struct{ verb, resource string }
+
+// need is a right that one of Fission's accounts cannot work without.
+type need struct {
+	account string
+	right
+	// binding, where set, limits the need to tenants that should have that RoleBinding.
+	binding string
+}
+
+// needs is written from what the components do, not read from their roles, so it also catches an edited role.
+var needs = []need{
+	{account: plan.FetcherAccount, right: right{"get", "packages.fission.io"}},
+	{account: plan.FetcherAccount, right: right{"get", "secrets"}},
+	{account: plan.FetcherAccount, right: right{"create", "events"}},
+	{account: plan.BuilderAccount, right: right{"get", "packages.fission.io"}},
+	{account: "fission-executor", right: right{"watch", "functions.fission.io"}},
+	{account: "fission-executor", right: right{"create", "deployments.apps"}},
+	{account: "fission-buildermgr", right: right{"watch", "packages.fission.io"}},
+	{account: "fission-buildermgr", right: right{"create", "deployments.apps"}},
+	{account: "fission-router", right: right{"watch", "httptriggers.fission.io"}},
+	{account: "fission-router", right: right{"watch", "endpointslices.discovery.k8s.io"}, binding: "fission-router-dataplane"},
+	{account: "fission-kubewatcher", right: right{"watch", "pods"}, binding: "fission-tenancy-kubewatcher"},
+	{account: "fission-keda", right: right{"create", "deployments.apps"}, binding: "fission-tenancy-keda"},
+}
+
+// question asks whether a subject has a right in a namespace, or in all where it is empty.
+type question struct {
+	subject   rbacv1.Subject
+	namespace string
+	right
+}
+
+// checkAccess asks the API server's authorizer about Active tenants. The others claim no access.
+func (e *exam) checkAccess(ctx context.Context) error {
+	profiles, err := e.client.Profiles(ctx)
+	if err != nil {
+		return err
+	}
+	active := slices.DeleteFunc(slices.Clone(e.records), func(r *v1alpha1.TenantNamespace) bool { return r.Status.Phase != v1alpha1.PhaseActive })
+	denied := make([][]string, len(active))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(parallelTenants)
+	for i, record := range active {
+		group.Go(func() (err error) {
+			denied[i], err = e.denied(ctx, append(e.fissionQuestions(record.Name), e.memberQuestions(record, profiles)...))
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	for i, record := range active {
+		if len(denied[i]) > 0 {
+			e.add(Problem, "Check the RoleBindings that kubectl tenancy status "+record.Name+" shows, and the rules of their roles.",
+				"%s is Active, but %s.", record.Name, inspect.Some(denied[i]))
+		}
+	}
+	e.passUnlessFound("The API server grants every Active tenant its access (%d in all).", len(active))
+	return nil
+}
+
+func (e *exam) fissionQuestions(name string) []question {
+	installation := e.setup.Fission
+	bound := map[string]bool{"": true}
+	for _, component := range plan.Components {
+		for _, binding := range e.setup.Plan(component.Name, name).Bindings {
+			bound[binding.Name] = true
+		}
+	}
+	homes := map[string]string{plan.FetcherAccount: name, plan.BuilderAccount: name}
+	if name == installation.DefaultNamespace && !installation.Dynamic() {
+		homes = map[string]string{plan.FetcherAccount: installation.FunctionNamespace, plan.BuilderAccount: installation.BuilderNamespace}
+	}
+	var questions []question
+	for _, need := range needs {
+		if bound[need.binding] {
+			home := cmp.Or(homes[need.account], installation.Namespace)
+			questions = append(questions, question{serviceAccount(home, need.account), name, need.right})
+		}
+	}
+	return questions
+}
+
+func (e *exam) memberQuestions(record *v1alpha1.TenantNamespace, profiles map[string]*v1alpha1.TenantProfile) []question {
+	name := record.Name
+	choice := cluster.ProfileChoice(record, e.namespaces[name])
+	profile, _ := choice.Accept(profiles[choice.Name]) // A tenant whose profile is refused is not Active.
+	var questions []question
+	for _, member := range slices.Concat(record.Spec.Members, profile.Members) {
+		subject := rbacv1.Subject{Kind: string(member.Kind), Name: member.Name}
+		if member.Kind == v1alpha1.MemberServiceAccount {
+			subject.Namespace = cmp.Or(member.Namespace, name)
+		}
+		verb := "create"
+		if member.Role == v1alpha1.RoleViewer {
+			verb = "list"
+		}
+		questions = append(questions, question{subject, name, right{verb, "functions.fission.io"}})
+	}
+	return questions
+}
+
+// denied returns a phrase for each question that the authorizer answers with no.
+func (e *exam) denied(ctx context.Context, questions []question) ([]string, error) {
+	var phrases []string
+	for _, q := range questions {
+		review, err := e.client.Kube.AuthorizationV1().SubjectAccessReviews().Create(ctx, q.review(), metav1.CreateOptions{})
+		if err != nil {
+			return nil, err
+		}
+		if !review.Status.Allowed {
+			phrases = append(phrases, fmt.Sprintf("%s %s cannot %s %s", q.subject.Kind, q.subject.Name, q.verb, q.resource))
+		}
+	}
+	return phrases, nil
+}
+
+func (q question) review() *authorizationv1.SubjectAccessReview {
+	resource, subresource, _ := strings.Cut(q.resource, "/")
+	resource, group, _ := strings.Cut(resource, ".")
+	spec := authorizationv1.SubjectAccessReviewSpec{
+		Groups: []string{"system:authenticated"},
+		ResourceAttributes: &authorizationv1.ResourceAttributes{
+			Namespace: q.namespace, Verb: q.verb, Group: group, Resource: resource, Subresource: subresource,
+		},
+	}
+	switch subject := q.subject; subject.Kind {
+	case rbacv1.ServiceAccountKind:
+		spec.User = "system:serviceaccount:" + subject.Namespace + ":" + subject.Name
+		spec.Groups = append(spec.Groups, "system:serviceaccounts", "system:serviceaccounts:"+subject.Namespace)
+	case rbacv1.GroupKind:
+		spec.Groups = append(spec.Groups, subject.Name)
+	default:
+		spec.User = subject.Name
+	}
+	return &authorizationv1.SubjectAccessReview{Spec: spec}
+}
+
+func serviceAccount(namespace, name string) rbacv1.Subject {
+	return rbacv1.Subject{Kind: rbacv1.ServiceAccountKind, Namespace: namespace, Name: name}
+}

@@ -1,0 +1,48 @@
+package plugin
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
+	"github.com/fission-tenancy/fission-tenancy/internal/plugin/manifest"
+)
+
+func (a *app) importCommand() *cobra.Command {
+	return a.command(&cobra.Command{
+		Use:   "import",
+		Short: "Print records for the namespaces that are served or enrolled today",
+		Long: `Print a TenantNamespace, ready for Git, for each namespace that Fission serves, that is
+enrolled, or that is onboarded already. It changes nothing, and works before the
+tenant controller is installed.`,
+		Example:           `  kubectl tenancy import > tenants.yaml`,
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}, a.printManifests)
+}
+
+func (a *app) printManifests(ctx context.Context, client *cluster.Client) error {
+	records, notes, err := manifest.Collect(ctx, client, a.overrides)
+	if err != nil {
+		return err
+	}
+	for _, note := range notes {
+		a.warn("%s", note)
+	}
+	if len(records) == 0 {
+		printLine(a.ErrOut, "No namespace is served or enrolled.")
+	}
+	list := listOf(records)
+	if a.format == formatJSON {
+		return a.encode(list)
+	}
+	for _, record := range list.Items {
+		fmt.Fprintln(a.Out, "---")
+		if err := a.encode(record); err != nil {
+			return err
+		}
+	}
+	return nil
+}

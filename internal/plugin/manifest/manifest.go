@@ -1,0 +1,147 @@
+// Package manifest declares the tenants that a cluster has today.
+package manifest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
+)
+
+// survey is all that says which namespaces are tenants.
+type survey struct {
+	controller     cluster.Controller
+	installation   *fission.Installation
+	fissionTenants []*fission.Tenant
+	namespaces     map[string]metav1.Object
+	records        map[string]*v1alpha1.TenantNamespace
+	profiles       map[string]*v1alpha1.TenantProfile
+	notes          []string
+}
+
+// Collect returns a manifest for each tenant, sorted by name, and notes on what it
+// left out. It fails on anything that it cannot read: a partial list in Git would
+// have the other tenants pruned.
+func Collect(ctx context.Context, client *cluster.Client, overrides cluster.Overrides) (manifests []*v1alpha1.TenantNamespace, notes []string, err error) {
+	s := &survey{}
+	if err := s.read(ctx, client, overrides); err != nil {
+		return nil, nil, err
+	}
+	for _, name := range s.candidates() {
+		if why := s.obstacle(name); why != "" {
+			s.notes = append(s.notes, fmt.Sprintf("%s is left out: %s.", name, why))
+		} else {
+			manifests = append(manifests, s.manifest(name))
+		}
+	}
+	return manifests, s.notes, nil
+}
+
+func (s *survey) read(ctx context.Context, client *cluster.Client, overrides cluster.Overrides) error {
+	records, err := client.Records(ctx)
+	if err != nil && !errors.Is(err, cluster.ErrNotInstalled) {
+		return err
+	}
+	s.records = cluster.ByName(records)
+	if s.controller, err = client.Controller(ctx, overrides); err != nil {
+		return err
+	}
+	if s.installation, err = client.DetectFission(ctx, s.controller.FissionNamespace); err != nil {
+		return err
+	}
+	if !s.installation.Installed() {
+		s.notes = append(s.notes, fmt.Sprintf("no Fission is installed in namespace %s; if it is in another, pass --fission-namespace.", s.installation.Namespace))
+	}
+	if s.installation.Dynamic() {
+		if s.fissionTenants, err = client.FissionTenants(ctx); err != nil {
+			return err
+		}
+	}
+	if s.namespaces, err = client.Namespaces(ctx); err != nil {
+		return err
+	}
+	s.profiles, err = client.Profiles(ctx)
+	return err
+}
+
+func (s *survey) candidates() []string {
+	names := sets.New(s.installation.Listed()...)
+	for _, tenant := range s.fissionTenants {
+		if tenant.DeletionTimestamp == nil {
+			names.Insert(tenant.Spec.Namespace)
+		}
+	}
+	for name, namespace := range s.namespaces {
+		if managed, _ := marks.Managed(namespace); managed {
+			names.Insert(name)
+		}
+	}
+	for name, record := range s.records {
+		// A declared record that is Offboarded counts too: it is what keeps a label from onboarding.
+		if record.Spec.State != v1alpha1.StateOffboarded || !marks.Enrolled(record) {
+			names.Insert(name)
+		}
+	}
+	return sets.List(names)
+}
+
+// obstacle says why a namespace gets no manifest. It is empty where it gets one.
+func (s *survey) obstacle(name string) string {
+	record, namespace := s.records[name], s.namespaces[name]
+	switch refusal := s.controller.Refusal(name); {
+	case refusal != nil:
+		return refusal.Error()
+	case record != nil && record.DeletionTimestamp != nil:
+		return "its record is being deleted"
+	case record != nil && !marks.Enrolled(record):
+		return ""
+	case namespace == nil || namespace.GetDeletionTimestamp() != nil:
+		return "the namespace does not exist, or is being deleted"
+	case record != nil && record.Spec.State == v1alpha1.StateOffboarded:
+		return "it was offboarded, though Fission may still serve it"
+	}
+	return ""
+}
+
+// manifest keeps the spec of a record that exists, so that applying it changes nothing about the tenant.
+func (s *survey) manifest(name string) *v1alpha1.TenantNamespace {
+	record := s.records[name].DeepCopy()
+	if record == nil {
+		record = &v1alpha1.TenantNamespace{Spec: v1alpha1.TenantNamespaceSpec{NamespacePolicy: v1alpha1.NamespacePolicyExisting}}
+		if managed, _ := marks.Managed(s.namespaces[name]); managed {
+			record.Labels = map[string]string{v1alpha1.LabelSource: v1alpha1.SourceLabel}
+		}
+	}
+	// A declared record does not follow the namespace's label, so it must name the profile itself.
+	if choice := cluster.ProfileChoice(record, s.namespaces[name]); choice.ByLabel {
+		if _, problem := choice.Accept(s.profiles[choice.Name]); problem == nil {
+			record.Spec.Profile = choice.Name
+		} else {
+			s.notes = append(s.notes, fmt.Sprintf("%s is given no profile: its label names %s, which does not exist or cannot be picked by label.", name, choice.Name))
+		}
+	}
+	bookkeeping := func(key, _ string) bool { return key == v1alpha1.LabelSource || cluster.IsToolKey(key) }
+	maps.DeleteFunc(record.Labels, bookkeeping)
+	maps.DeleteFunc(record.Annotations, bookkeeping)
+
+	spec := record.Spec
+	omit(&spec.State, v1alpha1.StateOnboarded)
+	omit(&spec.NamespacePolicy, v1alpha1.NamespacePolicyCreate)
+	omit(&spec.RemovalStrategy, v1alpha1.RemovalStrategyDispatchRemove)
+	return &v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: record.Labels, Annotations: record.Annotations}, Spec: spec}
+}
+
+// omit leaves out a field that has its default.
+func omit[T ~string](field *T, byDefault T) {
+	if *field == byDefault {
+		*field = ""
+	}
+}

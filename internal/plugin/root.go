@@ -1,0 +1,144 @@
+// Package plugin holds the commands of kubectl tenancy: their flags and what they print.
+package plugin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"k8s.io/cli-runtime/pkg/genericclioptions"
+	"k8s.io/cli-runtime/pkg/genericiooptions"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
+	"github.com/fission-tenancy/fission-tenancy/internal/version"
+)
+
+// Exit codes, beside 0.
+const (
+	exitError = 1
+	exitUsage = 2
+	// exitUnwell means that the command did its work, and the cluster is not as it should be.
+	exitUnwell = 3
+)
+
+// completionProgram is the name under which kubectl asks a plugin for completions.
+const completionProgram = "kubectl_complete-tenancy"
+
+// unwellError ends a command with exitUnwell.
+type unwellError struct{ error }
+
+// app holds what the commands share.
+type app struct {
+	genericiooptions.IOStreams
+	kubeconfig *genericclioptions.ConfigFlags
+	overrides  cluster.Overrides
+	format     string
+	// started is true once the command line has been accepted.
+	started bool
+}
+
+// Main runs the plugin and returns its exit code. args begins with the program's name.
+func Main(ctx context.Context, args []string, streams genericiooptions.IOStreams) int {
+	program, args := filepath.Base(args[0]), args[1:]
+	if strings.TrimSuffix(program, ".exe") == completionProgram {
+		args = append([]string{cobra.ShellCompRequestCmd}, args...)
+	}
+	a := &app{IOStreams: streams, kubeconfig: genericclioptions.NewConfigFlags(false)}
+	root := a.rootCommand()
+	root.SetArgs(args)
+	command, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	for line := range strings.Lines("error: " + err.Error()) {
+		printLine(a.ErrOut, "%s", strings.TrimSuffix(line, "\n"))
+	}
+	switch {
+	case !a.started:
+		printLine(a.ErrOut, "See '%s --help'.", command.CommandPath())
+		return exitUsage
+	case errors.As(err, &unwellError{}):
+		return exitUnwell
+	default:
+		return exitError
+	}
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:         "kubectl-tenancy",
+		Annotations: map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl tenancy"},
+		Long: `Onboard namespaces to Fission, offboard them, and find out what is wrong.
+
+Exit codes: 0 success, 1 an error, 2 a bad command line, 3 a tenant or the
+installation is not as it should be.`,
+		Version:       version.Version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetIn(a.In)
+	root.SetOut(a.Out)
+	root.SetErr(a.ErrOut)
+	root.SetVersionTemplate("kubectl-tenancy {{.Version}}\n")
+
+	flags := root.PersistentFlags()
+	// Tenants are named as arguments, and nothing here uses the discovery cache.
+	a.kubeconfig.Namespace, a.kubeconfig.CacheDir = nil, nil
+	a.kubeconfig.AddFlags(flags)
+	flags.Var(namespaceValue{&a.overrides.Namespace}, "controller-namespace",
+		"The tenant controller's namespace. Unset: where its Deployment is, or fission-tenancy")
+	flags.Var(namespaceValue{&a.overrides.FissionNamespace}, "fission-namespace",
+		"Where Fission is installed. Unset: what the controller's Deployment says, or fission")
+
+	root.AddCommand(a.onboardCommand(), a.offboardCommand(), a.statusCommand(), a.doctorCommand(), a.importCommand(), &cobra.Command{
+		Use:   "version",
+		Short: "Print the plugin's version",
+		Args:  cobra.NoArgs,
+		Run:   func(*cobra.Command, []string) { printLine(a.Out, "kubectl-tenancy %s", version.Version) },
+	})
+	return root
+}
+
+// command completes a command that talks to the cluster and has an --output flag.
+func (a *app) command(command *cobra.Command, run func(context.Context, *cluster.Client) error) *cobra.Command {
+	addChoice(command, &a.format, "output", "o", "Output format", formatJSON, formatYAML)
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		a.started = true
+		client, err := a.connect()
+		if err != nil {
+			return err
+		}
+		return run(command.Context(), client)
+	}
+	return command
+}
+
+func (a *app) connect() (*cluster.Client, error) {
+	config, err := restConfig(a.kubeconfig)
+	if err != nil {
+		return nil, err
+	}
+	config.UserAgent = "kubectl-tenancy/" + version.Version
+	config.WarningHandler = rest.NewWarningWriter(a.ErrOut, rest.WarningWriterOptions{Deduplicate: true})
+	return cluster.New(config)
+}
+
+// restConfig refuses to fall back on localhost:8080, whose "connection refused" hides the cause.
+func restConfig(flags *genericclioptions.ConfigFlags) (*rest.Config, error) {
+	config, err := flags.ToRESTConfig()
+	if err != nil {
+		return nil, fmt.Errorf("cannot load the kubeconfig: %w", err)
+	}
+	if config.Host != clientcmd.ClusterDefaults.Server || *flags.APIServer != "" || *flags.Context != "" || *flags.ClusterName != "" {
+		return config, nil
+	}
+	if raw, err := flags.ToRawKubeConfigLoader().RawConfig(); err == nil && raw.CurrentContext == "" {
+		return nil, errors.New("no cluster is configured: set KUBECONFIG or a current context, or pass --kubeconfig or --context")
+	}
+	return config, nil
+}

@@ -1,0 +1,152 @@
+package plugin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/plugin/change"
+	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
+	"github.com/fission-tenancy/fission-tenancy/internal/plugin/inspect"
+	"github.com/fission-tenancy/fission-tenancy/internal/plugin/progress"
+)
+
+// transition is what onboard and offboard share: a change to some records, and the wait for the controller.
+type transition struct {
+	*app
+	change  change.Change
+	names   []string
+	wait    bool
+	timeout time.Duration
+
+	// records holds the latest that is known of each name. It has none for a name without a record.
+	records map[string]*v1alpha1.TenantNamespace
+	// shown holds the last line printed about each tenant and each of its parts.
+	shown map[[2]string]string
+}
+
+func (a *app) newTransition(command *cobra.Command, state v1alpha1.State) *transition {
+	t := &transition{
+		app: a, change: change.Change{State: state, DryRun: change.DryRunNone},
+		records: map[string]*v1alpha1.TenantNamespace{}, shown: map[[2]string]string{},
+	}
+	command.Args = cobra.MatchAll(readNames(&t.names, true), func(*cobra.Command, []string) error {
+		if t.timeout < 0 {
+			return fmt.Errorf("invalid --timeout %s: use a positive time, or 0 for no limit", t.timeout)
+		}
+		return nil
+	})
+	flags := command.Flags()
+	flags.BoolVar(&t.wait, "wait", true, "Follow each component until the controller is done. --wait=false returns once the records are written")
+	flags.DurationVar(&t.timeout, "timeout", 2*time.Minute, "How long to wait. 0 is no limit")
+	addChoice(command, &t.change.DryRun, "dry-run", "", "Change nothing, and let the server check the change or not",
+		change.DryRunServer, change.DryRunClient, change.DryRunNone)
+	flags.Lookup("dry-run").NoOptDefVal = string(change.DryRunServer)
+	addChoice(command, &t.change.RemovalStrategy, "removal-strategy", "", "Set spec.removalStrategy",
+		v1alpha1.RemovalStrategyDispatchRemove, v1alpha1.RemovalStrategyTrackOnly)
+	return t
+}
+
+func (t *transition) dryRun() bool { return t.change.DryRun != change.DryRunNone }
+
+func (t *transition) limit(ctx context.Context) (context.Context, context.CancelFunc) {
+	if t.timeout == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, t.timeout)
+}
+
+// read checks every name before anything is written, so that one slip changes no tenant.
+func (t *transition) read(ctx context.Context, client *cluster.Client, check func(name string) error) error {
+	var problems []error
+	for _, name := range t.names {
+		record, err := client.Record(ctx, name)
+		if err != nil {
+			return err
+		}
+		if record != nil {
+			t.records[name] = record
+		}
+		problems = append(problems, check(name), t.change.Check(record))
+	}
+	if err := errors.Join(problems...); err != nil {
+		return fmt.Errorf("%w\nNothing was changed", err)
+	}
+	for _, name := range t.names {
+		if caveat := t.change.Caveat(t.records[name]); caveat != "" {
+			t.warn("%s: %s.", name, caveat)
+		}
+	}
+	return nil
+}
+
+// carryOut writes the records and follows them. One that the server refuses does not hold up the others.
+func (t *transition) carryOut(ctx context.Context, client *cluster.Client) error {
+	var written []*v1alpha1.TenantNamespace
+	var failed []error
+	for _, name := range t.names {
+		record, action, err := t.change.Write(ctx, client, name, t.records[name])
+		if err != nil {
+			failed = append(failed, fmt.Errorf("%s: %w", name, err))
+			continue
+		}
+		t.records[name], written = record, append(written, record)
+		if t.dryRun() {
+			action += " (dry run)"
+		}
+		t.say("%s: record %s", name, action)
+	}
+	if t.dryRun() || !t.wait {
+		return errors.Join(failed...)
+	}
+	follower := progress.Follower{Client: client.Tenancy.TenantNamespaces(), State: t.change.State, Seen: t.show, Gone: t.showGone}
+	missed, err := follower.Follow(ctx, written)
+	if err == nil && len(failed) == 0 && len(missed) > 0 {
+		return unwellError{errors.Join(missed...)}
+	}
+	return errors.Join(errors.Join(failed...), errors.Join(missed...), err)
+}
+
+// show prints what is new in a status.
+func (t *transition) show(record *v1alpha1.TenantNamespace) {
+	t.records[record.Name] = record
+	once := func(part, line string) {
+		if key := [2]string{record.Name, part}; t.shown[key] != line {
+			t.shown[key] = line
+			t.say("%s: %s", record.Name, line)
+		}
+	}
+	tenant := inspect.Describe(record, nil, nil)
+	told := map[string]bool{"": true}
+	for _, component := range tenant.Components {
+		line := conditionSign(component.Ready) + " " + component.Name
+		if component.Ready != metav1.ConditionTrue {
+			line = inspect.WithReason(line, component.Reason)
+			if !told[component.Message] {
+				line += ": " + component.Message
+			}
+			told[component.Message] = true
+		}
+		once(component.Name, line)
+	}
+	for _, hazard := range tenant.Hazards {
+		once(hazard.Reason, fmt.Sprintf("%s %s: %s", signWarning, hazard.Reason, hazard.Message))
+	}
+	if tenant.Phase == v1alpha1.PhaseActive || tenant.Phase == v1alpha1.PhaseRemoved {
+		line := inspect.WithReason(tenant.Phase, tenant.Reason)
+		if !tenant.Plain() {
+			line += ": " + tenant.Message
+		}
+		once("", line)
+	}
+}
+
+func (t *transition) showGone(name string) {
+	delete(t.records, name)
+	t.say("%s: record deleted", name)
+}
