@@ -1,5 +1,5 @@
 image:
-  # No image is published. `make deploy` pushes one to your registry and sets this.
+  # Registry and path, with no tag. No image is published: `make deploy` pushes one and sets this.
   repository: registry.invalid/tenant-controller
   # Empty means the chart's appVersion.
   tag: ""

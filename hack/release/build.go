@@ -2,11 +2,13 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
@@ -26,14 +28,14 @@ var validVersion = regexp.MustCompile(`^\w[\w.-]{0,127}$`)
 // builder compiles the programs.
 type builder struct {
 	version   string
-	platforms []string
+	platforms string
 	quick     bool
 }
 
 func (b *builder) addFlags(cmd *cobra.Command, platforms ...string) {
 	flags := cmd.Flags()
 	flags.StringVar(&b.version, "version", "", "the version to stamp")
-	flags.StringSliceVar(&b.platforms, "platforms", platforms, "the platforms to build for")
+	flags.StringVar(&b.platforms, "platforms", strings.Join(platforms, ","), "the platforms to build for, separated by commas or spaces")
 	flags.BoolVar(&b.quick, "quick", false,
 		"for tests: compile as a plain `go build` does and so reuse its cache; the programs may need this machine's C library")
 }
@@ -43,11 +45,13 @@ func (b *builder) targets() ([]v1.Platform, error) {
 	if !validVersion.MatchString(b.version) {
 		return nil, fmt.Errorf("version %q must be letters, digits, dots, dashes and underscores, such as v1.2.3", b.version)
 	}
-	if len(b.platforms) == 0 {
-		return nil, fmt.Errorf("no platform to build for")
+	platforms := strings.Fields(strings.ReplaceAll(b.platforms, ",", " "))
+	if len(platforms) == 0 {
+		return nil, errors.New("no platform to build for")
 	}
+	slices.Sort(platforms)
 	var targets []v1.Platform
-	for _, platform := range b.platforms {
+	for _, platform := range slices.Compact(platforms) {
 		system, arch, _ := strings.Cut(platform, "/")
 		if system == "" || arch == "" || strings.Contains(arch, "/") {
 			return nil, fmt.Errorf("platform %q must be OS/ARCH, such as linux/arm64", platform)

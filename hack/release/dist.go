@@ -13,7 +13,7 @@ import (
 )
 
 // shipped goes into every archive, beside the programs.
-var shipped = []string{"LICENSE", "deploy/install.yaml", "deploy/uninstall.yaml", "deploy/chart"}
+var shipped = []string{"LICENSE", "deploy/namespace.yaml", "deploy/install.yaml", "deploy/uninstall.yaml", "deploy/chart"}
 
 func distCommand() *cobra.Command {
 	var b builder

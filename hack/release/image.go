@@ -21,45 +21,68 @@ import (
 // nonRoot is numeric, so that the kubelet can check it against runAsNonRoot.
 const nonRoot = "65532:65532"
 
+var imagePlatforms = []string{"linux/amd64", "linux/arm64"}
+
 func imageCommand() *cobra.Command {
 	var b builder
 	cmd := &cobra.Command{
 		Use:   "image REPOSITORY",
 		Short: "Push the controller's image, tagged with the version, and print REPOSITORY@DIGEST",
 		Args:  cobra.ExactArgs(1),
-		RunE:  func(cmd *cobra.Command, args []string) error { return pushImage(cmd.Context(), &b, args[0]) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			image, err := planImage(&b, args[0])
+			if err != nil {
+				return err
+			}
+			pushed, err := image.push(cmd.Context())
+			if err == nil {
+				fmt.Println(pushed)
+			}
+			return err
+		},
 	}
-	b.addFlags(cmd, "linux/amd64", "linux/arm64")
+	b.addFlags(cmd, imagePlatforms...)
 	return cmd
 }
 
-func pushImage(ctx context.Context, b *builder, repositoryName string) error {
+// plannedImage is an image whose name and platforms have been checked.
+type plannedImage struct {
+	builder *builder
+	tag     name.Tag
+	targets []v1.Platform
+}
+
+func planImage(b *builder, repositoryName string) (plannedImage, error) {
 	targets, err := b.targets()
 	if err != nil {
-		return err
+		return plannedImage{}, err
+	}
+	for _, target := range targets {
+		if target.OS != "linux" {
+			return plannedImage{}, fmt.Errorf("platform %q: an image must be for linux", target)
+		}
 	}
 	// Strict, so that a name without a host is never taken to mean Docker Hub.
 	repository, err := name.NewRepository(repositoryName, name.StrictValidation)
 	if err != nil {
-		return fmt.Errorf("image %q must be a registry and a path with no tag, such as registry.example.com/tenant-controller: %w", repositoryName, err)
+		return plannedImage{}, fmt.Errorf("image %q must be a registry and a path with no tag, such as registry.example.com/tenant-controller: %w", repositoryName, err)
 	}
-	tag := repository.Tag(b.version)
-	if err := remote.CheckPushPermission(tag, authn.DefaultKeychain, http.DefaultTransport); err != nil {
-		return fmt.Errorf("cannot push to %s: %w", repository, err)
+	return plannedImage{builder: b, tag: repository.Tag(b.version), targets: targets}, nil
+}
+
+func (p plannedImage) push(ctx context.Context) (name.Digest, error) {
+	if err := remote.CheckPushPermission(p.tag, authn.DefaultKeychain, http.DefaultTransport); err != nil {
+		return name.Digest{}, fmt.Errorf("cannot push to %s: %w", p.tag.Repository, err)
 	}
-	index, err := buildIndex(ctx, b, targets)
+	index, err := buildIndex(ctx, p.builder, p.targets)
 	if err != nil {
-		return err
+		return name.Digest{}, err
 	}
-	if err := remote.WriteIndex(tag, index, remote.WithContext(ctx), remote.WithAuthFromKeychain(authn.DefaultKeychain)); err != nil {
-		return fmt.Errorf("push %s: %w", tag, err)
+	if err := remote.WriteIndex(p.tag, index, remote.WithContext(ctx), remote.WithAuthFromKeychain(authn.DefaultKeychain)); err != nil {
+		return name.Digest{}, fmt.Errorf("push %s: %w", p.tag, err)
 	}
 	digest, err := index.Digest()
-	if err != nil {
-		return err
-	}
-	fmt.Println(repository.Digest(digest.String()))
-	return nil
+	return p.tag.Digest(digest.String()), err
 }
 
 func buildIndex(ctx context.Context, b *builder, targets []v1.Platform) (v1.ImageIndex, error) {

@@ -1,5 +1,5 @@
-// Command release builds what is handed to users: the controller's image, and
-// the release archives. Run it from the root of the source tree.
+// Command release builds what is handed to users: the controller's image, which it
+// can also deploy, and the release archives. Run it from the root of the source tree.
 package main
 
 import (
@@ -24,6 +24,6 @@ func run() error {
 	defer stop()
 
 	root := &cobra.Command{Use: "release", SilenceErrors: true, SilenceUsage: true}
-	root.AddCommand(imageCommand(), distCommand())
+	root.AddCommand(imageCommand(), deployCommand(), distCommand())
 	return root.ExecuteContext(ctx)
 }
