@@ -1,0 +1,57 @@
+package install
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/fission-tenancy/fission-tenancy/internal/programs"
+	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+)
+
+var codeSpan = regexp.MustCompile("`([^`]+)`")
+
+func readPage(t *testing.T, page string) string {
+	t.Helper()
+	text, err := os.ReadFile(testenv.Path("docs", page))
+	testenv.Must(t, err)
+	return string(text)
+}
+
+// section returns the text of a page from a heading to the next.
+func section(t *testing.T, page, heading string) string {
+	t.Helper()
+	_, text, found := strings.Cut(readPage(t, page), "# "+heading+"\n")
+	if !found {
+		t.Fatalf("docs/%s has no heading %q", page, heading)
+	}
+	text, _, _ = strings.Cut(text, "\n#")
+	return text
+}
+
+// codeIn returns what stands between backquotes.
+func codeIn(text string) (spans []string) {
+	for _, match := range codeSpan.FindAllStringSubmatch(text, -1) {
+		spans = append(spans, match[1])
+	}
+	return spans
+}
+
+// follow runs the commands under a heading of a page, in a source tree.
+func follow(t *testing.T, env *testenv.Env, tree, page, heading string) {
+	t.Helper()
+	_, script, found := strings.Cut(section(t, page, heading), "```sh\n")
+	if !found {
+		t.Fatalf("docs/%s has no commands under %q", page, heading)
+	}
+	script, _, _ = strings.Cut(script, "```")
+
+	cmd := env.Command("bash", "-euo", "pipefail", "-c", script)
+	cmd.Dir = tree
+	cmd.Env = append(cmd.Env, "PATH="+strings.Join([]string{
+		filepath.Dir(testenv.Program(t, programs.Kubectl)), filepath.Dir(testenv.Program(t, programs.Helm)), os.Getenv("PATH"),
+	}, string(filepath.ListSeparator)))
+	testenv.Output(t, cmd)
+}
