@@ -10,3 +10,8 @@ rules:
   - apiGroups: [""]
     resources: [namespaces]
     verbs: [get, list, watch]
+  # To tell the deletion of the CRD from that of a record.
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [tenantnamespaces.tenancy.fission.io]
+    verbs: [get]
