@@ -65,13 +65,14 @@ func (k *Kind[T]) withCurrent(ctx context.Context, p *pass.Pass, name string, ac
 		if !raced || attempt == attempts {
 			return err
 		}
-		if have, found, err = k.refresh(ctx, p.Name, name); err != nil {
+		if have, found, err = k.Refresh(ctx, p.Name, name); err != nil {
 			return err
 		}
 	}
 }
 
-func (k *Kind[T]) refresh(ctx context.Context, namespace, name string) (T, bool, error) {
+// Refresh reads an object live, and corrects the cache with it.
+func (k *Kind[T]) Refresh(ctx context.Context, namespace, name string) (T, bool, error) {
 	live, found, err := k.Cache.Watch(name).Refresh(ctx, k.Client(namespace), namespace, name)
 	if err != nil {
 		err = fmt.Errorf("cannot read %s %s/%s: %w", k.Name, namespace, name, err)
@@ -91,7 +92,7 @@ func (k *Kind[T]) Read(ctx context.Context, p *pass.Pass, name string) (T, bool,
 func (k *Kind[T]) trust(p *pass.Pass, have T) {
 	name, version := have.GetName(), have.GetResourceVersion()
 	p.Trust(func(ctx context.Context) error {
-		live, found, err := k.refresh(ctx, p.Name, name)
+		live, found, err := k.Refresh(ctx, p.Name, name)
 		if err == nil && (!found || live.GetResourceVersion() != version) {
 			return pass.ErrStale
 		}

@@ -39,7 +39,7 @@ type Store[T Object] struct {
 // OnChange calls notify for every change that somebody else made. Call it before the watch starts.
 func (s *Store[T]) OnChange(notify func(group string)) { s.onChange = append(s.onChange, notify) }
 
-// OnWrite calls notify for every change that came in through Observe. Call it before the watch starts.
+// OnWrite calls notify for every change that came in through Observe or Forget. Call it before the watch starts.
 func (s *Store[T]) OnWrite(notify func(group string)) { s.onWrite = append(s.onWrite, notify) }
 
 // Get finds one object.
@@ -105,9 +105,14 @@ func (s *Store[T]) Observe(object T) {
 func (s *Store[T]) Forget(object T) {
 	group := s.source.groupOf(object)
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	if held := s.find(group, object.GetName()); held != nil && held.version <= versionOf(object) {
+	held := s.find(group, object.GetName())
+	hidden := held != nil && held.version <= versionOf(object)
+	if hidden {
 		s.put(&entry{group: held.group, name: held.name, version: versionOf(object), gone: true})
+	}
+	s.mu.Unlock()
+	if hidden {
+		announce(s.onWrite, group)
 	}
 }
 

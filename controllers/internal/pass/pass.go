@@ -64,6 +64,11 @@ func (p *Pass) WasTrue(condition string) bool {
 	return meta.IsStatusConditionTrue(p.Before.Conditions, condition)
 }
 
+// TornDown says whether an earlier pass finished removing the tenant.
+func (p *Pass) TornDown() bool {
+	return p.Before.Phase == v1alpha1.PhaseRemoved && p.Before.Reason == v1alpha1.ReasonOffboarded
+}
+
 // Once runs do for the first caller with a key, and gives its result to every caller.
 func (p *Pass) Once(key string, do func() error) error {
 	p.mu.Lock()

@@ -16,8 +16,6 @@ import (
 
 const (
 	firstRetry = 200 * time.Millisecond
-	// patience is how long a sync keeps its worker before it counts as slow.
-	patience = 500 * time.Millisecond
 	// slowPerWorker bounds the slow syncs that run beside the workers.
 	slowPerWorker = 32
 )
@@ -31,6 +29,8 @@ type Options struct {
 	Workers int
 	// MaxBackoff caps the wait before a retry.
 	MaxBackoff time.Duration
+	// Pace is how long a cap on requests can make a healthy sync take.
+	Pace time.Duration
 	// Metrics may be nil.
 	Metrics workqueue.MetricsProvider
 	// Done hears the result of every sync that was not cut short by shutdown.
@@ -44,6 +44,7 @@ type Queue struct {
 	keys    workqueue.TypedInterface[string]
 	backoff workqueue.TypedRateLimiter[string]
 	retried func()
+	typical typicalTime
 
 	mu     sync.Mutex
 	timers map[string]delayed
@@ -129,7 +130,7 @@ func (q *Queue) Run(ctx context.Context, syncKey SyncFunc) {
 					return
 				}
 			}
-			defer held.yieldWhenSlow(slow)()
+			defer held.yieldWhenSlow(slow, q.options.Pace+q.typical.patience())()
 			q.process(ctx, key, lane, syncKey)
 		})
 	}
@@ -137,6 +138,7 @@ func (q *Queue) Run(ctx context.Context, syncKey SyncFunc) {
 
 func (q *Queue) process(ctx context.Context, key string, lane Lane, syncKey SyncFunc) {
 	q.cancelDelayed(key)
+	began := time.Now()
 	err := fanout.Contain(func() error { return syncKey(ctx, key, lane) })
 	if ctx.Err() != nil {
 		return
@@ -144,6 +146,7 @@ func (q *Queue) process(ctx context.Context, key string, lane Lane, syncKey Sync
 	q.options.Done(key, err)
 	if err == nil {
 		q.backoff.Forget(key)
+		q.typical.observe(time.Since(began))
 		return
 	}
 	// The jitter shortens the wait, so that the cap holds.

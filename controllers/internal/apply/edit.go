@@ -1,0 +1,105 @@
+package apply
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cache"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
+)
+
+// Op is one operation of a JSON patch.
+type Op struct {
+	Op   string `json:"op"`
+	Path string `json:"path"`
+	// Value is whatever the path holds.
+	Value any `json:"value,omitempty"`
+}
+
+// Set adds or replaces the value at a path.
+func Set[V any](path string, value V) Op { return Op{Op: "add", Path: path, Value: value} }
+
+// Unset removes the value at a path.
+func Unset(path string) Op { return Op{Op: "remove", Path: path} }
+
+// Annotate sets one annotation of an object that was read live. An empty value removes it.
+func Annotate(object metav1.Object, key, value string) Op {
+	annotations := map[string]string{}
+	maps.Copy(annotations, object.GetAnnotations())
+	if annotations[key] = value; value == "" {
+		delete(annotations, key)
+	}
+	return Set("/metadata/annotations", annotations)
+}
+
+// WithoutFinalizer takes one finalizer off an object, if it is there.
+func WithoutFinalizer(object metav1.Object, finalizer string) []Op {
+	for i, name := range object.GetFinalizers() {
+		if name == finalizer {
+			return []Op{Unset(fmt.Sprintf("/metadata/finalizers/%d", i))}
+		}
+	}
+	return nil
+}
+
+// Patcher is the part of a typed client that patches.
+type Patcher[T cache.Object] interface {
+	Patch(ctx context.Context, name string, kind types.PatchType, data []byte, options metav1.PatchOptions, subresources ...string) (T, error)
+}
+
+// Patch applies ops to an object as it was read. If it has changed since, the error is a conflict.
+func Patch[T cache.Object](ctx context.Context, client Patcher[T], object T, ops []Op, subresources ...string) (patched T, err error) {
+	data, err := json.Marshal(append(ops, Set("/metadata/resourceVersion", object.GetResourceVersion())))
+	if err != nil {
+		return patched, err
+	}
+	return client.Patch(ctx, object.GetName(), types.JSONPatchType, data, PatchOptions, subresources...)
+}
+
+// Editor is the part of a typed client that Edit needs.
+type Editor[T cache.Object] interface {
+	cache.Getter[T]
+	Patcher[T]
+}
+
+// Edit patches an object with what opsFor gives, which is nothing once the edit
+// is made. It returns the object as it now is, and whether it still exists.
+func Edit[T cache.Object](ctx context.Context, p *pass.Pass, kind string, client Editor[T], object T, opsFor func(T) []Op) (T, bool, error) {
+	for attempt := 1; ; attempt++ {
+		ops := opsFor(object)
+		if len(ops) == 0 {
+			return object, true, nil
+		}
+		var patched T
+		err := p.Write(pass.Change{Verb: "patch", Kind: kind, Name: object.GetName()}, func() (err error) {
+			patched, err = Patch(ctx, client, object, ops)
+			return err
+		})
+		switch {
+		case err == nil:
+			return patched, true, nil
+		case apierrors.IsNotFound(err):
+			return object, false, nil
+		case attempt == attempts || !Outdated(err):
+			return object, true, err
+		}
+		live, readErr := client.Get(ctx, object.GetName(), metav1.GetOptions{})
+		switch {
+		case apierrors.IsNotFound(readErr):
+			return object, false, nil
+		case readErr != nil || live.GetResourceVersion() == object.GetResourceVersion():
+			return object, true, err
+		}
+		object = live
+	}
+}
+
+// Outdated says whether a Patch may have failed because the object has changed.
+// The server applies the operations first, and calls one with no target invalid.
+func Outdated(err error) bool { return apierrors.IsConflict(err) || apierrors.IsInvalid(err) }

@@ -1,0 +1,129 @@
+package offboard
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/outcome"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
+	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+)
+
+// settleTime is how long Fission gets to finish what it had begun, before the namespace is looked at again.
+// It grows with the age of the removal, in case somebody keeps making workloads.
+func settleTime(p *pass.Pass) time.Duration {
+	const least, most = 200 * time.Millisecond, 30 * time.Second
+	if p.Before.RemovalStartTime == nil {
+		return least
+	}
+	return min(max(least, time.Since(p.Before.RemovalStartTime.Time)/10), most)
+}
+
+var (
+	pools         = mustParse(fission.SelectPools)
+	functionLoads = mustParse(fission.SelectFunctionLoads)
+	builders      = mustParse(fission.SelectBuilders)
+
+	deploymentResource = appsv1.SchemeGroupVersion.WithResource("deployments")
+	serviceResource    = schema.GroupVersionResource{Version: "v1", Resource: "services"}
+	podResource        = schema.GroupVersionResource{Version: "v1", Resource: "pods"}
+	autoscalerResource = schema.GroupVersionResource{Group: "autoscaling", Version: "v2", Resource: "horizontalpodautoscalers"}
+)
+
+func mustParse(selector string) labels.Selector {
+	parsed, err := labels.Parse(selector)
+	if err != nil {
+		panic(err)
+	}
+	return parsed
+}
+
+// drain is one look at the workloads of one namespace.
+type drain struct {
+	*Offboarder
+	p                    *pass.Pass
+	executor, buildermgr bool
+	found                atomic.Bool
+}
+
+// Drain stops Fission's workloads in the namespace. It is a wait until a look finds none.
+func (o *Offboarder) Drain(ctx context.Context, p *pass.Pass) error {
+	d := &drain{Offboarder: o, p: p, executor: o.runs(p, v1alpha1.ComponentExecutor), buildermgr: o.runs(p, v1alpha1.ComponentBuilderMgr)}
+	if !d.executor && !d.buildermgr {
+		return nil
+	}
+	if running, err := anyCached(ctx, p, o.pools, isRunning); err != nil || (!underWay(p) && (!running || !d.executor)) {
+		return err
+	}
+	err := pass.All(
+		func() error { return d.deployments(ctx) },
+		func() error { return d.deleteAll(ctx, "Service", serviceResource, "", d.disposable) },
+		func() error {
+			return d.deleteAll(ctx, "HorizontalPodAutoscaler", autoscalerResource, fission.SelectFunctionLoads, d.disposable)
+		},
+		func() error {
+			return d.deleteAll(ctx, "Pod", podResource, fission.SelectSpecialisedPods, func(metav1.Object) bool { return d.executor })
+		},
+	)
+	if err == nil && d.found.Load() && underWay(p) {
+		p.AgainIn(settleTime(p))
+		return outcome.Wait(v1alpha1.ReasonRemoving, "Fission's workloads in namespace %s are being stopped.", p.Name)
+	}
+	return err
+}
+
+// disposable says whether Fission makes an object again when the tenant returns.
+func (d *drain) disposable(object metav1.Object) bool {
+	set := labels.Set(object.GetLabels())
+	return (d.executor && functionLoads.Matches(set)) || (d.buildermgr && builders.Matches(set))
+}
+
+func (d *drain) deployments(ctx context.Context) error {
+	list, err := d.options.Kube.AppsV1().Deployments(d.p.Name).List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return listError(d.p, "Deployments", err)
+	}
+	return pass.Each(list.Items, func(deployment appsv1.Deployment) error {
+		switch {
+		case d.disposable(&deployment):
+			return d.delete(ctx, kindDeployment, deploymentResource, &deployment)
+		case d.executor && pools.Matches(labels.Set(deployment.Labels)) && isRunning(&deployment):
+			d.found.Store(true)
+			return d.parkPool(ctx, d.p, &deployment)
+		default:
+			return nil
+		}
+	})
+}
+
+func (d *drain) deleteAll(ctx context.Context, kind string, resource schema.GroupVersionResource, selector string, matches func(metav1.Object) bool) error {
+	list, err := d.options.Metadata.Resource(resource).Namespace(d.p.Name).List(ctx, metav1.ListOptions{LabelSelector: selector})
+	if err != nil {
+		return listError(d.p, resource.Resource, err)
+	}
+	return pass.Each(pick(list.Items, func(object *metav1.PartialObjectMetadata) bool { return matches(object) }),
+		func(object *metav1.PartialObjectMetadata) error { return d.delete(ctx, kind, resource, object) })
+}
+
+func (d *drain) delete(ctx context.Context, kind string, resource schema.GroupVersionResource, object metav1.Object) error {
+	if object.GetDeletionTimestamp() != nil {
+		return nil
+	}
+	d.found.Store(true)
+	options := metav1.DeleteOptions{Preconditions: &metav1.Preconditions{UID: new(object.GetUID())}, PropagationPolicy: new(metav1.DeletePropagationBackground)}
+	err := d.p.Write(pass.Change{Verb: "delete", Kind: kind, Name: object.GetName()}, func() error {
+		return d.options.Metadata.Resource(resource).Namespace(d.p.Name).Delete(ctx, object.GetName(), options)
+	})
+	if apierrors.IsNotFound(err) || apierrors.IsConflict(err) {
+		return nil
+	}
+	return err
+}
