@@ -1,0 +1,82 @@
+package reports
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/outcome"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
+)
+
+const maxReportedCause = 1024
+
+// Serving is nil if a component's processes report that they serve the tenant.
+// Once that has held, a replica that is just starting does not undo it.
+func (i *Instances) Serving(ctx context.Context, p *pass.Pass, component string, held bool) error {
+	return i.await(ctx, p, component, v1alpha1.ReportReady, held)
+}
+
+// Stopped is nil if a component's processes report that they have dropped the tenant.
+func (i *Instances) Stopped(ctx context.Context, p *pass.Pass, component string) error {
+	return i.await(ctx, p, component, v1alpha1.ReportRemoved, false)
+}
+
+func (i *Instances) await(ctx context.Context, p *pass.Pass, component string, state v1alpha1.ReportState, oneIsEnough bool) error {
+	alive, err := i.current(ctx)
+	if err != nil {
+		return err
+	}
+	reported := map[string]bool{}
+	for _, report := range p.Record.Status.Reports {
+		if _, counts := alive[report.Instance]; !counts || report.Component != component || !isCurrent(p, report) {
+			continue
+		}
+		if report.State == v1alpha1.ReportFailed {
+			return outcome.Fail(v1alpha1.ReasonReportedFailure, "The %s in process %q reports a failure, and retries: %s",
+				component, report.Instance, outcome.Bound(report.Message, maxReportedCause))
+		}
+		if report.State == state {
+			reported[report.Instance] = true
+		}
+	}
+	silent := slices.DeleteFunc(slices.Sorted(maps.Keys(alive)), func(instance string) bool {
+		return reported[instance] || !slices.Contains(alive[instance], component)
+	})
+	switch {
+	case len(reported) > 0 && (oneIsEnough || len(silent) == 0):
+		return nil
+	case len(silent) > 0:
+		return outcome.Wait(v1alpha1.ReasonWaitingForReport, "The %s has not reported %s from: %s. Check the log of that process.", component, state, outcome.Names(silent))
+	default:
+		return outcome.Wait(v1alpha1.ReasonWaitingForReport, "No process that reports as %s is running. Start one, or take %[1]s out of --external-components.", component)
+	}
+}
+
+func isCurrent(p *pass.Pass, report v1alpha1.Report) bool {
+	// A process that never added the tenant knows no UID for it.
+	sameNamespace := report.NamespaceUID == p.Namespace.UID || report.State == v1alpha1.ReportRemoved
+	return sameNamespace && report.ObservedGeneration == p.Record.Generation
+}
+
+// Kept returns the record's reports without those of processes that are gone.
+func (i *Instances) Kept(ctx context.Context, p *pass.Pass, reports []v1alpha1.Report) []v1alpha1.Report {
+	if len(reports) == 0 {
+		return nil
+	}
+	alive, err := i.current(ctx)
+	if err != nil {
+		return reports
+	}
+	return slices.DeleteFunc(slices.Clone(reports), func(report v1alpha1.Report) bool {
+		if _, found := alive[report.Instance]; found {
+			return false
+		}
+		left := i.graceLeft(report.Instance)
+		if left > 0 {
+			p.AgainIn(left)
+		}
+		return left <= 0
+	})
+}
