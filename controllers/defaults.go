@@ -1,0 +1,113 @@
+package controllers
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"go.uber.org/zap"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/client-go/rest"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/version"
+)
+
+// maxWorkers is far above what an API server can use, and catches a slip of the finger.
+const maxWorkers = 1024
+
+// DefaultConfig returns the values that Run gives to the fields left at zero.
+func DefaultConfig() Config {
+	return Config{
+		Namespace:                 marks.DefaultOwnNamespace,
+		FissionNamespace:          marks.DefaultFissionNamespace,
+		EnrollmentRemovalStrategy: v1alpha1.RemovalStrategyDispatchRemove,
+		RemovedRetention:          24 * time.Hour,
+		ExternalRemovalTimeout:    30 * time.Second,
+		RetryInterval:             30 * time.Second,
+		ResyncInterval:            time.Minute,
+		Workers:                   16,
+	}
+}
+
+func (c Config) withDefaults() Config {
+	defaults := DefaultConfig()
+	c.Logger = cmp.Or(c.Logger, zap.NewNop())
+	c.Namespace = cmp.Or(c.Namespace, defaults.Namespace)
+	c.FissionNamespace = cmp.Or(c.FissionNamespace, defaults.FissionNamespace)
+	c.EnrollmentRemovalStrategy = cmp.Or(c.EnrollmentRemovalStrategy, defaults.EnrollmentRemovalStrategy)
+	c.RemovedRetention = cmp.Or(c.RemovedRetention, defaults.RemovedRetention)
+	c.ExternalRemovalTimeout = cmp.Or(c.ExternalRemovalTimeout, defaults.ExternalRemovalTimeout)
+	c.RetryInterval = cmp.Or(c.RetryInterval, defaults.RetryInterval)
+	c.ResyncInterval = cmp.Or(c.ResyncInterval, defaults.ResyncInterval)
+	c.Workers = cmp.Or(c.Workers, defaults.Workers)
+	if c.RESTConfig != nil {
+		c.RESTConfig = restWithDefaults(c.RESTConfig)
+	}
+	return c
+}
+
+func restWithDefaults(config *rest.Config) *rest.Config {
+	config = rest.CopyConfig(config)
+	config.UserAgent = cmp.Or(config.UserAgent, "tenant-controller/"+version.Version)
+	switch {
+	case config.QPS == 0:
+		// client-go reads zero as five requests a second, and a negative number as no cap.
+		config.QPS = -1
+	case config.QPS > 0 && config.Burst <= 0:
+		config.Burst = int(min(math.Ceil(float64(config.QPS)), math.MaxInt32))
+	}
+	return config
+}
+
+// Validate names every setting that Run would refuse. It does not look at RESTConfig.
+func (c Config) Validate() error {
+	c = c.withDefaults()
+	problems := []error{
+		checkNamespace("namespace", c.Namespace),
+		checkNamespace("Fission namespace", c.FissionNamespace),
+		checkOneOf("enrollment removal strategy", c.EnrollmentRemovalStrategy,
+			v1alpha1.RemovalStrategyDispatchRemove, v1alpha1.RemovalStrategyTrackOnly),
+		checkDuration("removed retention", c.RemovedRetention),
+		checkDuration("external removal timeout", c.ExternalRemovalTimeout),
+		checkDuration("retry interval", c.RetryInterval),
+		checkDuration("resync interval", c.ResyncInterval),
+	}
+	for _, name := range c.StaticNamespaces {
+		problems = append(problems, checkNamespace("static namespace", name))
+	}
+	for _, name := range c.ExternalComponents {
+		problems = append(problems, checkOneOf("external component", name,
+			v1alpha1.ComponentExecutor, v1alpha1.ComponentRouter, v1alpha1.ComponentBuilderMgr))
+	}
+	if c.Workers < 1 || c.Workers > maxWorkers {
+		problems = append(problems, fmt.Errorf("invalid number of workers %d: use 1 to %d", c.Workers, maxWorkers))
+	}
+	return errors.Join(problems...)
+}
+
+func checkNamespace(setting, name string) error {
+	if len(validation.IsDNS1123Label(name)) > 0 {
+		return fmt.Errorf("invalid %s %q: use at most 63 lower-case letters, digits and hyphens", setting, name)
+	}
+	return nil
+}
+
+func checkOneOf[T ~string](setting string, value T, allowed ...T) error {
+	if !slices.Contains(allowed, value) {
+		return fmt.Errorf("invalid %s %q: use one of %v", setting, value, allowed)
+	}
+	return nil
+}
+
+// checkDuration also catches a bare number in Go code, which counts nanoseconds.
+func checkDuration(setting string, value time.Duration) error {
+	if value < time.Millisecond {
+		return fmt.Errorf("invalid %s %s: use 1ms or more", setting, value)
+	}
+	return nil
+}
