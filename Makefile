@@ -4,7 +4,7 @@ GOLANGCI_LINT_VERSION := v2.15.0
 GOLANGCI_LINT ?= bin/tools/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
 
 PACKAGES ?= ./...
-TENANTS ?= 1000
+TENANTS ?= 1000,10000
 OPERATIONS ?= 2000
 SEED ?= 0
 
@@ -36,8 +36,10 @@ lint: $(GOLANGCI_LINT) ## Run go vet and golangci-lint
 	go vet ./...
 	$(GOLANGCI_LINT) run ./...
 
-bench: ## Measure the controller against a bare client (TENANTS, ARGS)
-	go test ./test/bench -v -count=1 -timeout=0 -run='^TestBench$$' -tenants=$(TENANTS) -out="$(CURDIR)/.run/bench" $(ARGS)
+# With FISSION_BUNDLE it runs cut off from the network, so it fetches what it needs first.
+bench: ## Measure the controller against a bare client (TENANTS, FISSION_BUNDLE, ARGS)
+	@go run ./hack/which etcd kube-apiserver kube-controller-manager >/dev/null && go build -o bin/ ./cmd/...
+	go test $(if $(FISSION_BUNDLE),-exec "'$(CURDIR)/hack/loopback-only.sh'") ./test/bench -v -count=1 -timeout=0 -run='^TestBench$$' -tenants=$(TENANTS) $(ARGS)
 
 soak: ## Run random operations under faults, and check the outcome (OPERATIONS, SEED, ARGS)
 	go test ./test/soak -v -count=1 -timeout=0 -run='^TestSoak$$' -operations=$(OPERATIONS) -seed=$(SEED) $(ARGS)

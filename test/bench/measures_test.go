@@ -1,0 +1,88 @@
+//go:build linux
+
+package bench
+
+import (
+	"fmt"
+	"math"
+	"time"
+)
+
+// measure is one row of the table.
+type measure struct {
+	name   string
+	format func(float64) string
+}
+
+var (
+	allReady          = &measure{"All Ready", seconds}
+	oneMore           = &measure{"One more tenant, median", seconds}
+	writesPerTenant   = &measure{"Writes per tenant", decimal}
+	readsPerTenant    = &measure{"Reads per tenant", decimal}
+	watchesOpened     = &measure{"Watches", whole}
+	controllerCPU     = &measure{"Controller CPU", seconds}
+	peakMemory        = &measure{"Peak memory", mebibytes}
+	bindingRestored   = &measure{"Deleted RoleBinding restored, median", seconds}
+	restartWrites     = &measure{"Writes on restart", whole}
+	firstAfterRestart = &measure{"First new tenant after a restart", seconds}
+	restartMemory     = &measure{"Peak memory of a restart", mebibytes}
+	rotation          = &measure{"Master key rotated", seconds}
+	behindRotation    = &measure{"New tenant behind that, longest", seconds}
+	profileEdit       = &measure{"Profile edit applied", seconds}
+	behindProfileEdit = &measure{"New tenant behind that, longest", seconds}
+	offboarding       = &measure{"Offboarding, up to 1,000 tenants", seconds}
+	behindOffboarding = &measure{"New tenant behind that, longest", seconds}
+	finalMemory       = &measure{"Peak memory through those three", mebibytes}
+
+	rows = []*measure{
+		allReady, oneMore, writesPerTenant, readsPerTenant, watchesOpened, controllerCPU, peakMemory, bindingRestored,
+		restartWrites, firstAfterRestart, restartMemory,
+		rotation, behindRotation, profileEdit, behindProfileEdit, offboarding, behindOffboarding, finalMemory,
+	}
+)
+
+// result is what one trial measured.
+type result struct {
+	contender string
+	tenants   int
+	figures   map[*measure]float64
+	// curve has the time at which each waiting tenant was Ready, in order.
+	curve []time.Duration
+}
+
+func (r *result) String() string { return fmt.Sprintf("%s-%d", r.contender, r.tenants) }
+
+var titles = map[string]string{alone: "Ours, no Fission", floor: "Floor", confined: "Floor, confined", ours: "Ours", theirs: "Fission"}
+
+// figure is NaN for what was not measured, and so is any sum with it.
+func (r *result) figure(m *measure) float64 {
+	if value, measured := r.figures[m]; measured {
+		return value
+	}
+	return math.NaN()
+}
+
+func (r *result) perTenant(m *measure) float64 { return r.figure(m) / float64(r.tenants) }
+
+const mebibyte = 1 << 20
+
+func seconds(value float64) string {
+	switch {
+	case math.IsInf(value, 1):
+		return fmt.Sprintf("not in %.0f s", repairTimeout.Seconds())
+	case value < 1:
+		return fmt.Sprintf("%.0f ms", 1000*value)
+	}
+	return fmt.Sprintf("%.1f s", value)
+}
+
+func mebibytes(value float64) string { return fmt.Sprintf("%.0f MiB", value/mebibyte) }
+func decimal(value float64) string   { return fmt.Sprintf("%.2f", value) }
+func times(value float64) string     { return decimal(value) + "×" }
+
+func whole(value float64) string {
+	if value < 1000 {
+		return fmt.Sprintf("%.0f", value)
+	}
+	return fmt.Sprintf("%s,%03.0f", whole(math.Floor(value/1000)), math.Mod(value, 1000))
+}

@@ -1,0 +1,183 @@
+//go:build linux
+
+package bench
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/prometheus/procfs"
+
+	"github.com/fission-tenancy/fission-tenancy/internal/programs"
+	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+)
+
+// The figures of docs/performance.md stand between these lines.
+const (
+	beginMark = "<!-- Begin figures: written by make bench ARGS=-publish -->\n"
+	endMark   = "<!-- End figures -->\n"
+)
+
+type report struct {
+	setting string
+	results []*result
+}
+
+// target is a figure that should be at most limit.
+type target struct {
+	measure
+	value, limit float64
+}
+
+func (r *report) targets() []target {
+	all := r.of(ours)
+	us, largest, them, bare := all[0], all[len(all)-1], r.of(theirs)[0], r.of(floor)[0]
+	plain := func(m *measure, limit float64) target { return target{*m, us.figure(m), limit} }
+	against := func(m *measure, other *result, limit float64) target {
+		return target{measure{m.name + ", against " + titles[other.contender], times}, us.figure(m) / other.figure(m), limit}
+	}
+	targets := []target{
+		{measure{"200 waiting tenants Active, no Fission", seconds}, r.of(alone)[0].figure(allReady), 3},
+		against(allReady, bare, 1.5),
+		against(allReady, them, 1.0/3),
+		against(oneMore, them, 1),
+		plain(writesPerTenant, 12),
+		against(controllerCPU, them, 0.25),
+		{*peakMemory, max(us.figure(peakMemory), us.figures[restartMemory]), 50 * mebibyte},
+		plain(bindingRestored, 0.1),
+		plain(restartWrites, 0),
+		plain(firstAfterRestart, 1),
+	}
+	if largest == us {
+		return targets
+	}
+	at := " at " + whole(float64(largest.tenants))
+	growth := func(name string, m *measure) target {
+		return target{measure{name + at + ", against " + whole(float64(us.tenants)), times}, largest.perTenant(m) / us.perTenant(m), 1}
+	}
+	return append(targets,
+		target{measure{peakMemory.name + at, mebibytes}, max(largest.figure(peakMemory), largest.figures[restartMemory]), 200 * mebibyte},
+		growth("Time per tenant", allReady),
+		growth("Memory per tenant", peakMemory),
+	)
+}
+
+// of returns a contender's results, or one that has no figures.
+func (r *report) of(contender string) []*result {
+	found := slices.DeleteFunc(slices.Clone(r.results), func(one *result) bool { return one.contender != contender })
+	if len(found) == 0 {
+		return []*result{{contender: contender}}
+	}
+	return found
+}
+
+func (r *report) markdown() string {
+	figures := [][]string{{""}, {"Tenants waiting"}}
+	for _, one := range r.results {
+		figures[0] = append(figures[0], titles[one.contender])
+		figures[1] = append(figures[1], whole(float64(one.tenants)))
+	}
+	for _, m := range rows {
+		row := []string{m.name}
+		for _, one := range r.results {
+			row = append(row, cell(m, one.figure(m)))
+		}
+		if strings.Join(row[1:], "") != "" {
+			figures = append(figures, row)
+		}
+	}
+	verdicts := [][]string{{"Target", "Measured", "At most", ""}}
+	for _, t := range r.targets() {
+		if !math.IsNaN(t.value) {
+			verdict := map[bool]string{true: "met", false: "**missed**"}[t.value <= t.limit]
+			verdicts = append(verdicts, []string{t.name, t.format(t.value), t.format(t.limit), verdict})
+		}
+	}
+	return fmt.Sprintf("%s\n\n![Tenants Ready over time](%s)\n\n%s\n%s", r.setting, chartFile, table(figures), table(verdicts))
+}
+
+func cell(m *measure, value float64) string {
+	if math.IsNaN(value) {
+		return ""
+	}
+	return m.format(value)
+}
+
+func table(lines [][]string) string {
+	var text strings.Builder
+	for i, cells := range lines {
+		fmt.Fprintf(&text, "| %s |\n", strings.Join(cells, " | "))
+		if i == 0 {
+			fmt.Fprintf(&text, "|---|%s\n", strings.Repeat("--:|", len(cells)-1))
+		}
+	}
+	return text.String()
+}
+
+// describeSetting says what the figures were measured with. The load shows whether the machine was idle.
+func describeSetting(t *testing.T) string {
+	proc, err := procfs.NewDefaultFS()
+	testenv.Must(t, err)
+	load, err := proc.LoadAvg()
+	testenv.Must(t, err)
+	model := runtime.GOARCH
+	if cpus, err := proc.CPUInfo(); err == nil && len(cpus) > 0 {
+		model = cmp.Or(cpus[0].ModelName, model)
+	}
+	version := func(program string) string {
+		line, _, _ := strings.Cut(testenv.Output(t, exec.Command(testenv.Program(t, program), "--version")), "\n")
+		return strings.Replace(line, " Version:", "", 1)
+	}
+	installed := "stand-ins for Fission"
+	if os.Getenv(manifestsVariable) != "" {
+		installed = "Fission 1.27's manifests"
+	}
+	command := "make bench TENANTS=" + *tenantsFlag
+	if *controllerArgs != "" || *profileFlag {
+		command += fmt.Sprintf(` ARGS='-controller-flags="%s" -profile=%t'`, *controllerArgs, *profileFlag)
+	}
+	return fmt.Sprintf("Measured by `%s` on %d cores (%s; load %.1f at the start),\nwith %s, %s, %s and %s.",
+		command, runtime.NumCPU(), model, load.Load1, runtime.Version(), version(programs.APIServer), version(programs.Etcd), installed)
+}
+
+func publish(t *testing.T, r *report) {
+	path := testenv.Path("docs", "performance.md")
+	page, err := os.ReadFile(path)
+	testenv.Must(t, err)
+	before, rest, _ := strings.Cut(string(page), beginMark)
+	_, after, found := strings.Cut(rest, endMark)
+	if !found {
+		t.Fatalf("%s lacks the lines %q and %q", path, beginMark, endMark)
+	}
+	writeFile(t, path, before+beginMark+r.markdown()+endMark+after)
+	writeFile(t, testenv.Path("docs", chartFile), chart(r.results))
+}
+
+func TestTheReportJudgesOnlyWhatWasMeasured(t *testing.T) {
+	r := &report{results: []*result{
+		{contender: floor, tenants: 1000, figures: map[*measure]float64{allReady: 8}},
+		{contender: ours, tenants: 1000, figures: map[*measure]float64{allReady: 10, restartWrites: 1020}},
+		{contender: ours, tenants: 10000, figures: map[*measure]float64{allReady: 150}},
+	}}
+	text := r.markdown()
+	for _, want := range []string{
+		"| All Ready | 8.0 s | 10.0 s | 150.0 s |",
+		"| All Ready, against Floor | 1.25× | 1.50× | met |",
+		"| Writes on restart | 1,020 | 0 | **missed** |",
+		"| Time per tenant at 10,000, against 1,000 | 1.50× | 1.00× | **missed** |",
+	} {
+		if !strings.Contains(text, want) {
+			t.Errorf("%q is missing from:\n%s", want, text)
+		}
+	}
+	if strings.Contains(text, "Fission") || strings.Contains(text, "memory") {
+		t.Errorf("it shows what was not measured:\n%s", text)
+	}
+}
