@@ -54,9 +54,6 @@ func (o *offboarding) run(ctx context.Context, client *cluster.Client) error {
 	if alters && !o.yes && !o.dryRun() && printers.IsTerminal(o.In) && !confirm(o.In, o.ErrOut, "Offboard "+inspect.Some(o.names)+"?") {
 		return errors.New("cancelled; nothing was changed")
 	}
-	// The time that the user took to answer does not count.
-	ctx, cancel := o.limit(ctx)
-	defer cancel()
 	err := o.carryOut(ctx, client)
 	if o.format == "" {
 		return err
@@ -70,8 +67,6 @@ func (o *offboarding) run(ctx context.Context, client *cluster.Client) error {
 }
 
 func (o *offboarding) preview(ctx context.Context, client *cluster.Client) error {
-	ctx, cancel := o.limit(ctx)
-	defer cancel()
 	err := o.read(ctx, client, func(name string) error {
 		if o.records[name] == nil {
 			return cluster.NoTenant(name)

@@ -30,8 +30,6 @@ wait until it is Active. The controller makes a namespace that does not exist.`,
 }
 
 func (t *transition) onboard(ctx context.Context, client *cluster.Client) error {
-	ctx, cancel := t.limit(ctx)
-	defer cancel()
 	controller, err := client.Controller(ctx, t.overrides)
 	if err != nil {
 		return err

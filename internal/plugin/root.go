@@ -2,11 +2,13 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
@@ -28,6 +30,9 @@ const (
 
 // completionProgram is the name under which kubectl asks a plugin for completions.
 const completionProgram = "kubectl_complete-tenancy"
+
+// requestTimeout is the API server's own limit. It keeps a server that hangs from holding a script for ever.
+const requestTimeout = time.Minute
 
 // unwellError ends a command with exitUnwell.
 type unwellError struct{ error }
@@ -123,6 +128,7 @@ func (a *app) connect() (*cluster.Client, error) {
 	if err != nil {
 		return nil, err
 	}
+	config.Timeout = cmp.Or(config.Timeout, requestTimeout)
 	config.UserAgent = "kubectl-tenancy/" + version.Version
 	config.WarningHandler = rest.NewWarningWriter(a.ErrOut, rest.WarningWriterOptions{Deduplicate: true})
 	return cluster.New(config)

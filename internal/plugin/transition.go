@@ -43,7 +43,7 @@ func (a *app) newTransition(command *cobra.Command, state v1alpha1.State) *trans
 	})
 	flags := command.Flags()
 	flags.BoolVar(&t.wait, "wait", true, "Follow each component until the controller is done. --wait=false returns once the records are written")
-	flags.DurationVar(&t.timeout, "timeout", 2*time.Minute, "How long to wait. 0 is no limit")
+	flags.DurationVar(&t.timeout, "timeout", 2*time.Minute, "How long to wait for the controller. 0 is no limit")
 	addChoice(command, &t.change.DryRun, "dry-run", "", "Change nothing, and let the server check the change or not",
 		change.DryRunServer, change.DryRunClient, change.DryRunNone)
 	flags.Lookup("dry-run").NoOptDefVal = string(change.DryRunServer)
@@ -53,13 +53,6 @@ func (a *app) newTransition(command *cobra.Command, state v1alpha1.State) *trans
 }
 
 func (t *transition) dryRun() bool { return t.change.DryRun != change.DryRunNone }
-
-func (t *transition) limit(ctx context.Context) (context.Context, context.CancelFunc) {
-	if t.timeout == 0 {
-		return context.WithCancel(ctx)
-	}
-	return context.WithTimeout(ctx, t.timeout)
-}
 
 // read checks every name before anything is written, so that one slip changes no tenant.
 func (t *transition) read(ctx context.Context, client *cluster.Client, check func(name string) error) error {
@@ -103,6 +96,11 @@ func (t *transition) carryOut(ctx context.Context, client *cluster.Client) error
 	}
 	if t.dryRun() || !t.wait {
 		return errors.Join(failed...)
+	}
+	if t.timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, t.timeout)
+		defer cancel()
 	}
 	follower := progress.Follower{Client: client.Tenancy.TenantNamespaces(), State: t.change.State, Seen: t.show, Gone: t.showGone}
 	missed, err := follower.Follow(ctx, written)
