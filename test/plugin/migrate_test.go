@@ -1,0 +1,136 @@
+package plugin
+
+import (
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+	"github.com/fission-tenancy/fission-tenancy/internal/testenv/standin"
+)
+
+const imported = `---
+apiVersion: tenancy.fission.io/v1alpha1
+kind: TenantNamespace
+metadata:
+  name: "007"
+spec:
+  namespacePolicy: Existing
+---
+apiVersion: tenancy.fission.io/v1alpha1
+kind: TenantNamespace
+metadata:
+  name: default
+spec:
+  namespacePolicy: Existing
+---
+apiVersion: tenancy.fission.io/v1alpha1
+kind: TenantNamespace
+metadata:
+  name: listed
+spec:
+  namespacePolicy: Existing
+`
+
+// TestFromAClusterThatHasOnlyFission follows a user who brings the tenant controller to an existing Fission.
+func TestFromAClusterThatHasOnlyFission(t *testing.T) {
+	t.Parallel()
+	env := testenv.Start(t, testenv.Options{Plane: plane})
+	env.CreateNamespace(t, "listed", nil)
+	env.CreateNamespace(t, "007", map[string]string{v1alpha1.LabelManaged: "True"})
+	env.CreateNamespace(t, "stranger", map[string]string{v1alpha1.LabelManaged: "yes"})
+	env.LabelNamespace(t, "kube-public", v1alpha1.LabelManaged, "true")
+	fission := standin.Install(t, env, standin.Options{Mode: v1alpha1.FissionModeStatic, Listed: []string{"listed"}})
+
+	for _, line := range []string{"onboard listed", "offboard listed", "status", "status listed"} {
+		inOrder(t, run(t, env, exitError, line).Stderr, "CRD is not installed")
+	}
+	waitProblems(t, env, "installation: CRD is not installed")
+	result := run(t, env, 0, "import")
+	if diff := cmp.Diff(imported, result.Stdout); diff != "" {
+		t.Error(diff)
+	}
+	inOrder(t, result.Stderr, "kube-public is left out")
+
+	env.Install(t)
+	if applied := env.TryKubectl(t, result.Stdout, "apply", "-f", "-"); applied.ExitCode != 0 {
+		t.Fatal(applied.Stderr)
+	}
+	inOrder(t, run(t, env, exitUnwell, "onboard listed --timeout=100ms").Stderr, "the controller has not seen", "doctor")
+	inOrder(t, run(t, env, exitUnwell, "doctor").Stdout, "✘ No controller leads", "in static mode", "a copy of Fission's master key")
+
+	controller := env.StartController(t, leading)
+	env.WaitReason(t, "007", v1alpha1.PhasePending, v1alpha1.ReasonRestartRequired)
+	inOrder(t, run(t, env, exitUnwell, "status 007").Stdout, "RestartRequired", "helm upgrade", "RoleBinding/fission-executor: Missing (Fission's chart makes it)")
+	inOrder(t, run(t, env, 0, "offboard listed --dry-run").Stdout, "Fission lists this namespace", "helm upgrade")
+
+	fission.Upgrade(t, func(o *standin.Options) { o.Mode = v1alpha1.FissionModeDynamic })
+	env.WaitPhase(t, "007", v1alpha1.PhaseActive)
+	fission.Upgrade(t, func(o *standin.Options) { o.Pruner = true })
+	inOrder(t, run(t, env, exitUnwell, "doctor").Stdout, "✘ Fission's archive pruner deletes the archives of 007.", "archivePruner.enabled=false")
+	fission.Upgrade(t, func(o *standin.Options) { o.Pruner = false })
+	env.WaitPhase(t, "007", v1alpha1.PhaseActive)
+
+	// With no controller the record says Active for ever. The plugin looks for itself.
+	controller.Stop()
+	env.Kubectl(t, "-n", "007", "delete", "rolebinding", "fission-builder")
+	inOrder(t, run(t, env, exitUnwell, "status 007").Stdout, "✘ 007: Active", "Fix: ", "✘ RoleBinding/fission-builder: Missing")
+}
+
+func TestImportKeepsWhatATenantHas(t *testing.T) {
+	t.Parallel()
+	env.ApplyYAML(t, `
+apiVersion: tenancy.fission.io/v1alpha1
+kind: TenantProfile
+metadata: {name: small}
+spec: {allowLabelSelection: true, quota: {count/configmaps: "5"}}
+---
+apiVersion: tenancy.fission.io/v1alpha1
+kind: TenantProfile
+metadata: {name: private}
+---
+apiVersion: tenancy.fission.io/v1alpha1
+kind: TenantNamespace
+metadata: {name: im-declared, labels: {team: a, kustomize.toolkit.fluxcd.io/name: tenants}}
+spec: {removalStrategy: TrackOnly, podSecurity: baseline}
+---
+apiVersion: fission.io/v1
+kind: FissionTenant
+metadata: {name: another-name}
+spec: {namespace: im-served}
+---
+apiVersion: fission.io/v1
+kind: FissionTenant
+metadata: {name: im-gone}
+spec: {namespace: im-gone}`)
+	env.CreateNamespace(t, "im-served", nil)
+	env.CreateNamespace(t, "im-small", map[string]string{v1alpha1.LabelManaged: "true", v1alpha1.LabelProfile: "small"})
+	env.CreateNamespace(t, "im-private", map[string]string{v1alpha1.LabelManaged: "true", v1alpha1.LabelProfile: "private"})
+	env.WaitPhase(t, "im-small", v1alpha1.PhaseActive)
+
+	result := run(t, env, 0, "import -o json")
+	inOrder(t, result.Stderr, "im-gone is left out", "im-private is given no profile")
+	got := map[string]v1alpha1.TenantNamespace{}
+	for _, record := range decode[v1alpha1.TenantNamespaceList](t, result.Stdout).Items {
+		got[record.Name] = record
+	}
+	const existing = v1alpha1.NamespacePolicyExisting
+	for name, want := range map[string]v1alpha1.TenantNamespaceSpec{
+		"im-declared": {RemovalStrategy: v1alpha1.RemovalStrategyTrackOnly, Guardrails: v1alpha1.Guardrails{PodSecurity: "baseline"}},
+		"im-served":   {NamespacePolicy: existing},
+		"im-small":    {NamespacePolicy: existing, Profile: "small"},
+		"im-private":  {NamespacePolicy: existing},
+	} {
+		if diff := cmp.Diff(want, got[name].Spec); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
+	}
+	if diff := cmp.Diff(map[string]string{"team": "a"}, got["im-declared"].Labels); diff != "" {
+		t.Error(diff)
+	}
+	if _, printed := got["im-gone"]; printed || marks.Enrolled(new(got["im-small"])) {
+		t.Errorf("printed %+v", got)
+	}
+}

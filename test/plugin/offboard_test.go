@@ -1,0 +1,122 @@
+package plugin
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plugin/inspect"
+	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+	"github.com/fission-tenancy/fission-tenancy/internal/testenv/standin"
+)
+
+type offboardOutput struct {
+	Tenants []struct {
+		Name   string
+		Impact inspect.Impact
+		Record v1alpha1.TenantNamespace
+	}
+}
+
+func TestOffboardShowsWhatItStopsAndStopsThat(t *testing.T) {
+	t.Parallel()
+	active(t, "shop")
+	standin.ApplyFunction(t, env, "shop", "cart")
+	standin.ApplyTrigger(t, env, "shop", "cart", "cart")
+	standin.CreatePool(t, env, "shop", "pool", 3)
+	standin.CreateBuilder(t, env, "shop", "builder")
+	standin.CreateFunctionWorkload(t, env, "shop", "checkout", "newdeploy")
+	standin.CreateSpecialisedPod(t, env, "shop", "cart-pod")
+
+	impact := decode[offboardOutput](t, run(t, env, 0, "offboard shop --dry-run -o json").Stdout).Tenants[0].Impact
+	want := inspect.Impact{
+		Routes: []string{"cart (GET /shop/cart)"}, Pools: []string{"pool"}, Functions: []string{"checkout"},
+		Pods: []string{"cart-pod"}, Builders: []string{"builder"},
+		Revoked: []string{
+			"FissionTenant/shop", "RoleBinding/fission-builder", "RoleBinding/fission-buildermgr-workload",
+			"RoleBinding/fission-executor-workload", "RoleBinding/fission-fetcher", "RoleBinding/fission-fetcher-websocket",
+			"Secret/fission-internal-auth-keys", "ServiceAccount/fission-builder", "ServiceAccount/fission-fetcher",
+		},
+	}
+	if diff := cmp.Diff(want, impact); diff != "" {
+		t.Error(diff)
+	}
+	if record := env.Tenant(t, "shop"); record.Generation != 1 {
+		t.Fatalf("the dry run wrote %+v", record.Spec)
+	}
+
+	inOrder(t, run(t, env, 0, "offboard shop").Stdout,
+		"stops 1 route: cart (GET /shop/cart)", "scales to zero 1 pool: pool", "shop: record updated", "shop: Removed (Offboarded)")
+	left := env.Kubectl(t, "-n", "shop", "get", "deployments,pods,rolebindings,secrets,functions,httptriggers", "-o", "name")
+	if want := "deployment.apps/pool\nfunction.fission.io/cart\nhttptrigger.fission.io/cart\n"; left != want {
+		t.Errorf("what is left is\n%s", left)
+	}
+	if out := run(t, env, 0, "offboard shop").Stdout; out != "shop: record unchanged\nshop: Removed (Offboarded)\n" {
+		t.Errorf("a second time, it printed\n%s", out)
+	}
+	inOrder(t, run(t, env, 0, "onboard shop").Stdout, "shop: record updated", "shop: Active")
+}
+
+func TestOffboardOutranksTheLabel(t *testing.T) {
+	t.Parallel()
+	env.CreateNamespace(t, "labelled", map[string]string{v1alpha1.LabelManaged: "true"})
+	env.WaitPhase(t, "labelled", v1alpha1.PhaseActive)
+	if run(t, env, 0, "onboard labelled"); !marks.Enrolled(env.Tenant(t, "labelled")) {
+		t.Error("an onboard that changed nothing took the record from enrollment")
+	}
+
+	inOrder(t, run(t, env, 0, "offboard labelled").Stderr, "fission.io/managed", "no longer decide")
+	// Enrollment looks at the namespace again, and has done so once it has seen a later one.
+	env.LabelNamespace(t, "labelled", v1alpha1.LabelManaged, "True")
+	env.CreateNamespace(t, "labelled-later", map[string]string{v1alpha1.LabelManaged: "true"})
+	env.WaitPhase(t, "labelled-later", v1alpha1.PhaseActive)
+	if record := env.Tenant(t, "labelled"); record.Spec.State != v1alpha1.StateOffboarded || marks.Enrolled(record) {
+		t.Errorf("the record is %s, enrolled %t", record.Spec.State, marks.Enrolled(record))
+	}
+
+	env.DeleteTenant(t, "labelled")
+	testenv.Eventually(t, "the label to decide again", func() error {
+		record, err := env.Tenants().Get(t.Context(), "labelled", metav1.GetOptions{})
+		if err == nil && record.Status.Phase != v1alpha1.PhaseActive {
+			return errors.New(testenv.Describe(record))
+		}
+		return err
+	})
+}
+
+func TestOffboardChecksEveryNameFirst(t *testing.T) {
+	t.Parallel()
+	active(t, "guarded", func(r *v1alpha1.TenantNamespace) { r.Spec.DeletionProtection = true })
+	active(t, "fine")
+	stderr := run(t, env, exitError, "offboard fine guarded mistyped").Stderr
+	inOrder(t, stderr, "guarded has deletionProtection", `"mistyped" is not a tenant`, "Nothing was changed")
+	if state := env.Tenant(t, "fine").Spec.State; state != v1alpha1.StateOnboarded {
+		t.Errorf("fine is %s", state)
+	}
+
+	_, fix, _ := strings.Cut(stderr, "run: kubectl ")
+	fix, _, _ = strings.Cut(fix, "\n")
+	env.Kubectl(t, strings.Fields(strings.ReplaceAll(fix, "'", ""))...)
+	result := run(t, env, 0, "offboard guarded --removal-strategy=TrackOnly -o yaml")
+	inOrder(t, result.Stderr, "every object stays")
+	if reason := decode[offboardOutput](t, result.Stdout).Tenants[0].Record.Status.Reason; reason != v1alpha1.ReasonReleased {
+		t.Errorf("the reason is %s", reason)
+	}
+}
+
+func TestATenantsTextStaysText(t *testing.T) {
+	t.Parallel()
+	active(t, "odd")
+	applyTrigger(t, "odd", "route", `{relativeurl: "/é\e[2J\n✔ x\u202e", methods: [GET]}`)
+	inOrder(t, run(t, env, 0, "offboard odd --dry-run").Stdout, `GET /é\x1b[2J\n✔ x\u202e`)
+}
+
+func applyTrigger(t *testing.T, namespace, name, spec string) {
+	t.Helper()
+	env.ApplyYAML(t, "{apiVersion: fission.io/v1, kind: HTTPTrigger, metadata: {namespace: "+namespace+", name: "+name+"}, spec: "+spec+"}")
+}

@@ -1,0 +1,80 @@
+package plugin
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/plugin/inspect"
+	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+)
+
+type statusOutput struct{ Tenants []inspect.Tenant }
+
+func TestStatusTree(t *testing.T) {
+	t.Parallel()
+	active(t, "tree", func(r *v1alpha1.TenantNamespace) { r.Spec.NetworkIsolation = "Isolated" })
+	const want = `✔ tree: Active (Provisioned)
+├─ ✔ executor
+│  ├─ ✔ ServiceAccount/fission-fetcher
+│  ├─ ✔ RoleBinding/fission-fetcher
+│  ├─ ✔ RoleBinding/fission-fetcher-websocket
+│  ├─ ✔ RoleBinding/fission-executor-workload
+│  └─ ✔ Secret/fission-internal-auth-keys
+├─ ✔ router
+├─ ✔ buildermgr
+│  ├─ ✔ ServiceAccount/fission-builder
+│  ├─ ✔ RoleBinding/fission-builder
+│  ├─ ✔ RoleBinding/fission-buildermgr-workload
+│  └─ ✔ Secret/fission-internal-auth-keys
+├─ ✔ guardrails
+│  └─ ✔ NetworkPolicy/fission-tenancy
+└─ ✔ FissionTenant/tree
+`
+	if diff := cmp.Diff(want, run(t, env, 0, "status tree").Stdout); diff != "" {
+		t.Error(diff)
+	}
+	inOrder(t, run(t, env, exitError, "status tree nobody").Stderr, `"nobody" is not a tenant`)
+}
+
+func TestStatusNamesTheObjectAndTheCause(t *testing.T) {
+	t.Parallel()
+	active(t, "sound")
+	blockExecutor(t, "broken")
+	env.CreateTenant(t, "broken")
+	record := env.WaitReason(t, "broken", v1alpha1.PhaseFailed, v1alpha1.ReasonConflict)
+
+	out := run(t, env, exitUnwell, "status").Stdout
+	inOrder(t, out, "✘ broken: Failed (Conflict)", "✘ executor: Conflict", record.Status.Message,
+		"✘ RoleBinding/fission-executor-workload: Wrong (binds ClusterRole view, not ClusterRole fission-executor-tenant-workload)",
+		"✔ sound: Active (Provisioned)\n")
+	if strings.Contains(out, "FissionTenant/sound") {
+		t.Errorf("a healthy tenant takes more than a line:\n%s", out)
+	}
+
+	for _, format := range []string{"json", "yaml"} {
+		tenants := decode[statusOutput](t, run(t, env, exitUnwell, "status broken sound -o "+format).Stdout).Tenants
+		faulty := slices.ContainsFunc(tenants[0].Faults(), func(o inspect.Object) bool { return o.Name == "fission-executor-workload" })
+		if tenants[0].Healthy || !faulty || !tenants[1].Healthy {
+			t.Errorf("%s: %+v", format, tenants)
+		}
+	}
+}
+
+func TestAUserWhoMayReadOneRecord(t *testing.T) {
+	t.Parallel()
+	active(t, "mine")
+	env.Kubectl(t, "create", "clusterrole", "read-mine", "--verb=get", "--resource=tenantnamespaces", "--resource-name=mine")
+	env.Kubectl(t, "create", "clusterrolebinding", "read-mine", "--clusterrole=read-mine", "--user=reader")
+	env.WaitAllowed(t, testenv.Access{User: "reader", Verb: "get", Resource: "tenantnamespaces.tenancy.fission.io", Name: "mine"})
+
+	result := run(t, env, 0, "status mine --as=reader")
+	inOrder(t, result.Stdout, "✔ mine: Active", "✔ executor")
+	inOrder(t, result.Stderr, "objects are not shown", "forbidden")
+	for _, line := range []string{"offboard mine", "doctor", "import"} {
+		inOrder(t, run(t, env, exitError, line+" --as=reader").Stderr, "error: ", `User "reader" cannot`)
+	}
+}
