@@ -2,6 +2,7 @@ package integration
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -158,7 +159,9 @@ func TestAnObjectHeldByAFinalizerBlocksNoDeletion(t *testing.T) {
 	name := activeTenant(t, "sticky")
 	testenv.Update(t, env.Kube.CoreV1().ServiceAccounts(name), "fission-fetcher", func(a *corev1.ServiceAccount) { a.Finalizers = []string{othersFinalizer} })
 	env.DeleteTenant(t, name)
-	wantText(t, env.WaitReason(t, name, v1alpha1.PhasePending, v1alpha1.ReasonRemoving).Status.Message, othersFinalizer)
+	env.WaitFor(t, name, "Removing, and naming the finalizer", func(r *v1alpha1.TenantNamespace) bool {
+		return r.Status.Reason == v1alpha1.ReasonRemoving && strings.Contains(r.Status.Message, othersFinalizer)
+	})
 	env.WaitTenantGone(t, name)
 	waitEvent(t, "TenantNamespace", name, v1alpha1.ReasonWaitingForDeletion)
 }

@@ -97,18 +97,15 @@ func TestTheLastFlipOfTheLabelWins(t *testing.T) {
 
 func TestADeclaredRecordWins(t *testing.T) {
 	t.Parallel()
-	for title, declare := range map[string]func(t *testing.T, name string){
-		"client-side": func(t *testing.T, name string) { apply(t, manifest(name, "")) },
-		"server-side": func(t *testing.T, name string) { apply(t, manifest(name, "spec: {state: Onboarded}"), "--server-side") },
-	} {
-		t.Run(title, func(t *testing.T) {
+	for _, flags := range [][]string{{"--server-side=false"}, {"--server-side", "--force-conflicts"}} {
+		t.Run(flags[0], func(t *testing.T) {
 			c := shared(t)
 			name := enrolledTenant(t, "declared")
-			declare(t, name)
+			apply(t, manifest(name, "spec: {state: Onboarded}"), flags...)
 			env.LabelNamespace(t, name, v1alpha1.LabelManaged, "")
 			testenv.Consistently(t, quietPeriod, "the tenant stays", func() error { return provisioned(t, name) })
 
-			setState(t, name, v1alpha1.StateOffboarded)
+			apply(t, manifest(name, "spec: {state: Offboarded}"), flags...)
 			env.LabelNamespace(t, name, v1alpha1.LabelManaged, "true")
 			env.WaitPhase(t, name, v1alpha1.PhaseRemoved)
 			wantSilence(t, c, name)

@@ -1,4 +1,4 @@
-// Package fanout calls components in parallel, and contains their panics and hangs.
+// Package fanout contains the panics and hangs of components, so that they can run side by side.
 package fanout
 
 import (
@@ -40,17 +40,6 @@ type Runner struct {
 }
 
 type slot struct{ tenant, component string }
-
-// Run makes the calls in parallel and returns their results in the same order.
-func (r *Runner) Run(ctx context.Context, tenant string, calls ...Call) []error {
-	results := make([]error, len(calls))
-	var group sync.WaitGroup
-	for i, call := range calls {
-		group.Go(func() { results[i] = r.One(ctx, tenant, call) })
-	}
-	group.Wait()
-	return results
-}
 
 // One makes one call. A call that hangs is abandoned, and its component fails
 // for that tenant until it has returned, so that two calls never overlap.

@@ -4,6 +4,7 @@ package queue
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -19,6 +20,10 @@ const (
 	// slowPerWorker bounds the slow syncs that run beside the workers.
 	slowPerWorker = 32
 )
+
+// ErrOvertaken is the result of a sync whose key changed faster than it could follow.
+// The key goes to the back of its lane, and that counts neither as success nor as failure.
+var ErrOvertaken = errors.New("overtaken by a change")
 
 // SyncFunc works on one key. An error has the key retried.
 type SyncFunc func(ctx context.Context, key string, lane Lane) error
@@ -141,6 +146,10 @@ func (q *Queue) process(ctx context.Context, key string, lane Lane, syncKey Sync
 	began := time.Now()
 	err := fanout.Contain(func() error { return syncKey(ctx, key, lane) })
 	if ctx.Err() != nil {
+		return
+	}
+	if errors.Is(err, ErrOvertaken) {
+		q.Add(key, lane)
 		return
 	}
 	q.options.Done(key, err)

@@ -3,7 +3,6 @@ package tenant
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
 
@@ -129,8 +128,11 @@ func (c *Controller) sync(ctx context.Context, name string, lane queue.Lane) (er
 		r := &run{Controller: c, record: record, lane: lane, p: &pass.Pass{Name: name, Record: record, Doubtful: doubtful}}
 		err = r.reconcile(ctx)
 		r.conclude(ctx)
-		if !errors.Is(err, pass.ErrStale) {
+		if !isStale(err) {
 			break
+		}
+		if now, found := c.Records.Named(name); found && now.ResourceVersion != r.record.ResourceVersion {
+			err = queue.ErrOvertaken
 		}
 	}
 	return err
