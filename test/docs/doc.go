@@ -1,0 +1,2 @@
+// Package docs tests that the manual is whole.
+package docs
