@@ -1,0 +1,116 @@
+package guardrails_test
+
+import (
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/faultproxy"
+	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+)
+
+func TestPodSecurity(t *testing.T) {
+	t.Parallel()
+	const name = "pod-security"
+	before := env.CreateNamespace(t, name, map[string]string{enforce: "privileged"})
+
+	applyTenant(t, name, "{podSecurity: restricted}")
+	waitFailed(t, name, v1alpha1.ReasonPodSecurityTooStrict, "set podSecurity to baseline")
+	waitPodRefused(t, name, `violates PodSecurity "restricted`)
+
+	applyActive(t, name, "{podSecurity: baseline}")
+	expectEqual(t, "baseline", namespace(t, name).Labels[enforce])
+	waitPodAdmitted(t, name)
+
+	applyActive(t, name, "{}")
+	expectEqual(t, before.Labels, namespace(t, name).Labels)
+	expectEqual(t, nil, namespace(t, name).Annotations)
+}
+
+func TestEntriesOfOthersStay(t *testing.T) {
+	t.Parallel()
+	const name = "metadata"
+	const text = "two\nlines, \"quoted\" {{ é }}"
+	env.CreateNamespace(t, name, map[string]string{"cost": "theirs"})
+	applyActive(t, name, `
+  namespaceMetadata: {labels: {cost: ours, mesh: enabled}, annotations: {note: "two\nlines, \"quoted\" {{ é }}"}}
+  serviceAccounts: {annotations: {role: a}, imagePullSecrets: [{name: registry}]}`)
+	expectEqual(t, map[string]string{corev1.LabelMetadataName: name, "cost": "ours", "mesh": "enabled"}, namespace(t, name).Labels)
+	expectEqual(t, text, namespace(t, name).Annotations["note"])
+	for _, each := range []string{fetcher, builder} {
+		expectEqual(t, "a", account(t, name, each).Annotations["role"])
+		expectEqual(t, []corev1.LocalObjectReference{{Name: "registry"}}, account(t, name, each).ImagePullSecrets)
+	}
+
+	env.LabelNamespace(t, name, "later", "theirs")
+	testenv.Update(t, env.Kube.CoreV1().ServiceAccounts(name), fetcher, func(account *corev1.ServiceAccount) {
+		metav1.SetMetaDataAnnotation(&account.ObjectMeta, "later", "theirs")
+		account.AutomountServiceAccountToken, account.Secrets = new(false), []corev1.ObjectReference{{Name: "theirs"}}
+		account.ImagePullSecrets = append(account.ImagePullSecrets, corev1.LocalObjectReference{Name: "theirs"})
+	})
+	applyActive(t, name, "{}")
+	expectEqual(t, map[string]string{corev1.LabelMetadataName: name, "cost": "theirs", "later": "theirs"}, namespace(t, name).Labels)
+	expectEqual(t, nil, namespace(t, name).Annotations)
+	expectEqual(t, map[string]string{v1alpha1.LabelTenant: name, "later": "theirs"}, account(t, name, fetcher).Annotations)
+	expectEqual(t, []corev1.LocalObjectReference{{Name: "theirs"}}, account(t, name, fetcher).ImagePullSecrets)
+	expectEqual(t, []corev1.ObjectReference{{Name: "theirs"}}, account(t, name, fetcher).Secrets)
+	expectEqual(t, new(false), account(t, name, fetcher).AutomountServiceAccountToken)
+}
+
+func TestEditFromAStaleCacheLosesNothing(t *testing.T) {
+	const name = "stale"
+	applyActive(t, name, "{}")
+	resume := proxy.StallWatches(faultproxy.Match{Resource: "namespaces"})
+	defer resume()
+	env.LabelNamespace(t, name, enforce, "privileged")
+	applyActive(t, name, "{podSecurity: baseline}")
+	applyActive(t, name, "{}")
+	expectEqual(t, "privileged", namespace(t, name).Labels[enforce])
+}
+
+func TestEditThatAdmissionUndoesIsAFailure(t *testing.T) {
+	t.Parallel()
+	const name = "undone"
+	lift := proxy.Inject(faultproxy.Match{Verb: "patch", Resource: "namespaces", Name: name},
+		func(w http.ResponseWriter, r *http.Request, server http.Handler, _ <-chan struct{}) {
+			r.Body, r.ContentLength = io.NopCloser(strings.NewReader("{}")), 2
+			server.ServeHTTP(w, r)
+		})
+	defer lift()
+	applyTenant(t, name, "{podSecurity: baseline}")
+	waitFailed(t, name, v1alpha1.ReasonConflict, "admission webhook")
+	lift()
+	env.WaitPhase(t, name, v1alpha1.PhaseActive)
+	expectEqual(t, "baseline", namespace(t, name).Labels[enforce])
+}
+
+func TestUnreadableNoteOfFormerValuesIsReported(t *testing.T) {
+	t.Parallel()
+	const name = "garbled"
+	applyActive(t, name, "{podSecurity: baseline}")
+	env.Kubectl(t, "annotate", "--overwrite", "namespace", name, v1alpha1.AnnotationGuardrails+"=oops")
+	waitFailed(t, name, v1alpha1.ReasonConflict, "mend or remove it")
+	env.Kubectl(t, "annotate", "namespace", name, v1alpha1.AnnotationGuardrails+"-")
+	env.WaitPhase(t, name, v1alpha1.PhaseActive)
+}
+
+func TestAccountOfHelmIsNotEdited(t *testing.T) {
+	t.Parallel()
+	const name = "helm"
+	env.CreateNamespace(t, name, nil)
+	env.ApplyYAML(t, "apiVersion: v1\nkind: ServiceAccount\nmetadata: {name: fission-fetcher, namespace: helm, labels: {app.kubernetes.io/managed-by: Helm}}")
+
+	applyTenant(t, name, "{serviceAccounts: {imagePullSecrets: [{name: registry}]}}")
+	waitFailed(t, name, v1alpha1.ReasonConflict, `image pull secret "registry"`)
+
+	testenv.Update(t, env.Kube.CoreV1().ServiceAccounts(name), fetcher, func(account *corev1.ServiceAccount) {
+		account.ImagePullSecrets = []corev1.LocalObjectReference{{Name: "registry"}}
+	})
+	env.WaitPhase(t, name, v1alpha1.PhaseActive)
+	expectEqual(t, nil, proxy.Requests(faultproxy.Match{Verb: faultproxy.Write, Resource: "serviceaccounts", Namespace: name, Name: fetcher}))
+}

@@ -1,0 +1,195 @@
+package guardrails_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/faultproxy"
+	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+)
+
+func TestDeletedProfileLoosensNothing(t *testing.T) {
+	t.Parallel()
+	const name = "orphan"
+	applyProfile(t, name, everything)
+	applyActive(t, name, "{profile: orphan, members: [{kind: User, name: leaver, role: Owner}, {kind: User, name: stayer, role: Owner}]}")
+	env.WaitAllowed(t, readFunctions("leaver", name))
+
+	deleteProfile(t, name)
+	waitFailed(t, name, v1alpha1.ReasonProfileNotFound, `TenantProfile "orphan"`)
+	applyTenant(t, name, "{profile: orphan, quota: {secrets: 5}, members: [{kind: User, name: joiner, role: Owner}, {kind: User, name: stayer, role: Owner}]}")
+	waitFailed(t, name, v1alpha1.ReasonProfileNotFound, "spec.profile")
+
+	env.WaitDenied(t, readFunctions("leaver", name))
+	for user, want := range map[string]bool{"owner": true, "stayer": true, "joiner": false} {
+		expectEqual(t, want, env.Allowed(t, readFunctions(user, name)))
+	}
+	expectEqual(t, true, env.Tenant(t, name).Status.Served)
+	expectEqual(t, allObjects, guardrailObjects(t, name))
+	testenv.Must(t, quotaOfPods(t, name, 10)())
+	expectEqual(t, "baseline", namespace(t, name).Labels[enforce])
+	expectEqual(t, "a", account(t, name, fetcher).Annotations["example.com/role"])
+
+	applyProfile(t, name, "{}")
+	env.WaitPhase(t, name, v1alpha1.PhaseActive)
+	env.WaitAllowed(t, readFunctions("joiner", name))
+	env.WaitDenied(t, readFunctions("owner", name))
+	expectEqual(t, []string{"quota", "owner"}, guardrailObjects(t, name))
+}
+
+// Which members a profile gave is noted on the binding, even where its subjects stay the same.
+func TestMemberMovedIntoAProfileOutlastsIt(t *testing.T) {
+	t.Parallel()
+	const name, member = "moved", "members: [{kind: User, name: a, role: Owner}]"
+	applyProfile(t, name, "{"+member+"}")
+	applyActive(t, name, "{"+member+"}")
+	applyActive(t, name, "{profile: moved}")
+	deleteProfile(t, name)
+	waitFailed(t, name, v1alpha1.ReasonProfileNotFound, name)
+	expectEqual(t, []string{"owner"}, guardrailObjects(t, name))
+}
+
+func TestTenantBeforeItsProfileGetsLimitsAndNoMembers(t *testing.T) {
+	t.Parallel()
+	const name = "early"
+	applyTenant(t, name, "{profile: late, networkIsolation: Isolated, quota: {pods: 1}, members: [{kind: User, name: a, role: Owner}]}")
+	waitFailed(t, name, v1alpha1.ReasonProfileNotFound, `"late"`)
+	expectEqual(t, []string{"quota", "policy"}, guardrailObjects(t, name))
+
+	applyProfile(t, "late", "{}")
+	env.WaitPhase(t, name, v1alpha1.PhaseActive)
+	env.WaitAllowed(t, readFunctions("a", name))
+}
+
+func TestProfileInTheSameApplyIsNeverMissing(t *testing.T) {
+	const name = "same-apply"
+	defer proxy.StallWatches(faultproxy.Match{Resource: "tenantprofiles"})()
+	applyProfile(t, name, "{quota: {pods: 5}}")
+	applyActive(t, name, "{profile: same-apply}")
+	testenv.Must(t, quotaOfPods(t, name, 5)())
+	for _, status := range env.History(name) {
+		expectEqual(t, false, status.Phase == v1alpha1.PhaseFailed)
+	}
+}
+
+// Or whoever labels a namespace could escape the default profile's limits.
+func TestNewTenantIsNotServedWithoutItsProfile(t *testing.T) {
+	t.Parallel()
+	const name = "mistyped"
+	env.CreateNamespace(t, name, map[string]string{v1alpha1.LabelManaged: "true", v1alpha1.LabelProfile: "Lagre"})
+	waitFailed(t, name, v1alpha1.ReasonProfileNotFound, v1alpha1.LabelProfile)
+	expectEqual(t, false, env.Tenant(t, name).Status.Served)
+	expectEqual(t, 0, writes(name)["create fissiontenants"])
+
+	env.LabelNamespace(t, name, v1alpha1.LabelProfile, "")
+	expectEqual(t, true, env.WaitPhase(t, name, v1alpha1.PhaseActive).Status.Served)
+}
+
+func TestProfileByLabel(t *testing.T) {
+	t.Parallel()
+	const name = "by-label"
+	applyProfile(t, "small", "{allowLabelSelection: true, quota: {pods: 1}}")
+	applyProfile(t, "huge", "{quota: {pods: 1000}}")
+	env.CreateNamespace(t, name, map[string]string{v1alpha1.LabelManaged: "true", v1alpha1.LabelProfile: "small"})
+	waitQuotaOfPods(t, name, 1)
+
+	env.LabelNamespace(t, name, v1alpha1.LabelProfile, "huge")
+	waitFailed(t, name, v1alpha1.ReasonProfileNotSelectable, "allowLabelSelection")
+	testenv.Must(t, quotaOfPods(t, name, 1)())
+
+	applyProfile(t, "huge", "{allowLabelSelection: true, quota: {pods: 1000}}")
+	waitQuotaOfPods(t, name, 1000)
+	env.WaitPhase(t, name, v1alpha1.PhaseActive)
+
+	env.CreateNamespace(t, "declared", map[string]string{v1alpha1.LabelProfile: "huge"})
+	expectEqual(t, false, hasGuardrails(applyActive(t, "declared", "{}")))
+}
+
+// Deleting the CRD deletes the default profile too, which must not read as lifting it.
+func TestDeletedProfileCRDLoosensNothing(t *testing.T) {
+	const name = "crd-gone"
+	applyProfile(t, v1alpha1.DefaultProfile, "{quota: {pods: 4}, members: [{kind: User, name: a, role: Viewer}]}")
+	applyActive(t, name, "{}")
+	waitQuotaOfPods(t, name, 4)
+
+	env.Kubectl(t, "delete", "crd", "tenantprofiles.tenancy.fission.io")
+	waitFailed(t, name, v1alpha1.ReasonProfileNotFound, "CRD")
+	expectEqual(t, []string{"quota", "viewer"}, guardrailObjects(t, name))
+
+	env.Install(t)
+	env.WaitPhase(t, name, v1alpha1.PhaseActive)
+}
+
+// createFleet creates tenants of one profile, which limits them to one pod.
+func createFleet(t testing.TB, profile string, size int) (names []string) {
+	applyProfile(t, profile, "{quota: {pods: 1}}")
+	for i := range size {
+		names = append(names, fmt.Sprintf("%s-%d", profile, i))
+		env.CreateTenant(t, names[i], func(tenant *v1alpha1.TenantNamespace) { tenant.Spec.Profile = profile })
+	}
+	for _, name := range names {
+		env.WaitPhase(t, name, v1alpha1.PhaseActive)
+	}
+	return names
+}
+
+func TestProfileEditReachesAllAndStarvesNobody(t *testing.T) {
+	fleet := createFleet(t, "fleet", 40)
+	updates := faultproxy.Match{Verb: "update", Resource: "resourcequotas"}
+	release := proxy.Inject(updates, faultproxy.Hang())
+	defer release()
+
+	applyProfile(t, "fleet", "{quota: {pods: 2}}")
+	testenv.Eventually(t, "the edit to be under way", func() error { return differ(true, len(proxy.Open(updates)) > 0) })
+	applyActive(t, "newcomer", "{profile: fleet}")
+	testenv.Must(t, quotaOfPods(t, fleet[0], 1)())
+
+	release()
+	for _, name := range fleet {
+		waitQuotaOfPods(t, name, 2)
+	}
+}
+
+// BenchmarkProfileEdit times an edit of a profile that 1,000 tenants use, and
+// the onboarding of one more tenant right after that edit.
+func BenchmarkProfileEdit(b *testing.B) {
+	fleet := createFleet(b, "bench", 1000)
+	var onboarding time.Duration
+	pods := int64(1)
+	for b.Loop() {
+		pods++
+		applyProfile(b, "bench", fmt.Sprintf("{quota: {pods: %d}}", pods))
+		start := time.Now()
+		applyActive(b, fmt.Sprintf("bench-new-%d", pods), "{}")
+		onboarding += time.Since(start)
+		testenv.Eventually(b, "the edit to reach every tenant", func() error {
+			quotas, err := env.Kube.CoreV1().ResourceQuotas("").List(b.Context(), metav1.ListOptions{ResourceVersion: "0"})
+			testenv.Must(b, err)
+			reached := 0
+			for _, quota := range quotas.Items {
+				if quota.Spec.Hard.Pods().Value() == pods {
+					reached++
+				}
+			}
+			return differ(len(fleet), reached)
+		})
+	}
+	b.ReportMetric(float64(onboarding.Milliseconds())/float64(b.N), "new-tenant-ms")
+}
+
+// BenchmarkMemberRemoval times from applying a spec without a member until the API server refuses that member.
+func BenchmarkMemberRemoval(b *testing.B) {
+	const name = "bench-members"
+	for b.Loop() {
+		b.StopTimer()
+		applyActive(b, name, "{members: [{kind: User, name: a, role: Owner}]}")
+		env.WaitAllowed(b, readFunctions("a", name))
+		b.StartTimer()
+		applyTenant(b, name, "{}")
+		env.WaitDenied(b, readFunctions("a", name))
+	}
+}

@@ -1,0 +1,124 @@
+package guardrails_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+)
+
+func dryRun(t *testing.T, kind, spec string) error {
+	object := testenv.ParseManifests(t, manifest(kind, "dry-run", spec))[0]
+	options := metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}, FieldValidation: metav1.FieldValidationStrict}
+	_, err := env.Resource(t, object.GroupVersionKind(), "").Create(t.Context(), object, options)
+	return err
+}
+
+const specSchema = "/spec/versions/0/schema/openAPIV3Schema/properties/spec"
+
+// editRecordCRD applies the operations of a JSON patch.
+func editRecordCRD(t *testing.T, operations ...string) {
+	env.Kubectl(t, "patch", "crd", "tenantnamespaces.tenancy.fission.io", "--type=json", "-p", "["+strings.Join(operations, ",")+"]")
+}
+
+func restoreRecordCRD(t *testing.T) {
+	env.Install(t)
+	testenv.Eventually(t, "the schema to be back", func() error {
+		return refused(dryRun(t, "TenantNamespace", "{quota: {memory: 20gi}}"), "should match")
+	})
+}
+
+// repeated joins count copies of format, each with its own number.
+func repeated(count int, format string) string {
+	entries := make([]string, count)
+	for i := range entries {
+		entries[i] = fmt.Sprintf(format, i)
+	}
+	return strings.Join(entries, ", ")
+}
+
+func TestBadGuardrailsAreRefusedAtApply(t *testing.T) {
+	t.Parallel()
+	for _, test := range []struct{ spec, message string }{
+		{"quota: {memory: 20gi}", "spec.quota.memory"},
+		{"quota: {pods: -1}", "spec.quota[pods]"},
+		{"quota: {pods: '-1'}", "spec.quota.pods"},
+		{"quota: {pods: '" + strings.Repeat("9", 1000) + "'}", "spec.quota.pods"},
+		{"quota: {pods: '1e999999999'}", "spec.quota.pods"},
+		{"quota: {pods: true}", "spec.quota.pods"},
+		{"quota: {functions: 1}", "resources that a ResourceQuota knows"},
+		{"quota: {count/a b: 1}", "keys must be names"},
+		{"quota: {" + repeated(129, "count/r%d: 1") + "}", "at most 128"},
+		{"containerDefaults: {limits: {cpu: fast}}", "spec.containerDefaults.limits.cpu"},
+		{"containerDefaults: {requests: {pods: 1}}", "resources of a container"},
+		{"members: [{kind: User, name: a}]", "spec.members[0].role"},
+		{"members: [{kind: User, name: a, role: Admin}]", "spec.members[0].role"},
+		{"members: [{kind: User, name: '', role: Owner}]", "spec.members[0].name"},
+		{"members: [{kind: Group, name: a, namespace: b, role: Owner}]", "only a ServiceAccount has a namespace"},
+		{"members: [{kind: ServiceAccount, name: 'ci:deployer', role: Owner}]", "DNS subdomain"},
+		{"members: [" + repeated(1001, "{kind: User, name: u%d, role: Owner}") + "]", "at most 1000"},
+		{"networkIsolation: Closed", "spec.networkIsolation"},
+		{"podSecurity: strict", "spec.podSecurity"},
+		{"namespaceMetadata: {labels: {fission.io/managed: 'true'}}", "keys under fission.io"},
+		{"namespaceMetadata: {labels: {tenancy.fission.io/profile: large}}", "keys under fission.io"},
+		{"namespaceMetadata: {labels: {app.kubernetes.io/managed-by: me}}", "cannot be set"},
+		{"namespaceMetadata: {labels: {" + enforce + ": privileged}}", "set podSecurity"},
+		{"namespaceMetadata: {labels: {team: two words}}", "spec.namespaceMetadata.labels.team"},
+		{"namespaceMetadata: {labels: {a/b/c: d}}", "keys must be names"},
+		{"namespaceMetadata: {labels: {" + repeated(65, "k%d: v") + "}}", "at most 64"},
+		{"namespaceMetadata: {annotations: {tenancy.fission.io/guardrails: '{}'}}", "keys under fission.io"},
+		{"serviceAccounts: {annotations: {meta.helm.sh/release-name: a}}", "meta.helm.sh"},
+		{"serviceAccounts: {annotations: {a: " + strings.Repeat("x", 4097) + "}}", "4096"},
+		{"serviceAccounts: {imagePullSecrets: [{name: a}, {name: a}]}", "Duplicate value"},
+	} {
+		for _, kind := range []string{"TenantNamespace", "TenantProfile"} {
+			if err := refused(dryRun(t, kind, "{"+test.spec+"}"), test.message); err != nil {
+				t.Errorf("%s with %.80s: %v", kind, test.spec, err)
+			}
+		}
+	}
+	testenv.Must(t, refused(dryRun(t, "TenantProfile", "{deletionProtection: true}"), "unknown field"))
+	testenv.Must(t, refused(dryRun(t, "TenantNamespace", "{profile: Large}"), "spec.profile"))
+}
+
+func TestGuardrailsAtTheirLimitsAreApplied(t *testing.T) {
+	t.Parallel()
+	long := strings.Repeat("x", 240)
+	spec := func(prefix string) string {
+		return "\n  members: [" + repeated(1000, "{kind: ServiceAccount, name: "+prefix+long+"%d, role: Viewer}") + "]" +
+			"\n  quota: {" + repeated(128, "count/"+prefix+"%d.example.com: 1") + "}" +
+			"\n  serviceAccounts: {imagePullSecrets: [" + repeated(64, "{name: s%d}") + "]}" +
+			"\n  namespaceMetadata: {labels: {" + repeated(64, "notfission.io/"+prefix+"%d: v") + "}}"
+	}
+	applyProfile(t, "full", spec("p"))
+	applyActive(t, "full", spec("r")+"\n  profile: full")
+	for _, last := range []string{"p" + long + "999", "r" + long + "999"} {
+		env.WaitAllowed(t, readFunctions(testenv.ServiceAccountUser("full", last), "full"))
+	}
+}
+
+func TestDeletionProtection(t *testing.T) {
+	t.Parallel()
+	const name = "protected"
+	applyActive(t, name, "{deletionProtection: true}")
+	testenv.Must(t, refused(dryRun(t, "TenantNamespace", "{deletionProtection: true, state: Offboarded}"), "set spec.deletionProtection to false"))
+	// A policy takes effect a moment after it is installed.
+	testenv.Eventually(t, "the policy to refuse a delete", func() error {
+		return refused(env.Tenants().Delete(t.Context(), name, metav1.DeleteOptions{DryRun: []string{metav1.DryRunAll}}), "deletionProtection")
+	})
+
+	result := env.TryKubectl(t, "", "delete", "tns", name)
+	_, advice, found := strings.Cut(result.Stderr, "run: kubectl ")
+	if result.ExitCode == 0 || !found {
+		t.Fatalf("kubectl delete gave %+v", result)
+	}
+	env.WaitPhase(t, name, v1alpha1.PhaseActive)
+
+	env.Kubectl(t, strings.Fields(strings.ReplaceAll(advice, "'", ""))...)
+	env.DeleteTenant(t, name)
+	env.WaitTenantGone(t, name)
+}
