@@ -73,6 +73,20 @@ func TestEditFromAStaleCacheLosesNothing(t *testing.T) {
 	expectEqual(t, "privileged", namespace(t, name).Labels[enforce])
 }
 
+func TestLabelThatWinsARaceIsActedOn(t *testing.T) {
+	const name = "raced"
+	applyProfile(t, "raced-a", "{allowLabelSelection: true, quota: {pods: 1}}")
+	applyProfile(t, "raced-b", "{allowLabelSelection: true, quota: {pods: 2}}")
+	env.CreateNamespace(t, name, map[string]string{v1alpha1.LabelManaged: "true", v1alpha1.LabelProfile: "raced-a"})
+	env.WaitPhase(t, name, v1alpha1.PhaseActive)
+
+	defer proxy.StallWatches(faultproxy.Match{Resource: "namespaces"})()
+	env.LabelNamespace(t, name, v1alpha1.LabelProfile, "raced-b")
+	applyProfile(t, "raced-a", "{allowLabelSelection: true, podSecurity: privileged}")
+	testenv.EventuallyWithin(t, testenv.Timeout/2, "the new profile, well before a resync", quotaOfPods(t, name, 2))
+	expectEqual(t, "", namespace(t, name).Labels[enforce])
+}
+
 func TestEditThatAdmissionUndoesIsAFailure(t *testing.T) {
 	t.Parallel()
 	const name = "undone"

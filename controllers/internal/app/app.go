@@ -58,6 +58,7 @@ func New(clients Clients, options Options) *App {
 		RetryInterval: options.RetryInterval, ResyncInterval: options.ResyncInterval,
 	}
 	parts.Workers, parts.Pace = clients.pace(options.Workers)
+	parts.Definitions = installation.NewDefinitions(&a.watches, a.clients.Metadata)
 	a.wireRecords(&parts, options)
 	a.wireComponents(&parts, options)
 	a.wireFission(&parts, options)
@@ -95,7 +96,7 @@ func (a *App) wireComponents(parts *tenant.Options, options Options) {
 	rails := guardrails.New(guardrails.Options{
 		Kube: a.clients.Kube, Tenancy: a.clients.Tenancy, Watches: &a.watches, Records: parts.Records, Namespaces: parts.Namespaces,
 		Accounts: provisioner.Accounts, Bindings: provisioner.Bindings, ClusterRoles: provisioner.ClusterRoles, Account: provisioner.Account,
-		Drift: parts.Waker.Drift, Bulk: parts.Waker.Bulk,
+		Definitions: parts.Definitions, Drift: parts.Waker.Drift, Bulk: parts.Waker.Bulk,
 	})
 	provisioner.DecorateAccount = rails.DecorateAccount
 	parts.Provisioner, parts.Guardrails = provisioner, rails.Part
@@ -104,7 +105,6 @@ func (a *App) wireComponents(parts *tenant.Options, options Options) {
 
 func (a *App) wireFission(parts *tenant.Options, options Options) {
 	parts.Installation = installation.NewTracker(&a.watches, a.clients.Kube.AppsV1(), options.FissionNamespace, parts.Waker.All)
-	parts.Definitions = installation.NewDefinitions(&a.watches, a.clients.Metadata)
 	parts.Membership = membership.New(a.clients.Fission, parts.Definitions, options.AcceptArchivePruning, parts.Waker.Drift)
 	parts.Offboarder = offboard.New(offboard.Options{
 		Kube: a.clients.Kube, Metadata: a.clients.Metadata, Fission: a.clients.Fission, Watches: &a.watches,

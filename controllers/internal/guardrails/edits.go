@@ -20,9 +20,6 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
-// editAttempts bounds how often an edit is tried again after losing a race.
-const editAttempts = 4
-
 // edit changes some entries of an object that others write too.
 type edit[T cache.Object] struct {
 	kind   string
@@ -35,20 +32,15 @@ type edit[T cache.Object] struct {
 }
 
 func (e edit[T]) run(ctx context.Context, p *pass.Pass, have T) error {
-	for attempt := 1; ; attempt++ {
-		err := e.try(p, have)
-		if raced := apierrors.IsConflict(err) || apierrors.IsNotFound(err); !raced || attempt == editAttempts {
-			return err
-		}
-		live, found, err := e.store.Refresh(ctx, e.client, p.Name, have.GetName())
-		if err != nil {
-			return fmt.Errorf("cannot read %s %s: %w", e.kind, have.GetName(), err)
-		}
-		if !found || live.GetUID() != have.GetUID() {
-			return pass.ErrStale
-		}
-		have = live
+	err := e.try(p, have)
+	if !apierrors.IsConflict(err) && !apierrors.IsNotFound(err) {
+		return err
 	}
+	// The whole pass starts over: the change that won may matter to all of it, as a new profile label does.
+	if _, _, err := e.store.Refresh(ctx, e.client, p.Name, have.GetName()); err != nil {
+		return fmt.Errorf("cannot read %s %s: %w", e.kind, have.GetName(), err)
+	}
+	return pass.ErrStale
 }
 
 func (e edit[T]) try(p *pass.Pass, have T) error {
@@ -73,9 +65,6 @@ func (e edit[T]) try(p *pass.Pass, have T) error {
 }
 
 func (w *part) editNamespace(ctx context.Context, want v1alpha1.Guardrails) error {
-	if w.pass.Namespace == nil {
-		return nil
-	}
 	client := w.options.Kube.CoreV1().Namespaces()
 	return edit[*corev1.Namespace]{
 		kind: "Namespace", store: w.options.Namespaces, client: client,

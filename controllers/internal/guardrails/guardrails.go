@@ -13,6 +13,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cache"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/installation"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
 	"github.com/fission-tenancy/fission-tenancy/generated/clientset/versioned"
 	rules "github.com/fission-tenancy/fission-tenancy/internal/guardrails"
@@ -20,11 +21,12 @@ import (
 
 // Options is what guardrails share with the rest of the controller.
 type Options struct {
-	Kube       kubernetes.Interface
-	Tenancy    versioned.Interface
-	Watches    *cache.Watches
-	Records    *cache.Store[*v1alpha1.TenantNamespace]
-	Namespaces *cache.Store[*corev1.Namespace]
+	Kube        kubernetes.Interface
+	Tenancy     versioned.Interface
+	Watches     *cache.Watches
+	Records     *cache.Store[*v1alpha1.TenantNamespace]
+	Namespaces  *cache.Store[*corev1.Namespace]
+	Definitions *installation.Definitions
 	// Accounts must be cached whole, as they are updated from the cache.
 	Accounts *apply.Kind[*corev1.ServiceAccount]
 	// Bindings merges subjects, and recreates a binding that has another roleRef.

@@ -2,13 +2,10 @@ package guardrails
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"sync/atomic"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cache"
@@ -96,18 +93,11 @@ func (s *profiles) checkCRD(ctx context.Context) error {
 	if s.crdCheckedAt.Load() == uses {
 		return nil
 	}
-	var crd metav1.PartialObjectMetadata
-	body, err := s.options.Tenancy.TenancyV1alpha1().RESTClient().Get().
-		AbsPath("/apis/apiextensions.k8s.io/v1/customresourcedefinitions", profileCRD).Do(ctx).Raw()
-	if err == nil {
-		err = json.Unmarshal(body, &crd)
-	}
-	switch {
-	case apierrors.IsNotFound(err) || crd.DeletionTimestamp != nil:
+	if terminating, err := s.options.Definitions.Terminating(ctx, profileCRD); err != nil {
+		return err
+	} else if terminating {
 		return outcome.Fail(v1alpha1.ReasonProfileNotFound,
 			"The CRD %s was deleted, and every profile with it: install it and apply the profiles again. Until then no guardrail is loosened.", profileCRD)
-	case err != nil:
-		return fmt.Errorf("cannot read the CRD %s: %w", profileCRD, err)
 	}
 	s.crdCheckedAt.Store(uses)
 	return nil
