@@ -116,3 +116,16 @@ func TestMissingMemberRoleFails(t *testing.T) {
 	expectEqual(t, nil, guardrailObjects(t, name))
 	env.Install(t)
 }
+
+// BenchmarkMemberRemoval times from applying a spec without a member until the API server refuses that member.
+func BenchmarkMemberRemoval(b *testing.B) {
+	const name = "bench-members"
+	for b.Loop() {
+		b.StopTimer()
+		applyActive(b, name, "{members: [{kind: User, name: a, role: Owner}]}")
+		env.WaitAllowed(b, readFunctions("a", name))
+		b.StartTimer()
+		applyTenant(b, name, "{}")
+		env.WaitDenied(b, readFunctions("a", name))
+	}
+}

@@ -3,9 +3,6 @@ package guardrails_test
 import (
 	"fmt"
 	"testing"
-	"time"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/faultproxy"
@@ -151,45 +148,5 @@ func TestProfileEditReachesAllAndStarvesNobody(t *testing.T) {
 	release()
 	for _, name := range fleet {
 		waitQuotaOfPods(t, name, 2)
-	}
-}
-
-// BenchmarkProfileEdit times an edit of a profile that 1,000 tenants use, and
-// the onboarding of one more tenant right after that edit.
-func BenchmarkProfileEdit(b *testing.B) {
-	fleet := createFleet(b, "bench", 1000)
-	var onboarding time.Duration
-	pods := int64(1)
-	for b.Loop() {
-		pods++
-		applyProfile(b, "bench", fmt.Sprintf("{quota: {pods: %d}}", pods))
-		start := time.Now()
-		applyActive(b, fmt.Sprintf("bench-new-%d", pods), "{}")
-		onboarding += time.Since(start)
-		testenv.Eventually(b, "the edit to reach every tenant", func() error {
-			quotas, err := env.Kube.CoreV1().ResourceQuotas("").List(b.Context(), metav1.ListOptions{ResourceVersion: "0"})
-			testenv.Must(b, err)
-			reached := 0
-			for _, quota := range quotas.Items {
-				if quota.Spec.Hard.Pods().Value() == pods {
-					reached++
-				}
-			}
-			return differ(len(fleet), reached)
-		})
-	}
-	b.ReportMetric(float64(onboarding.Milliseconds())/float64(b.N), "new-tenant-ms")
-}
-
-// BenchmarkMemberRemoval times from applying a spec without a member until the API server refuses that member.
-func BenchmarkMemberRemoval(b *testing.B) {
-	const name = "bench-members"
-	for b.Loop() {
-		b.StopTimer()
-		applyActive(b, name, "{members: [{kind: User, name: a, role: Owner}]}")
-		env.WaitAllowed(b, readFunctions("a", name))
-		b.StartTimer()
-		applyTenant(b, name, "{}")
-		env.WaitDenied(b, readFunctions("a", name))
 	}
 }
