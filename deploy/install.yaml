@@ -1051,8 +1051,9 @@ spec:
       && !((!object.metadata.name.startsWith(''kube-'') && !(object.metadata.name
       in ["fission","fission-tenancy"])) && (oldObject == null || (dyn(object).metadata.?ownerReferences
       == dyn(oldObject).metadata.?ownerReferences && dyn(object).metadata.?finalizers
-      == dyn(oldObject).metadata.?finalizers)) && ([''fission.io/managed'', ''fission.io/enabled''].all(k,
-      object.metadata.?labels[?k].orValue('''') == (oldObject == null ? '''' : oldObject.metadata.?labels[?k].orValue('''')))))'
+      == dyn(oldObject).metadata.?finalizers)) && ([''fission.io/managed'', ''fission.io/enabled'',
+      ''tenancy.fission.io/profile''].all(k, object.metadata.?labels[?k].orValue('''')
+      == (oldObject == null ? '''' : oldObject.metadata.?labels[?k].orValue('''')))))'
     name: breaks-a-rule
   matchConstraints:
     resourceRules:
@@ -1076,9 +1077,10 @@ spec:
     message: the tenant controller may change only the labels and annotations of a
       namespace
     reason: Forbidden
-  - expression: '[''fission.io/managed'', ''fission.io/enabled''].all(k, object.metadata.?labels[?k].orValue('''')
-      == (oldObject == null ? '''' : oldObject.metadata.?labels[?k].orValue('''')))'
+  - expression: '[''fission.io/managed'', ''fission.io/enabled'', ''tenancy.fission.io/profile''].all(k,
+      object.metadata.?labels[?k].orValue('''') == (oldObject == null ? '''' : oldObject.metadata.?labels[?k].orValue('''')))'
     message: the tenant controller may not change the labels that enroll a namespace
+      or pick its profile
     reason: Forbidden
 ---
 apiVersion: admissionregistration.k8s.io/v1
@@ -1165,15 +1167,14 @@ spec:
       == dyn(oldObject).metadata.?annotations)) && (!(oldObject == null ? object :
       oldObject).metadata.?labels[?''tenancy.fission.io/source''].hasValue() || object
       == null || (oldObject == null ? dyn(object).spec.all(k, k in [''state'', ''namespacePolicy'',
-      ''removalStrategy'', ''profile'']) : dyn(object).?spec.orValue({}).all(k, k
-      in [''state'', ''namespacePolicy'', ''removalStrategy'', ''profile''] || (k
-      in dyn(oldObject).?spec.orValue({}) && dyn(object).?spec.orValue({})[k] == dyn(oldObject).?spec.orValue({})[k]))
+      ''removalStrategy'']) : dyn(object).?spec.orValue({}).all(k, k in [''state'',
+      ''namespacePolicy'', ''removalStrategy''] || (k in dyn(oldObject).?spec.orValue({})
+      && dyn(object).?spec.orValue({})[k] == dyn(oldObject).?spec.orValue({})[k]))
       && dyn(oldObject).?spec.orValue({}).all(k, k in [''state'', ''namespacePolicy'',
-      ''removalStrategy'', ''profile''] || k in dyn(object).?spec.orValue({})))) &&
-      (request.operation != ''UPDATE'' || (dyn(object).metadata.?ownerReferences ==
-      dyn(oldObject).metadata.?ownerReferences && object.metadata.?finalizers.orValue([]).filter(f,
-      f != ''tenancy.fission.io/teardown'') == oldObject.metadata.?finalizers.orValue([]).filter(f,
-      f != ''tenancy.fission.io/teardown''))))'
+      ''removalStrategy''] || k in dyn(object).?spec.orValue({})))) && (request.operation
+      != ''UPDATE'' || (dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
+      && object.metadata.?finalizers.orValue([]).filter(f, f != ''tenancy.fission.io/teardown'')
+      == oldObject.metadata.?finalizers.orValue([]).filter(f, f != ''tenancy.fission.io/teardown''))))'
     name: breaks-a-rule
   matchConstraints:
     resourceRules:
@@ -1196,13 +1197,13 @@ spec:
     reason: Forbidden
   - expression: '!(oldObject == null ? object : oldObject).metadata.?labels[?''tenancy.fission.io/source''].hasValue()
       || object == null || (oldObject == null ? dyn(object).spec.all(k, k in [''state'',
-      ''namespacePolicy'', ''removalStrategy'', ''profile'']) : dyn(object).?spec.orValue({}).all(k,
-      k in [''state'', ''namespacePolicy'', ''removalStrategy'', ''profile''] || (k
-      in dyn(oldObject).?spec.orValue({}) && dyn(object).?spec.orValue({})[k] == dyn(oldObject).?spec.orValue({})[k]))
+      ''namespacePolicy'', ''removalStrategy'']) : dyn(object).?spec.orValue({}).all(k,
+      k in [''state'', ''namespacePolicy'', ''removalStrategy''] || (k in dyn(oldObject).?spec.orValue({})
+      && dyn(object).?spec.orValue({})[k] == dyn(oldObject).?spec.orValue({})[k]))
       && dyn(oldObject).?spec.orValue({}).all(k, k in [''state'', ''namespacePolicy'',
-      ''removalStrategy'', ''profile''] || k in dyn(object).?spec.orValue({})))'
-    message: the tenant controller may set only state, namespacePolicy, removalStrategy
-      and profile in a record's spec
+      ''removalStrategy''] || k in dyn(object).?spec.orValue({})))'
+    message: the tenant controller may set only state, namespacePolicy and removalStrategy
+      in a record's spec
     reason: Forbidden
   - expression: request.operation != 'UPDATE' || (dyn(object).metadata.?ownerReferences
       == dyn(oldObject).metadata.?ownerReferences && object.metadata.?finalizers.orValue([]).filter(f,
@@ -1577,6 +1578,15 @@ rules:
   - list
   - watch
 - apiGroups:
+  - apiextensions.k8s.io
+  resourceNames:
+  - tenantnamespaces.tenancy.fission.io
+  - tenantprofiles.tenancy.fission.io
+  resources:
+  - customresourcedefinitions
+  verbs:
+  - get
+- apiGroups:
   - ""
   resources:
   - serviceaccounts
@@ -1692,7 +1702,6 @@ rules:
   resources:
   - clusterroles
   verbs:
-  - get
   - list
   - watch
 - apiGroups:
@@ -1722,15 +1731,12 @@ rules:
 - apiGroups:
   - apiextensions.k8s.io
   resourceNames:
-  - tenantnamespaces.tenancy.fission.io
-  - tenantprofiles.tenancy.fission.io
   - fissiontenants.fission.io
   - functions.fission.io
   - httptriggers.fission.io
   resources:
   - customresourcedefinitions
   verbs:
-  - get
   - list
   - watch
 - apiGroups:

@@ -117,6 +117,7 @@ func TestPolicyOnNamespaces(t *testing.T) {
 		create("Namespace", "new", "metadata: {labels: {fission.io/managed: 'true'}}"),
 		patch("Namespace", "empty", "metadata: {labels: {fission.io/enabled: 'true'}}"),
 		patch("Namespace", "team", "metadata: {labels: {fission.io/managed: null}}"),
+		patch("Namespace", "team", "metadata: {labels: {tenancy.fission.io/profile: large}}"),
 	)
 	w.refused("cannot delete", remove("Namespace", "team"))
 	w.allowed(create("Namespace", "new", newLabel), patch("Namespace", "team", newLabel), patch("Namespace", "empty", newAnnotation))
@@ -136,12 +137,13 @@ func TestPolicyOnRecords(t *testing.T) {
 	w.refused("may set only state",
 		create(kind, "new", enrolled+", "+members),
 		patch(kind, "enrolled", members),
+		patch(kind, "enrolled", "spec: {profile: large}"),
 		patch(kind, "enrolled", "spec: {members: null}"),
 	)
 	w.refused("nor the finalizers of others", patch(kind, "declared", newOwner), patch(kind, "declared", "metadata: {finalizers: null}"))
 	w.allowed(
-		create(kind, "new", enrolled+", spec: {namespacePolicy: Existing, removalStrategy: TrackOnly, profile: large}"),
-		patch(kind, "enrolled", enrolled+", spec: {state: Offboarded, profile: large}"),
+		create(kind, "new", enrolled+", spec: {namespacePolicy: Existing, removalStrategy: TrackOnly}"),
+		patch(kind, "enrolled", enrolled+", spec: {state: Offboarded}"),
 		patch(kind, "declared", "metadata: {finalizers: [example.com/hold, tenancy.fission.io/teardown]}"),
 		patchStatus("declared", "status: {phase: Active}"),
 		remove(kind, "enrolled"),

@@ -37,6 +37,10 @@ rules:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [list, watch]
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [tenantnamespaces.tenancy.fission.io, tenantprofiles.tenancy.fission.io]
+    verbs: [get]
 
   # A tenant's objects. RBAC cannot limit create by name; the admission policies do.
   - apiGroups: [""]
@@ -71,7 +75,7 @@ rules:
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterroles]
     resourceNames: {{ sortAlpha $roles | toJson }}
-    verbs: [get, list, watch]
+    verbs: [list, watch]
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterroles]
     resourceNames: {{ sortAlpha $bindable | toJson }}
@@ -80,13 +84,8 @@ rules:
   # Finding out what Fission is installed.
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
-    resourceNames:
-      - tenantnamespaces.tenancy.fission.io
-      - tenantprofiles.tenancy.fission.io
-      - fissiontenants.fission.io
-      - functions.fission.io
-      - httptriggers.fission.io
-    verbs: [get, list, watch]
+    resourceNames: [fissiontenants.fission.io, functions.fission.io, httptriggers.fission.io]
+    verbs: [list, watch]
   - apiGroups: [apps]
     resources: [daemonsets]
     verbs: [list, watch]

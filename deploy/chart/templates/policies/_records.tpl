@@ -13,14 +13,14 @@
         oldObject == null || ({{ include "fission-tenancy.same" (list "metadata.?ownerReferences" "metadata.?finalizers") }})
       message: the tenant controller may change only the labels and annotations of a namespace
     - expression: >-
-        ['fission.io/managed', 'fission.io/enabled'].all(k, object.metadata.?labels[?k].orValue('') ==
+        ['fission.io/managed', 'fission.io/enabled', 'tenancy.fission.io/profile'].all(k, object.metadata.?labels[?k].orValue('') ==
         (oldObject == null ? '' : oldObject.metadata.?labels[?k].orValue('')))
-      message: the tenant controller may not change the labels that enroll a namespace
+      message: the tenant controller may not change the labels that enroll a namespace or pick its profile
 {{- end }}
 
 {{- define "fission-tenancy.policy.records" }}
 {{- $enrolled := "(oldObject == null ? object : oldObject).metadata.?labels[?'tenancy.fission.io/source'].hasValue()" }}
-{{- $enrollmentField := "k in ['state', 'namespacePolicy', 'removalStrategy', 'profile']" }}
+{{- $enrollmentField := "k in ['state', 'namespacePolicy', 'removalStrategy']" }}
   resources:
     - apiGroups: [tenancy.fission.io]
       apiVersions: [v1alpha1]
@@ -34,7 +34,7 @@
     - expression: >-
         !{{ $enrolled }} || object == null || (oldObject == null ? dyn(object).spec.all(k, {{ $enrollmentField }}) :
         {{ include "fission-tenancy.sameBut" (list "?spec" $enrollmentField) }})
-      message: the tenant controller may set only state, namespacePolicy, removalStrategy and profile in a record's spec
+      message: the tenant controller may set only state, namespacePolicy and removalStrategy in a record's spec
     - expression: >-
         request.operation != 'UPDATE' || ({{ include "fission-tenancy.same" (list "metadata.?ownerReferences") }} &&
         {{ include "fission-tenancy.sameFinalizersBut" "tenancy.fission.io/teardown" }})
