@@ -42,7 +42,9 @@ func create(kind, path, body string) write { return write{"create", kind, path, 
 func update(kind, path, body string) write { return write{"update", kind, path, body} }
 func patch(kind, path, body string) write  { return write{"patch", kind, path, body} }
 func remove(kind, path string) write       { return write{"delete", kind, path, ""} }
-func patchStatus(name, body string) write  { return write{"patch status", "TenantNamespace", name, body} }
+func patchStatus(name, body string) write {
+	return write{"patch status", "TenantNamespace", name, body}
+}
 
 // writer sends writes with one account's rights.
 type writer struct {
@@ -57,7 +59,11 @@ func newWriter(t *testing.T, env *testenv.Env, config *rest.Config) writer {
 	return writer{t: t, env: env, client: dynamic.NewForConfigOrDie(config)}
 }
 
-func asController(t *testing.T) writer { return newWriter(t, env, env.ControllerConfig(t)) }
+func asController(t *testing.T) writer { return asControllerOf(t, env) }
+
+func asControllerOf(t *testing.T, env *testenv.Env) writer {
+	return newWriter(t, env, env.ControllerConfig(t))
+}
 
 // refused expects each write to fail with a message. It waits, since a new policy
 // takes a moment to work; so tests call it before allowed.

@@ -1,0 +1,201 @@
+package install
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+)
+
+const (
+	oldImage = "registry.example.com/tenant-controller:v0.1.0"
+	newImage = "registry.example.com/tenant-controller:v0.2.0"
+
+	otherFinalizer = "example.com/hold"
+)
+
+// tenantAccess is a sample of what each role that tenants are bound to grants in the namespace team.
+var tenantAccess = []testenv.Access{
+	{User: testenv.ServiceAccountUser("team", "fission-fetcher"), Verb: "get", Resource: "packages.fission.io"},
+	{User: testenv.ServiceAccountUser("team", "fission-fetcher"), Verb: "create", Resource: "events"},
+	{User: testenv.ServiceAccountUser("team", "fission-builder"), Verb: "get", Resource: "packages.fission.io"},
+	{User: testenv.ServiceAccountUser("fission", "fission-executor"), Verb: "create", Resource: "deployments.apps"},
+	{User: testenv.ServiceAccountUser("fission", "fission-buildermgr"), Verb: "create", Resource: "deployments.apps"},
+	{User: testenv.ServiceAccountUser("fission", "fission-router"), Verb: "list", Resource: "httptriggers.fission.io"},
+}
+
+// cluster is a control plane on which a test follows the manual.
+type cluster struct {
+	*testenv.Env
+	t *testing.T
+}
+
+func newCluster(t *testing.T) cluster {
+	t.Parallel()
+	return cluster{testenv.Start(t, testenv.Options{}), t}
+}
+
+func TestLifecycleWithHelm(t *testing.T) {
+	c := newCluster(t)
+	c.installAndUpgrade("With Helm")
+	c.uninstall("Uninstall with Helm")
+
+	follow(t, c.Env, testenv.Path(), "install.md", "With Helm")
+	c.Helm(t, "upgrade", "fission-tenancy", "deploy/chart", "--namespace=fission-tenancy", "--reuse-values",
+		"--set=security.memberBindings=false,security.protectedNamespaces={platform}")
+	c.checkHardened()
+}
+
+// checkHardened sees that the two security values stop what they should, and no plain tenant.
+func (c cluster) checkHardened() {
+	t := c.t
+	c.CreateNamespace(t, "platform", nil)
+	w := asControllerOf(t, c.Env)
+	w.refused(protected, create("ServiceAccount", "platform/fission-fetcher", ""))
+	w.refused("attempting to grant", bind("team/fission-tenancy-owner", "fission-tenancy-owner", "{kind: User, name: dev}"))
+
+	c.StartController(t)
+	c.CreateTenant(t, "later")
+	c.CreateTenant(t, "platform")
+	c.WaitPhase(t, "later", v1alpha1.PhaseActive)
+	if message := c.WaitPhase(t, "platform", v1alpha1.PhaseFailed).Status.Message; !strings.Contains(message, protected) {
+		t.Errorf("the record of a protected namespace says %q", message)
+	}
+	c.DeleteTenant(t, "platform")
+	c.WaitTenantGone(t, "platform")
+}
+
+func TestLifecycleWithKubectl(t *testing.T) {
+	c := newCluster(t)
+	c.installAndUpgrade("With kubectl")
+	c.uninstall("Uninstall with kubectl")
+
+	c.DeleteTenant(t, "team")
+	c.follow("Free finalizers with no controller running")
+	if left := c.Tenant(t, "team").Finalizers; !slices.Equal(left, []string{otherFinalizer}) {
+		t.Errorf("the finalizers left are %q, want only %s", left, otherFinalizer)
+	}
+	testenv.Update(t, c.Tenants(), "team", func(record *v1alpha1.TenantNamespace) { record.Finalizers = nil })
+	c.WaitTenantGone(t, "team")
+	c.checkAccess()
+
+	c.follow("Remove everything")
+	if left := c.Kubectl(t, "get", "crd,clusterrole,clusterrolebinding,validatingadmissionpolicy,validatingadmissionpolicybinding", "-o=name"); strings.Contains(left, "tenancy") {
+		t.Errorf("something of ours is left:\n%s", left)
+	}
+	c.Kubectl(t, "get", "namespace", "team")
+}
+
+func (c cluster) follow(heading string) {
+	c.t.Helper()
+	follow(c.t, c.Env, testenv.Path(), "upgrade.md", heading)
+}
+
+func (c cluster) installAndUpgrade(heading string) {
+	t := c.t
+	follow(t, c.Env, olderRelease(t), "install.md", heading)
+	c.waitPods(oldImage, 2)
+	c.Kubectl(t, "wait", "--for=condition=Established", "crd", "--all")
+	// No kubelet runs the pods.
+	controller := c.StartController(t)
+	c.CreateTenant(t, "team")
+	c.WaitPhase(t, "team", v1alpha1.PhaseActive)
+	controller.Stop()
+	testenv.Update(t, c.Tenants(), "team", func(record *v1alpha1.TenantNamespace) {
+		record.Finalizers = slices.Insert(record.Finalizers, 0, otherFinalizer)
+	})
+	before := c.tenantState()
+
+	c.follow(heading)
+	// No pod ever turns ready here, so both old ones must stay.
+	c.waitPods(newImage, 1)
+	c.waitPods(oldImage, 2)
+	if names := c.Kubectl(t, "get", "crd", "tenantnamespaces.tenancy.fission.io", "-o=jsonpath={.spec.names.shortNames[*]}"); names != "tns" {
+		t.Errorf("the CRD was not upgraded: its short names are %q", names)
+	}
+	c.checkUnchanged(before)
+}
+
+func (c cluster) uninstall(heading string) {
+	t := c.t
+	before := c.tenantState()
+	c.follow(heading)
+	c.waitPods(oldImage, 0)
+	c.waitPods(newImage, 0)
+	c.WaitDenied(t, testenv.Access{
+		User: testenv.ServiceAccountUser(testenv.ControllerNamespace, testenv.ControllerAccount), Verb: "list", Resource: "namespaces",
+	})
+	const kinds = "deployment,service,pdb,serviceaccount,role,rolebinding,clusterrolebinding,validatingadmissionpolicy,validatingadmissionpolicybinding"
+	if left := c.Kubectl(t, "get", kinds, "--all-namespaces", "-l=app.kubernetes.io/name=fission-tenancy", "-o=name"); left != "" {
+		t.Errorf("the uninstall left:\n%s", left)
+	}
+	c.checkUnchanged(before)
+}
+
+// tenantState names every record and every object of a tenant, with its version.
+func (c cluster) tenantState() string {
+	const versions = "-o=custom-columns=KIND:.kind,NAME:.metadata.name,VERSION:.metadata.resourceVersion"
+	return c.Kubectl(c.t, "get", "tenantnamespaces,serviceaccounts,rolebindings", "--namespace=team", versions)
+}
+
+func (c cluster) checkUnchanged(before string) {
+	c.t.Helper()
+	if diff := cmp.Diff(before, c.tenantState()); diff != "" {
+		c.t.Errorf("the tenant changed (-before +after):\n%s", diff)
+	}
+	c.checkAccess()
+}
+
+func (c cluster) checkAccess() {
+	c.t.Helper()
+	for _, access := range tenantAccess {
+		access.Namespace = "team"
+		c.WaitAllowed(c.t, access)
+	}
+}
+
+func (c cluster) waitPods(image string, want int) {
+	c.t.Helper()
+	testenv.Eventually(c.t, fmt.Sprintf("%d pods of %s", want, image), func() error {
+		pods, err := c.Kube.CoreV1().Pods(testenv.ControllerNamespace).List(c.t.Context(), metav1.ListOptions{})
+		if err != nil {
+			return err
+		}
+		got := 0
+		for _, pod := range pods.Items {
+			if pod.Spec.Containers[0].Image == image {
+				got++
+			}
+		}
+		if got != want {
+			return fmt.Errorf("there are %d", got)
+		}
+		return nil
+	})
+}
+
+// olderRelease is a tree with a copy of deploy/ whose CRD has one more short name, for an upgrade to take away.
+func olderRelease(t *testing.T) string {
+	tree := t.TempDir()
+	testenv.Must(t, os.CopyFS(filepath.Join(tree, "deploy"), os.DirFS(testenv.Path("deploy"))))
+	for _, file := range []string{"install.yaml", "chart/files/crds/tenancy.fission.io_tenantnamespaces.yaml"} {
+		path := filepath.Join(tree, "deploy", file)
+		content, err := os.ReadFile(path)
+		testenv.Must(t, err)
+		older := bytes.Replace(content, []byte("    - tns\n"), []byte("    - tns\n    - older\n"), 1)
+		if bytes.Equal(older, content) {
+			t.Fatalf("%s has no short name to add to", file)
+		}
+		testenv.Must(t, os.WriteFile(path, older, 0o600))
+	}
+	return tree
+}

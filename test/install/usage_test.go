@@ -1,0 +1,168 @@
+package install
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers"
+	"github.com/fission-tenancy/fission-tenancy/internal/faultproxy"
+	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+	"github.com/fission-tenancy/fission-tenancy/internal/testenv/standin"
+)
+
+// tour is a cluster whose controller's requests are recorded.
+type tour struct {
+	cluster
+	proxy *faultproxy.Proxy
+}
+
+// The test takes the controller through all its features. A right that goes
+// unused should be taken out of the role, or else its feature added here.
+func TestEveryRightIsUsedAndNoWriteIsRefused(t *testing.T) {
+	c := tour{cluster: newCluster(t)}
+	c.Install(t)
+	asControllerOf(t, c.Env).refused(protected, create("Secret", "kube-system/fission-internal-auth-keys", ""))
+	c.proxy = c.Proxy(t)
+	loseEachFirstWrite(c.proxy)
+	controller := c.StartControllerBehind(t, c.proxy, func(config *controllers.Config) {
+		config.LeaderElect, config.RetryInterval, config.RemovedRetention = true, time.Second, time.Millisecond
+	})
+
+	c.CreateNamespace(t, "misspelt", map[string]string{v1alpha1.LabelManaged: "yes"})
+	c.guardrails()
+	installed := c.dynamicFission()
+	c.staticFission(installed)
+	controller.Stop()
+	c.StartControllerBehind(t, c.proxy, func(config *controllers.Config) { config.ExternalComponents = []string{v1alpha1.ComponentRouter} })
+
+	granted := grantedRights(t, c.Env)
+	testenv.Eventually(t, "every right to be used", func() (unused error) {
+		for r := range granted {
+			// The API server uses bind, on the controller's behalf; TestPolicyOnBindings sees to it.
+			if r.verb != "bind" && len(c.proxy.Requests(r.requests())) == 0 {
+				unused = errors.Join(unused, fmt.Errorf("%+v", r))
+			}
+		}
+		return unused
+	})
+	for _, request := range c.proxy.Requests(faultproxy.Match{}) {
+		if request.Code == http.StatusForbidden {
+			t.Errorf("refused: %s", request)
+		}
+	}
+}
+
+// requests matches the uses of a right. One update stands for all the names, which share their code.
+func (r right) requests() faultproxy.Match {
+	qualified, _, _ := strings.Cut(r.resource, "/")
+	plural, _, _ := strings.Cut(qualified, ".")
+	match := faultproxy.Match{Verb: r.verb, Resource: plural + r.resource[len(qualified):], Namespace: r.namespace}
+	if r.verb != "update" {
+		match.Name = r.name
+	}
+	return match
+}
+
+// loseEachFirstWrite has the controller lose races, after which it reads the object live.
+func loseEachFirstWrite(proxy *faultproxy.Proxy) {
+	seen := map[[3]string]bool{}
+	proxy.Inject(faultproxy.Match{Verb: faultproxy.Write, If: func(r faultproxy.Request) bool {
+		key := [3]string{r.Verb, r.Resource, r.Name}
+		first := !seen[key]
+		seen[key] = true
+		return first && r.Resource != "leases" && r.Resource != "events"
+	}}, faultproxy.Status(http.StatusConflict, "a lost race"))
+}
+
+const guardedTenant = `
+apiVersion: tenancy.fission.io/v1alpha1
+kind: TenantNamespace
+metadata: {name: guarded}
+spec:
+  members: [{kind: User, name: %[1]s, role: Owner}, {kind: Group, name: %[1]s, role: Developer}, {kind: ServiceAccount, name: %[1]s, role: Viewer}]
+  quota: {pods: %[2]d}
+  containerDefaults: {limits: {cpu: %[2]d}}
+  networkIsolation: Isolated
+  podSecurity: baseline
+  serviceAccounts: {imagePullSecrets: [{name: %[1]s}]}
+  namespaceMetadata: {labels: {owner: %[1]s}}
+`
+
+func (c tour) guardrails() {
+	t := c.t
+	for i, name := range []string{"first", "second"} {
+		c.ApplyYAML(t, fmt.Sprintf(guardedTenant, name, i+1))
+		c.WaitPhase(t, "guarded", v1alpha1.PhaseActive)
+	}
+	c.Kubectl(t, "patch", "networkpolicy", "fission-tenancy", "--namespace=guarded", "--type=merge", `--patch={"spec":{"ingress":[{}]}}`)
+	c.waitDone(faultproxy.Match{Verb: "update", Resource: "networkpolicies"})
+
+	c.ApplyYAML(t, "{apiVersion: tenancy.fission.io/v1alpha1, kind: TenantProfile, metadata: {name: default}, spec: {quota: {pods: 1}}}")
+	c.CreateTenant(t, "plain")
+	c.WaitCondition(t, "plain", v1alpha1.ConditionGuardrailsReady, metav1.ConditionTrue)
+	c.CreateTenant(t, "lost", func(record *v1alpha1.TenantNamespace) { record.Spec.Profile = "missing" })
+	c.WaitPhase(t, "lost", v1alpha1.PhaseFailed)
+	c.Kubectl(t, "delete", "tenantprofile", "default")
+	c.waitDone(faultproxy.Match{Verb: "get", Resource: "customresourcedefinitions", Name: "tenantprofiles.tenancy.fission.io"})
+}
+
+func (c tour) dynamicFission() *standin.Fission {
+	t := c.t
+	installed := standin.Install(t, c.Env, standin.Options{Triggers: true, RouterRole: true})
+	c.CreateNamespace(t, "team", map[string]string{v1alpha1.LabelManaged: "true"})
+	c.waitActiveIn("team", v1alpha1.FissionModeDynamic)
+	c.Kubectl(t, "patch", "secret", fission.KeysSecret, "--namespace=team", `--patch={"stringData":{"fetcherKey":"wrong"}}`)
+	c.waitDone(faultproxy.Match{Verb: "update", Resource: "secrets"})
+	c.Kubectl(t, "patch", "fissiontenant", "team", "--type=merge", `--patch={"metadata":{"finalizers":["`+fission.FinalizerTenant+`"]}}`)
+	standin.ApplyFunction(t, c.Env, "team", "hello")
+	standin.ApplyTrigger(t, c.Env, "team", "hello", "hello")
+	standin.CreatePool(t, c.Env, "team", "pool", 1)
+	standin.CreateSpecialisedPod(t, c.Env, "team", "specialised")
+	standin.CreateBuilder(t, c.Env, "team", "builder")
+	standin.CreateFunctionWorkload(t, c.Env, "team", "scaled", "newdeploy")
+
+	c.LabelNamespace(t, "team", v1alpha1.LabelManaged, "")
+	c.WaitTenantGone(t, "team")
+	c.LabelNamespace(t, "team", v1alpha1.LabelManaged, "true")
+	c.waitActiveIn("team", v1alpha1.FissionModeDynamic)
+
+	c.DeleteTenant(t, "guarded")
+	c.WaitTenantGone(t, "guarded")
+	return installed
+}
+
+func (c tour) staticFission(installed *standin.Fission) {
+	installed.Upgrade(c.t, func(options *standin.Options) {
+		options.Mode, options.Listed = v1alpha1.FissionModeStatic, []string{"guarded"}
+	})
+	standin.FinishRollout(c.t, c.Env)
+	c.CreateTenant(c.t, "guarded")
+	c.waitActiveIn("guarded", v1alpha1.FissionModeStatic)
+}
+
+// waitDone waits for a request whose cause the next step would take away.
+func (c tour) waitDone(match faultproxy.Match) {
+	c.t.Helper()
+	match.If = func(r faultproxy.Request) bool { return r.Code == http.StatusOK }
+	testenv.Eventually(c.t, "the controller to "+match.Verb+" "+match.Resource, func() error {
+		if len(c.proxy.Requests(match)) == 0 {
+			return errors.New("it has not")
+		}
+		return nil
+	})
+}
+
+func (c tour) waitActiveIn(name string, mode v1alpha1.FissionMode) {
+	c.t.Helper()
+	c.WaitFor(c.t, name, "phase Active in mode "+string(mode), func(record *v1alpha1.TenantNamespace) bool {
+		return record.Status.Phase == v1alpha1.PhaseActive && record.Status.FissionMode == mode
+	})
+}
