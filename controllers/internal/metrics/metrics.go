@@ -13,6 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"k8s.io/client-go/util/workqueue"
 
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/version"
 )
 
@@ -72,7 +73,18 @@ func New() *Metrics {
 	}).Set(1)
 	registry.MustRegister(m.census, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	registry.MustRegister(clientCollectors()...)
+	m.startCountersAtZero()
 	return m
+}
+
+// startCountersAtZero makes the common series, since rate() misses the event with which a series first appears.
+func (m *Metrics) startCountersAtZero() {
+	for _, kind := range []string{"ServiceAccount", "RoleBinding", "Secret"} {
+		m.driftRepairs.WithLabelValues(kind)
+	}
+	for _, component := range []string{v1alpha1.ComponentExecutor, v1alpha1.ComponentRouter, v1alpha1.ComponentBuilderMgr} {
+		m.componentErrors.WithLabelValues(component, v1alpha1.ReasonAPIError)
+	}
 }
 
 var latencyBuckets = []float64{.001, .005, .01, .025, .05, .1, .25, .5, 1, 2.5, 5, 10, 30}

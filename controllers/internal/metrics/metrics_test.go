@@ -46,6 +46,7 @@ func TestScrapeShowsWhatWasRecorded(t *testing.T) {
 		`fission_tenancy_time_to_active_seconds_sum 2`,
 		`fission_tenancy_component_duration_seconds_count{component="router",operation="add"} 2`,
 		`fission_tenancy_component_errors_total{component="router",reason="APIError"} 1`,
+		`fission_tenancy_component_errors_total{component="executor",reason="APIError"} 0`,
 		`fission_tenancy_drift_repairs_total{kind="RoleBinding"} 1`,
 		`fission_tenancy_leader 1`,
 		`fission_tenancy_ready 0`,
@@ -60,7 +61,7 @@ func TestScrapeShowsWhatWasRecorded(t *testing.T) {
 func TestControllersInOneProcessDoNotShareMetrics(t *testing.T) {
 	first, second := New(), New()
 	first.DriftRepaired("Secret")
-	if strings.Contains(scrape(t, second), "fission_tenancy_drift_repairs_total") {
+	if !strings.Contains(scrape(t, second), `fission_tenancy_drift_repairs_total{kind="Secret"} 0`) {
 		t.Error("the second controller counts a repair of the first")
 	}
 }
