@@ -90,11 +90,14 @@ installation is not as it should be.`,
 	root.SetOut(a.Out)
 	root.SetErr(a.ErrOut)
 	root.SetVersionTemplate("kubectl-tenancy {{.Version}}\n")
+	// cobra's own flag would take -v, which to kubectl's users means verbosity.
+	root.Flags().Bool("version", false, "Print the plugin's version")
 
 	flags := root.PersistentFlags()
 	// Tenants are named as arguments, and nothing here uses the discovery cache.
 	a.kubeconfig.Namespace, a.kubeconfig.CacheDir = nil, nil
 	a.kubeconfig.AddFlags(flags)
+	flags.Lookup("request-timeout").Usage = "How long to wait for a single request, such as 10s. 0 is the API server's own limit, a minute"
 	flags.Var(namespaceValue{&a.overrides.Namespace}, "controller-namespace",
 		"The tenant controller's namespace. Unset: where its Deployment is, or fission-tenancy")
 	flags.Var(namespaceValue{&a.overrides.FissionNamespace}, "fission-namespace",

@@ -44,7 +44,7 @@ func (a *app) newTransition(command *cobra.Command, state v1alpha1.State) *trans
 	flags := command.Flags()
 	flags.BoolVar(&t.wait, "wait", true, "Follow each component until the controller is done. --wait=false returns once the records are written")
 	flags.DurationVar(&t.timeout, "timeout", 2*time.Minute, "How long to wait for the controller. 0 is no limit")
-	addChoice(command, &t.change.DryRun, "dry-run", "", "Change nothing, and let the server check the change or not",
+	addChoice(command, &t.change.DryRun, "dry-run", "", "Store nothing. With server, the API server still checks the change",
 		change.DryRunServer, change.DryRunClient, change.DryRunNone)
 	flags.Lookup("dry-run").NoOptDefVal = string(change.DryRunServer)
 	addChoice(command, &t.change.RemovalStrategy, "removal-strategy", "", "Set spec.removalStrategy",
@@ -125,10 +125,10 @@ func (t *transition) show(record *v1alpha1.TenantNamespace) {
 		line := conditionSign(component.Ready) + " " + component.Name
 		if component.Ready != metav1.ConditionTrue {
 			line = inspect.WithReason(line, component.Reason)
-			if !told[component.Message] {
-				line += ": " + component.Message
+			if !told[component.Cause()] {
+				line += ": " + component.Cause()
 			}
-			told[component.Message] = true
+			told[component.Cause()] = true
 		}
 		once(component.Name, line)
 	}
@@ -137,8 +137,8 @@ func (t *transition) show(record *v1alpha1.TenantNamespace) {
 	}
 	if tenant.Phase == v1alpha1.PhaseActive || tenant.Phase == v1alpha1.PhaseRemoved {
 		line := inspect.WithReason(tenant.Phase, tenant.Reason)
-		if !tenant.Plain() {
-			line += ": " + tenant.Message
+		if cause := tenant.Cause(); cause != "" {
+			line += ": " + cause
 		}
 		once("", line)
 	}

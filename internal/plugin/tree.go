@@ -40,7 +40,7 @@ func (n node) print(w io.Writer, first, indent string) {
 type told map[string]bool
 
 func (t told) explain(n *node, why inspect.Explanation) {
-	for _, note := range []struct{ label, text string }{{"", why.Message}, {"Fix: ", why.Fix}} {
+	for _, note := range []struct{ label, text string }{{"", why.Cause()}, {"Fix: ", why.Fix}} {
 		if note.text != "" && !t[note.text] {
 			t[note.text] = true
 			n.notes = append(n.notes, note.label+note.text)
@@ -61,11 +61,7 @@ func tenantTree(tenant inspect.Tenant, expand bool) node {
 	for _, hazard := range tenant.Hazards {
 		root.children = append(root.children, node{title: signWarning + " " + hazard.Reason, notes: []string{hazard.Message}})
 	}
-	why := tenant.Explanation
-	if tenant.Plain() {
-		why.Message = ""
-	}
-	said.explain(&root, why)
+	said.explain(&root, tenant.Explanation)
 	return root
 }
 

@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
@@ -76,7 +78,34 @@ func TestFromAClusterThatHasOnlyFission(t *testing.T) {
 	// With no controller the record says Active for ever. The plugin looks for itself.
 	controller.Stop()
 	env.Kubectl(t, "-n", "007", "delete", "rolebinding", "fission-builder")
-	inOrder(t, run(t, env, exitUnwell, "status 007").Stdout, "✘ 007: Active", "Fix: ", "✘ RoleBinding/fission-builder: Missing")
+	env.Kubectl(t, "delete", "fissiontenant", "007")
+	inOrder(t, run(t, env, exitUnwell, "status 007").Stdout,
+		"✘ 007: Active", "Fix: ", "✘ RoleBinding/fission-builder: Missing", "✘ FissionTenant/007: Missing")
+
+	createPodWithoutImage(t, env)
+	env.Kubectl(t, "delete", "clusterrolebinding", "fission-tenancy-controller")
+	env.WaitDenied(t, testenv.Access{User: testenv.ServiceAccountUser(testenv.ControllerNamespace, testenv.ControllerAccount), Verb: "watch", Resource: "namespaces"})
+	env.DeleteNamespace(t, "listed")
+	inOrder(t, run(t, env, exitUnwell, "doctor").Stdout,
+		"✘ No controller leads", "does not run (ImagePullBackOff)", "✘ The controller lacks rights", "cannot watch namespaces",
+		"✘ Fission lists namespace listed, which is gone", "✘ 007 is Active, but FissionTenant/007 is Missing")
+}
+
+// createPodWithoutImage makes a pod of the controller, as the kubelet leaves one whose image it cannot pull.
+func createPodWithoutImage(t *testing.T, env *testenv.Env) {
+	t.Helper()
+	deployment, err := env.Kube.AppsV1().Deployments(testenv.ControllerNamespace).Get(t.Context(), "tenant-controller", metav1.GetOptions{})
+	testenv.Must(t, err)
+	pod := &corev1.Pod{ObjectMeta: deployment.Spec.Template.ObjectMeta, Spec: deployment.Spec.Template.Spec}
+	pod.Name = "replica"
+	pods := env.Kube.CoreV1().Pods(testenv.ControllerNamespace)
+	pod, err = pods.Create(t.Context(), pod, metav1.CreateOptions{})
+	testenv.Must(t, err)
+	pod.Status.ContainerStatuses = []corev1.ContainerStatus{{
+		Name: pod.Spec.Containers[0].Name, State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ImagePullBackOff"}},
+	}}
+	_, err = pods.UpdateStatus(t.Context(), pod, metav1.UpdateOptions{})
+	testenv.Must(t, err)
 }
 
 func TestImportKeepsWhatATenantHas(t *testing.T) {

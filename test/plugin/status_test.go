@@ -51,6 +51,9 @@ func TestStatusNamesTheObjectAndTheCause(t *testing.T) {
 	inOrder(t, out, "✘ broken: Failed (Conflict)", "✘ executor: Conflict", record.Status.Message,
 		"✘ RoleBinding/fission-executor-workload: Wrong (binds ClusterRole view, not ClusterRole fission-executor-tenant-workload)",
 		"✔ sound: Active (Provisioned)\n")
+	if strings.Contains(out, "FissionTenant/broken") {
+		t.Errorf("an object that is held back on purpose shows as a fault:\n%s", out)
+	}
 	if strings.Contains(out, "FissionTenant/sound") {
 		t.Errorf("a healthy tenant takes more than a line:\n%s", out)
 	}

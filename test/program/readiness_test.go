@@ -58,7 +58,9 @@ func TestReadiness(t *testing.T) {
 		said[line.Cause] = true
 	}
 
-	t.Log("Losing the API server shows too, and does not keep the process from stopping.")
+	t.Log("Losing the CRD or the API server later shows too, and does not keep the process from stopping.")
+	env.Kubectl(t, "delete", "crd", "tenantnamespaces.tenancy.fission.io", "--wait=false")
+	r.waitFor(t, "/readyz", http.StatusServiceUnavailable, noCRD)
 	env.Plane.StopAPIServer()
 	r.waitFor(t, "/readyz", http.StatusServiceUnavailable, unreachable)
 	r.Signal(syscall.SIGTERM)

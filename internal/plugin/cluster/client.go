@@ -119,7 +119,9 @@ func (c *Client) Namespaces(ctx context.Context) (map[string]metav1.Object, erro
 
 // list reads a list in pages, and returns its items as T.
 func list[T any, L runtime.Object](ctx context.Context, page func(context.Context, metav1.ListOptions) (L, error), options metav1.ListOptions) ([]T, error) {
-	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) { return page(ctx, options) })
+	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+		return page(ctx, options)
+	})
 	all, _, err := pages.List(ctx, options)
 	if err != nil {
 		return nil, err

@@ -66,9 +66,9 @@ func Preview(ctx context.Context, client *cluster.Client, installation *fission.
 
 func (i *Impact) addHazards(ctx context.Context, client *cluster.Client, installation *fission.Installation, name string) {
 	if len(installation.ListedBy(name)) > 0 {
-		i.warn("Fission lists this namespace, and serves it until you run: " + installation.UnlistCommand(name))
+		i.warn("Fission lists this namespace, so none of this happens until you run: " + installation.UnlistCommand(name))
 	} else if namespace, err := client.Kube.CoreV1().Namespaces().Get(ctx, name, metav1.GetOptions{}); err == nil && installation.Enrolls(namespace) {
-		i.warn(fmt.Sprintf("Fission's own tenant controller enrolls this namespace, and serves it until you run: kubectl label namespace %s %s=false --overwrite", name, fission.LabelEnabled))
+		i.warn(fmt.Sprintf("Fission's own tenant controller enrolls this namespace, so none of this happens until you run: kubectl label namespace %s %s=false --overwrite", name, fission.LabelEnabled))
 	}
 	if installation.Pruner {
 		i.warn("Fission's archive pruner deletes the stored archives of a namespace that it does not list. To keep them, first run: " + installation.StopPrunerCommand())

@@ -69,9 +69,9 @@ func (f finder) addObjects(tenant *Tenant) {
 			component.Objects = f.access(f.setup.Plan(component.Name, tenant.Name))
 		}
 	}
-	// A namespace in the static list is served without one.
-	if object := f.find(cluster.KindFissionTenant, ""); f.setup.Fission.Dynamic() &&
-		(object.State != Missing || len(f.setup.Fission.ListedBy(tenant.Name)) == 0) {
+	// It is held back until the rest is ready, and a namespace in the static list is served without one.
+	due := f.record.Status.Served && len(f.setup.Fission.ListedBy(tenant.Name)) == 0
+	if object := f.find(cluster.KindFissionTenant, ""); f.setup.Fission.Dynamic() && (due || object.State != Missing) {
 		tenant.Objects = []Object{object}
 	}
 }

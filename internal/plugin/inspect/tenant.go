@@ -93,9 +93,13 @@ func Describe(record *v1alpha1.TenantNamespace, setup *cluster.Setup, inventory 
 	return tenant
 }
 
-// Plain says whether the tenant's message adds nothing to its phase.
-func (t Tenant) Plain() bool {
-	return t.Reason == v1alpha1.ReasonProvisioned || t.Reason == v1alpha1.ReasonOffboarded
+// Cause is the message, or empty where that adds nothing to the reason.
+func (e Explanation) Cause() string {
+	switch e.Reason {
+	case v1alpha1.ReasonProvisioned, v1alpha1.ReasonOffboarded, v1alpha1.ReasonWaitingForComponents:
+		return ""
+	}
+	return e.Message
 }
 
 // Faults returns the objects that are not as they should be.

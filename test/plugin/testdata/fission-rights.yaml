@@ -14,5 +14,3 @@ subjects:
   - {kind: Group, name: "system:serviceaccounts:fission"}
   - {kind: ServiceAccount, namespace: well-a, name: fission-fetcher}
   - {kind: ServiceAccount, namespace: well-b, name: fission-fetcher}
-  - {kind: ServiceAccount, namespace: listed, name: fission-fetcher}
-  - {kind: ServiceAccount, namespace: default, name: fission-fetcher}
