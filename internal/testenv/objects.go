@@ -37,6 +37,12 @@ func (e *Env) Tenant(t testing.TB, name string) *v1alpha1.TenantNamespace {
 	return tenant
 }
 
+// SetState onboards or offboards a record, and does not wait for the result.
+func (e *Env) SetState(t testing.TB, name string, state v1alpha1.State) {
+	t.Helper()
+	Update(t, e.Tenants(), name, func(tenant *v1alpha1.TenantNamespace) { tenant.Spec.State = state })
+}
+
 // DeleteTenant deletes a record, and does not wait for it to go.
 func (e *Env) DeleteTenant(t testing.TB, name string) {
 	t.Helper()

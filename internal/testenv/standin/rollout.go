@@ -26,7 +26,7 @@ func FinishRollout(t testing.TB, env *testenv.Env, names ...string) {
 		}
 		for _, deployment := range list.Items {
 			if (len(names) == 0 || slices.Contains(names, deployment.Name)) && !rolledOut(&deployment) {
-				err = errors.Join(err, fmt.Errorf("%s has status %+v", deployment.Name, deployment.Status), startPods(env, &deployment))
+				err = errors.Join(err, fmt.Errorf("%s has status %+v", deployment.Name, deployment.Status), StartPods(env, &deployment))
 			}
 		}
 		return err
@@ -39,8 +39,9 @@ func rolledOut(deployment *appsv1.Deployment) bool {
 		status.Replicas == wanted && status.UpdatedReplicas == wanted && status.AvailableReplicas == wanted
 }
 
-func startPods(env *testenv.Env, deployment *appsv1.Deployment) error {
-	pods := env.Kube.CoreV1().Pods(Namespace)
+// StartPods marks the pods that a Deployment has now as ready.
+func StartPods(env *testenv.Env, deployment *appsv1.Deployment) error {
+	pods := env.Kube.CoreV1().Pods(deployment.Namespace)
 	list, err := pods.List(context.Background(), metav1.ListOptions{LabelSelector: metav1.FormatLabelSelector(deployment.Spec.Selector)})
 	if err != nil {
 		return err

@@ -78,7 +78,6 @@ func CreateBuilder(t testing.TB, env *testenv.Env, namespace, name string) {
 func CreateFunctionWorkload(t testing.TB, env *testenv.Env, namespace, name, executorType string) {
 	t.Helper()
 	meta := workloadMeta(namespace, name, "executorType", executorType)
-	createDeployment(t, env, meta, 1)
 	createService(t, env, meta)
 	scaler := &autoscalingv2.HorizontalPodAutoscaler{ObjectMeta: meta, Spec: autoscalingv2.HorizontalPodAutoscalerSpec{
 		ScaleTargetRef: autoscalingv2.CrossVersionObjectReference{APIVersion: "apps/v1", Kind: "Deployment", Name: name},
@@ -86,6 +85,7 @@ func CreateFunctionWorkload(t testing.TB, env *testenv.Env, namespace, name, exe
 	}}
 	_, err := env.Kube.AutoscalingV2().HorizontalPodAutoscalers(namespace).Create(context.Background(), scaler, metav1.CreateOptions{})
 	testenv.Must(t, err)
+	createDeployment(t, env, meta, 1)
 }
 
 func workloadMeta(namespace, name, key, value string) metav1.ObjectMeta {
