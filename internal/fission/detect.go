@@ -67,8 +67,8 @@ func (i *Installation) readExecutor(pod environment, chart string) {
 		i.ChartVersion = match[1]
 	}
 	i.DefaultNamespace = cmp.Or(pod.value("FISSION_DEFAULT_NAMESPACE"), corev1.NamespaceDefault)
-	i.FunctionNamespace = cmp.Or(pod.value("FISSION_FUNCTION_NAMESPACE"), i.DefaultNamespace)
-	i.BuilderNamespace = cmp.Or(pod.value("FISSION_BUILDER_NAMESPACE"), i.DefaultNamespace)
+	i.FunctionNamespace = cmp.Or(pod.value("FISSION_FUNCTION_NAMESPACE"), corev1.NamespaceDefault)
+	i.BuilderNamespace = cmp.Or(pod.value("FISSION_BUILDER_NAMESPACE"), corev1.NamespaceDefault)
 
 	if master := pod.secret("FISSION_INTERNAL_AUTH_SECRET"); master != nil {
 		i.Master = Master{Secret: master.Name, Key: master.Key, OldKey: "oldSecret", Optional: ptr.Deref(master.Optional, false)}

@@ -29,8 +29,9 @@ func (i *Installation) StopPrunerCommand() string {
 }
 
 // listCommand names the whole list, since Helm replaces a list and cannot add to one.
+// It leaves out what is gone, where Helm would fail to make its Roles.
 func (i *Installation) listCommand(names []string, edit string) string {
-	names = slices.DeleteFunc(names, func(name string) bool { return name == i.DefaultNamespace })
+	names = slices.DeleteFunc(names, func(name string) bool { return name == i.DefaultNamespace || slices.Contains(i.Gone, name) })
 	slices.Sort(names)
 	list := strings.Join(slices.Compact(names), ",")
 	switch {

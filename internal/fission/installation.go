@@ -24,14 +24,19 @@ type Installation struct {
 	Mode v1alpha1.FissionMode
 	// Release and ChartVersion name the Helm release.
 	Release, ChartVersion string
-	// DefaultNamespace is always served. Its pods run in FunctionNamespace and BuilderNamespace.
-	DefaultNamespace, FunctionNamespace, BuilderNamespace string
+	// DefaultNamespace is always served.
+	DefaultNamespace string
+	// FunctionNamespace and BuilderNamespace hold the pods of the namespace that is
+	// called default, whichever is the DefaultNamespace.
+	FunctionNamespace, BuilderNamespace string
 	// Master locates the master key. Its Secret is empty where internal auth is off.
 	Master Master
 	// Pruner says whether the archive pruner runs.
 	Pruner bool
 	// Workloads are the Deployments and DaemonSets in Namespace, sorted by kind and name.
 	Workloads []Workload
+	// Gone names the listed namespaces that are gone or going. FindGone sets it.
+	Gone []string
 }
 
 // Master locates the master key of internal auth.
@@ -71,6 +76,14 @@ func IsDynamic(mode v1alpha1.FissionMode) bool {
 	return mode == v1alpha1.FissionModeDynamic || mode == v1alpha1.FissionModeCluster
 }
 
+// PodNamespaces says where the function pods and the builders of a namespace run.
+func (i *Installation) PodNamespaces(namespace string) (functions, builders string) {
+	if namespace == metav1.NamespaceDefault && i.Installed() {
+		return i.FunctionNamespace, i.BuilderNamespace
+	}
+	return namespace, namespace
+}
+
 // Deployment finds one of Fission's Deployments.
 func (i *Installation) Deployment(name string) (Workload, bool) {
 	for _, workload := range i.Workloads {
@@ -100,6 +113,11 @@ func (i *Installation) Listed() []string {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// FindGone sets Gone, given which namespaces exist and are not being deleted.
+func (i *Installation) FindGone(alive func(namespace string) bool) {
+	i.Gone = slices.DeleteFunc(i.Listed(), alive)
 }
 
 // OwnControllerRuns says whether Fission's own tenant controller has replicas.

@@ -29,6 +29,7 @@ const (
 
 // Label selectors of the workloads that Fission runs in a tenant's namespace.
 const (
+	SelectExecutors       = "executorType"
 	SelectPools           = "executorType=poolmgr"
 	SelectSpecialisedPods = "executorType=poolmgr,managed=false"
 	SelectFunctionLoads   = "executorType in (newdeploy,container)"

@@ -13,10 +13,7 @@ type ChartGrant struct {
 
 func chartGrants(component string, in Input) []ChartGrant {
 	installation := in.Fission
-	functions, builders := in.Namespace, in.Namespace
-	if in.Namespace == installation.DefaultNamespace {
-		functions, builders = installation.FunctionNamespace, installation.BuilderNamespace
-	}
+	functions, builders := installation.PodNamespaces(in.Namespace)
 	own := serviceAccount(installation.Namespace, "fission-"+component)
 	named := func(suffix string, subject rbacv1.Subject) ChartGrant {
 		return ChartGrant{Name: installation.Release + "-" + suffix, Subject: subject}

@@ -104,7 +104,7 @@ func (a *App) wireComponents(parts *tenant.Options, options Options) {
 }
 
 func (a *App) wireFission(parts *tenant.Options, options Options) {
-	parts.Installation = installation.NewTracker(&a.watches, a.clients.Kube.AppsV1(), options.FissionNamespace, parts.Waker.All)
+	parts.Installation = installation.NewTracker(&a.watches, a.clients.Kube.AppsV1(), parts.Namespaces, options.FissionNamespace, parts.Waker.All)
 	parts.Membership = membership.New(a.clients.Fission, parts.Definitions, options.AcceptArchivePruning, parts.Waker.Drift)
 	parts.Offboarder = offboard.New(offboard.Options{
 		Kube: a.clients.Kube, Metadata: a.clients.Metadata, Fission: a.clients.Fission, Watches: &a.watches,

@@ -7,6 +7,7 @@ import (
 	"go.uber.org/zap"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
@@ -101,6 +102,10 @@ func (r *run) writeStatus(ctx context.Context, found status.Findings) error {
 	}
 	if old.Phase != next.Phase || old.Reason != next.Reason || (old.NamespaceUID != "" && old.NamespaceUID != next.NamespaceUID) {
 		r.announce(ctx, old, next)
+	}
+	const blocks = v1alpha1.ConditionFissionRestartBlocked
+	if blocked := meta.FindStatusCondition(next.Conditions, blocks); blocked != nil && !meta.IsStatusConditionTrue(old.Conditions, blocks) {
+		r.p.Warn(blocked.Reason, blocked.Message)
 	}
 	return nil
 }

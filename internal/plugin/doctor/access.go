@@ -93,8 +93,8 @@ func (e *exam) fissionQuestions(name string) []question {
 		}
 	}
 	homes := map[string]string{plan.FetcherAccount: name, plan.BuilderAccount: name}
-	if name == installation.DefaultNamespace && !installation.Dynamic() {
-		homes = map[string]string{plan.FetcherAccount: installation.FunctionNamespace, plan.BuilderAccount: installation.BuilderNamespace}
+	if !installation.Dynamic() {
+		homes[plan.FetcherAccount], homes[plan.BuilderAccount] = installation.PodNamespaces(name)
 	}
 	var questions []question
 	for _, need := range needs {

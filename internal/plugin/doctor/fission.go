@@ -28,11 +28,10 @@ func (e *exam) checkFission(context.Context) error {
 		e.add(Warning, "Switch Fission to dynamic mode, where each tenant has keys of its own.",
 			"In static mode every tenant's namespace holds a copy of Fission's master key.")
 	}
-	for _, name := range installation.Listed() {
-		if namespace := e.namespaces[name]; namespace == nil || namespace.GetDeletionTimestamp() != nil {
-			e.add(Problem, installation.UnlistCommand(name),
-				"Fission lists namespace %s, which is gone. Fission will not become ready after its next restart.", name)
-		}
+	installation.FindGone(func(name string) bool { return e.namespaces[name] != nil && e.namespaces[name].GetDeletionTimestamp() == nil })
+	for _, name := range installation.Gone {
+		e.add(Problem, installation.UnlistCommand(name),
+			"Fission lists namespace %s, which is gone. Fission will not become ready after its next restart.", name)
 	}
 	e.checkPruner()
 	e.checkUnrecorded()
