@@ -92,21 +92,7 @@ func (c *part) grant(ctx context.Context, access plan.Access) error {
 	if err := pass.All(steps...); err != nil {
 		return err
 	}
-	if access.Static && !c.rolledOut() && c.p.Before.Served {
-		// Pods of the mode before may still run on these.
-		return nil
-	}
-	for _, name := range access.Unwanted {
-		if err := c.Bindings.Prune(ctx, c.p, name); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (c *part) rolledOut() bool {
-	workload, _ := c.p.Fission.Deployment(c.Name())
-	return !workload.OldPods
+	return c.prune(ctx, access)
 }
 
 func (c *part) bind(ctx context.Context, binding plan.Binding) error {

@@ -40,15 +40,17 @@ type Provisioner struct {
 	// DecorateAccount may add to a ServiceAccount that is about to be made. Set it before the first pass.
 	DecorateAccount func(*pass.Pass, *corev1.ServiceAccount)
 
-	options Options
-	secrets *apply.Kind[*corev1.Secret]
-	roles   *apply.Kind[*rbacv1.Role]
+	options  Options
+	secrets  *apply.Kind[*corev1.Secret]
+	roles    *apply.Kind[*rbacv1.Role]
+	settling *settling
 }
 
 // New makes a Provisioner, and starts the watches that every mode needs.
 func New(options Options) *Provisioner {
+	settling := &settling{}
 	v := &Provisioner{
-		options:  options,
+		options: options, settling: settling,
 		Accounts: accountKind(options), Bindings: bindingKind(options), secrets: secretKind(options), roles: roleKind(options),
 		ClusterRoles: cache.NewByName(options.Watches, cache.Source[*rbacv1.ClusterRole]{
 			Resource: "clusterroles", Client: cache.From(options.Kube.RbacV1().ClusterRoles()), BuiltIn: true,
@@ -57,7 +59,10 @@ func New(options Options) *Provisioner {
 				role.Labels, role.Annotations, role.ManagedFields = nil, nil, nil
 				role.Rules = make([]rbacv1.PolicyRule, min(len(role.Rules), 1))
 			},
-		}, func(string) { options.All() }),
+		}, func(string) {
+			settling.reset()
+			options.All()
+		}),
 		DecorateAccount: func(*pass.Pass, *corev1.ServiceAccount) {},
 	}
 	v.Accounts.Cache.Watch(plan.FetcherAccount)
