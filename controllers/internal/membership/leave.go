@@ -27,6 +27,10 @@ func (m *Membership) StillServed(ctx context.Context, p *pass.Pass) error {
 			"Fission still lists namespace %s in FISSION_RESOURCE_NAMESPACES of %s, and revoking its access would keep Fission from starting. Unlist it: %s",
 			p.Name, outcome.Names(listing), installation.UnlistCommand(p.Name))
 	}
+	if functions, builders := installation.PodNamespaces(metav1.NamespaceDefault); p.Name != metav1.NamespaceDefault && (p.Name == functions || p.Name == builders) {
+		return outcome.Fail(v1alpha1.ReasonStillServed,
+			"Fission runs the pods of namespace default in namespace %s. Change its Helm values functionNamespace and builderNamespace first.", p.Name)
+	}
 	if installation.Enrolls(p.Namespace) {
 		return outcome.Fail(v1alpha1.ReasonStillServed,
 			"Fission's own tenant controller enrolls namespace %[1]s by its label %[2]s. Stop that: kubectl label namespace %[1]s %[2]s=false --overwrite",
@@ -58,7 +62,7 @@ func (m *Membership) madeByOthers(p *pass.Pass) (name string, found bool) {
 
 // awaitRestart waits for the pods that read the static list while it had the namespace.
 func (m *Membership) awaitRestart(p *pass.Pass) error {
-	wasListed := p.Before.Served && !m.Member(p) && (p.Before.FissionMode == v1alpha1.FissionModeStatic || p.Before.Reason == v1alpha1.ReasonStillServed)
+	wasListed := p.Before.Served && !m.Serves(p) && (p.Before.FissionMode == v1alpha1.FissionModeStatic || p.Before.Reason == v1alpha1.ReasonStillServed)
 	for _, workload := range p.Fission.Workloads {
 		if wasListed && workload.OldPods && len(workload.Namespaces) > 0 {
 			return outcome.Fail(v1alpha1.ReasonStillServed,

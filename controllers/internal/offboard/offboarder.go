@@ -30,17 +30,17 @@ type Options struct {
 	Definitions *installation.Definitions
 	// External names the components that run in other processes, and stop their own work.
 	External []string
-	// Changed hears of a change to a trigger, a pool or a Function in a namespace.
+	// Changed hears of a change to a trigger, a Function or one of the executor's Deployments in a namespace.
 	Changed func(tenant string)
 }
 
 // Offboarder parks and restores routes and pools, and deletes the workloads that Fission makes again.
 type Offboarder struct {
-	options   Options
-	triggers  *cache.Store[*fission.Trigger]
-	pools     *cache.Store[*appsv1.Deployment]
-	functions *cache.Store[*metav1.PartialObjectMetadata]
-	parkings  parkings
+	options     Options
+	triggers    *cache.Store[*fission.Trigger]
+	deployments *cache.Store[*appsv1.Deployment]
+	functions   *cache.Store[*metav1.PartialObjectMetadata]
+	parkings    parkings
 }
 
 // New makes an Offboarder. The watch of Functions starts only when a tenant leaves.
@@ -50,9 +50,9 @@ func New(options Options) *Offboarder {
 		triggers: installation.FissionStore(options.Definitions, cache.Source[*fission.Trigger]{
 			Resource: fission.ResourceTriggers, Client: cache.From(options.Fission.Triggers(metav1.NamespaceAll)), Trim: trimTrigger,
 		}),
-		pools: cache.New(options.Watches, cache.Source[*appsv1.Deployment]{
+		deployments: cache.New(options.Watches, cache.Source[*appsv1.Deployment]{
 			Resource: "deployments", Client: cache.From(options.Kube.AppsV1().Deployments(metav1.NamespaceAll)),
-			Labels: fission.SelectPools, BuiltIn: true, Trim: trimPool,
+			Labels: fission.SelectExecutors, BuiltIn: true, Trim: trimDeployment,
 		}),
 		functions: installation.FissionStore(options.Definitions, cache.Source[*metav1.PartialObjectMetadata]{
 			Resource: fission.ResourceFunctions, Client: cache.From(options.Metadata.Resource(functionResource)),
@@ -62,10 +62,10 @@ func New(options Options) *Offboarder {
 		}),
 	}
 	o.triggers.OnChange(options.Changed)
-	o.pools.OnChange(options.Changed)
+	o.deployments.OnChange(options.Changed)
 	o.functions.OnChange(options.Changed)
 	o.triggers.Start()
-	o.pools.Start()
+	o.deployments.Start()
 	return o
 }
 

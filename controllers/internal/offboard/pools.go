@@ -26,13 +26,6 @@ func hasReplicasNote(pool *appsv1.Deployment) bool {
 	return metav1.HasAnnotation(pool.ObjectMeta, v1alpha1.AnnotationParkedReplicas)
 }
 
-func trimPool(pool *appsv1.Deployment) {
-	*pool = appsv1.Deployment{
-		ObjectMeta: essentials(pool.ObjectMeta, v1alpha1.AnnotationParkedReplicas),
-		Spec:       appsv1.DeploymentSpec{Replicas: pool.Spec.Replicas},
-	}
-}
-
 // parkPool scales a pool to zero. Deleting it would be for good: the executor remembers a pool, and never makes it again.
 func (o *Offboarder) parkPool(ctx context.Context, p *pass.Pass, pool *appsv1.Deployment) error {
 	return o.editPool(ctx, p, pool, func(pool *appsv1.Deployment) []apply.Op {
@@ -48,7 +41,7 @@ func (o *Offboarder) parkPool(ctx context.Context, p *pass.Pass, pool *appsv1.De
 
 // RestorePools gives parked pools their replicas back.
 func (o *Offboarder) RestorePools(ctx context.Context, p *pass.Pass) error {
-	noted, err := anyCached(ctx, p, o.pools, hasReplicasNote)
+	noted, err := anyCached(ctx, p, o.deployments, hasReplicasNote)
 	if err != nil || (!noted && (p.Before.RemovalStartTime == nil || !p.Fission.Installed())) {
 		return err
 	}
@@ -74,7 +67,7 @@ func unparkPool(pool *appsv1.Deployment) []apply.Op {
 func (o *Offboarder) editPool(ctx context.Context, p *pass.Pass, pool *appsv1.Deployment, opsFor func(*appsv1.Deployment) []apply.Op) error {
 	pool, exists, err := apply.Edit(ctx, p, kindDeployment, o.options.Kube.AppsV1().Deployments(p.Name), pool, opsFor)
 	if err == nil && exists {
-		o.pools.Observe(pool)
+		o.deployments.Observe(pool)
 	}
 	return err
 }

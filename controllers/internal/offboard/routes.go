@@ -43,6 +43,18 @@ func hasNote(trigger *fission.Trigger) bool {
 	return metav1.HasAnnotation(trigger.ObjectMeta, v1alpha1.AnnotationParkedFunctionRef)
 }
 
+func isTouched(trigger *fission.Trigger) bool { return isParked(trigger) || hasNote(trigger) }
+
+// savedRef reads the note on a parked trigger. It is nil where that is no function reference.
+func savedRef(trigger *fission.Trigger) json.RawMessage {
+	saved := json.RawMessage(trigger.Annotations[v1alpha1.AnnotationParkedFunctionRef])
+	var ref functionRef
+	if json.Unmarshal(saved, &ref) != nil || ref.Type == "" || ref == nowhere {
+		return nil
+	}
+	return saved
+}
+
 func unseenByRouter(trigger *fission.Trigger) bool {
 	return !slices.ContainsFunc(trigger.Status.Conditions, func(c metav1.Condition) bool { return c.ObservedGeneration >= trigger.Generation })
 }
@@ -136,18 +148,18 @@ func (o *Offboarder) warnOfClash(p *pass.Pass, name string) {
 // RestoreRoutes undoes ParkRoutes.
 func (o *Offboarder) RestoreRoutes(ctx context.Context, p *pass.Pass) error {
 	o.parkings.forget(p.Name)
-	noted, err := anyCached(ctx, p, o.triggers, hasNote)
+	noted, err := anyCached(ctx, p, o.triggers, isTouched)
 	if err != nil || (!noted && (p.Before.RemovalStartTime == nil || !p.Fission.Installed())) {
 		return err
 	}
-	return o.eachTrigger(ctx, p, hasNote, o.unpark)
+	return o.eachTrigger(ctx, p, isTouched, o.unpark)
 }
 
 func (o *Offboarder) unpark(ctx context.Context, p *pass.Pass, trigger *fission.Trigger) error {
 	client := o.options.Fission.Triggers(p.Name)
 	trigger, exists, err := apply.Edit(ctx, p, kindTrigger, client, trigger, func(trigger *fission.Trigger) []apply.Op {
-		saved := json.RawMessage(trigger.Annotations[v1alpha1.AnnotationParkedFunctionRef])
-		if isRouted(trigger) || !json.Valid(saved) {
+		saved := savedRef(trigger)
+		if isRouted(trigger) || saved == nil {
 			// A reference that the user set meanwhile wins.
 			return nil
 		}
@@ -156,9 +168,9 @@ func (o *Offboarder) unpark(ctx context.Context, p *pass.Pass, trigger *fission.
 	if err != nil || !exists {
 		return err
 	}
-	if isParked(trigger) && hasNote(trigger) {
-		return outcome.Fail(v1alpha1.ReasonConflict, "The annotation %s of HTTPTrigger %s/%s no longer holds a function reference. Set its spec.functionref again.",
-			v1alpha1.AnnotationParkedFunctionRef, p.Name, trigger.Name)
+	if isParked(trigger) {
+		return outcome.Fail(v1alpha1.ReasonConflict, "HTTPTrigger %s/%s is parked, and its annotation %s no longer holds its function reference. Set its spec.functionref again.",
+			p.Name, trigger.Name, v1alpha1.AnnotationParkedFunctionRef)
 	}
 	trigger, exists, err = apply.Edit(ctx, p, kindTrigger, client, trigger, func(trigger *fission.Trigger) []apply.Op {
 		if !hasNote(trigger) {

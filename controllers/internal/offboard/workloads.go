@@ -46,6 +46,18 @@ func mustParse(selector string) labels.Selector {
 	return parsed
 }
 
+func trimDeployment(deployment *appsv1.Deployment) {
+	meta := essentials(deployment.ObjectMeta, v1alpha1.AnnotationParkedReplicas)
+	meta.Labels = map[string]string{fission.SelectExecutors: deployment.Labels[fission.SelectExecutors]}
+	*deployment = appsv1.Deployment{ObjectMeta: meta, Spec: appsv1.DeploymentSpec{Replicas: deployment.Spec.Replicas}}
+}
+
+// needsStopping spots what an executor has started after the removal. In cluster mode it still can.
+func needsStopping(deployment *appsv1.Deployment) bool {
+	set := labels.Set(deployment.Labels)
+	return deployment.DeletionTimestamp == nil && (functionLoads.Matches(set) || (pools.Matches(set) && isRunning(deployment)))
+}
+
 // drain is one look at the workloads of one namespace.
 type drain struct {
 	*Offboarder
@@ -60,7 +72,7 @@ func (o *Offboarder) Drain(ctx context.Context, p *pass.Pass) error {
 	if !d.executor && !d.buildermgr {
 		return nil
 	}
-	if running, err := anyCached(ctx, p, o.pools, isRunning); err != nil || (!underWay(p) && (!running || !d.executor)) {
+	if running, err := anyCached(ctx, p, o.deployments, needsStopping); err != nil || (!underWay(p) && (!running || !d.executor)) {
 		return err
 	}
 	err := pass.All(
