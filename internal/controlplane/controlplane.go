@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"syscall"
 	"time"
 
 	"k8s.io/client-go/rest"
@@ -79,13 +80,25 @@ func (p *Plane) Stop() error {
 }
 
 // StopAPIServer kills kube-apiserver, as a crash would. The stored state stays.
-func (p *Plane) StopAPIServer() { p.apiServer.Kill() }
+func (p *Plane) StopAPIServer() {
+	// If a server that is starting answers 404 for a custom resource, the
+	// namespace controller never deletes that kind again. So it sleeps through.
+	p.signalControllerManager(syscall.SIGSTOP)
+	p.apiServer.Kill()
+}
+
+func (p *Plane) signalControllerManager(signal os.Signal) {
+	if p.controllerManager != nil {
+		p.controllerManager.Signal(signal)
+	}
+}
 
 // StartAPIServer starts kube-apiserver, always on the same address, and waits until it is ready.
 func (p *Plane) StartAPIServer(ctx context.Context) (err error) {
 	if p.apiServer, err = p.launch(ctx, programs.APIServer, p.apiServerFlags()); err != nil {
 		return err
 	}
+	defer p.signalControllerManager(syscall.SIGCONT)
 	return p.await(ctx, p.apiServer, p.admin.Host+"/readyz", p.admin.Host+"/api/v1/namespaces/default")
 }
 

@@ -148,9 +148,10 @@ func (p *Proxy) Open(match Match) (requests []Request) {
 func (p *Proxy) Connections() int { return int(p.connections.Load()) }
 
 func (p *Proxy) countConnection(_ net.Conn, state http.ConnState) {
-	if state == http.StateNew {
+	switch state {
+	case http.StateNew:
 		p.connections.Add(1)
-	} else if state == http.StateClosed || state == http.StateHijacked {
+	case http.StateClosed, http.StateHijacked:
 		p.connections.Add(-1)
 	}
 }
