@@ -1,0 +1,163 @@
+package soak
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+)
+
+// tenant is one name that users act on.
+type tenant struct {
+	*run
+	model
+	name   string
+	random *rand.Rand
+	// history has the operations since the last convergence.
+	history []string
+}
+
+// model is what users have done to a tenant. It is written from the documentation,
+// and knows of the controller only that it may lag by any amount.
+type model struct {
+	// declared is the spec that a user applied, or nil.
+	declared *spec
+	// enrolled says whether enrollment has made a record.
+	enrolled certainty
+	// lost says whether the record has had a namespace that was then deleted.
+	lost certainty
+	// These say what has been so at some time since the last convergence, and may be what
+	// the controller still sees: it could make the namespace, the label was on, a namespace went.
+	mayCreate, wasLabelled, namespaceDeleted bool
+	// recordDeleted says whether a deleted record may still wait for its finalizer.
+	recordDeleted bool
+	// released is the spec that the tenant had when it was removed under TrackOnly, or nil.
+	released *spec
+
+	contents
+}
+
+// contents are what goes when the namespace does.
+type contents struct {
+	// namespace is the UID of a namespace that must exist.
+	namespace types.UID
+	labelled  bool
+	// owned are the users' objects that must exist.
+	owned map[string]types.UID
+	// route is the function that the user last pointed the HTTPTrigger at.
+	route string
+	// pool is the replicas of the pool Deployment, or 0 where there is none.
+	pool int32
+}
+
+type spec struct {
+	state    v1alpha1.State
+	policy   v1alpha1.NamespacePolicy
+	strategy v1alpha1.RemovalStrategy
+	// pods is the quota, if any.
+	pods v1alpha1.Quantity
+}
+
+type certainty int
+
+const (
+	no certainty = iota
+	maybe
+	yes
+)
+
+// outcome is a phase and its reason.
+type outcome struct {
+	phase  v1alpha1.Phase
+	reason string
+}
+
+var (
+	noRecord         = outcome{"absent", ""}
+	active           = outcome{v1alpha1.PhaseActive, v1alpha1.ReasonProvisioned}
+	conflict         = outcome{v1alpha1.PhaseFailed, v1alpha1.ReasonConflict}
+	waiting          = outcome{v1alpha1.PhasePending, v1alpha1.ReasonWaitingForNamespace}
+	offboarded       = outcome{v1alpha1.PhaseRemoved, v1alpha1.ReasonOffboarded}
+	released         = outcome{v1alpha1.PhaseRemoved, v1alpha1.ReasonReleased}
+	namespaceDeleted = outcome{v1alpha1.PhaseRemoved, v1alpha1.ReasonNamespaceDeleted}
+)
+
+// wanted says whether the tenant should be served, given a namespace. A declared record outranks the label.
+func (m *model) wanted() bool {
+	if m.declared != nil {
+		return m.declared.state == v1alpha1.StateOnboarded
+	}
+	return m.labelled
+}
+
+func (m *model) squatted() bool { return m.owned[squatter] != "" }
+
+// servable says whether the tenant must become Active whatever the races.
+func (m *model) servable() bool { return m.wanted() && m.namespace != "" && !m.squatted() }
+
+// outcomes lists where the tenant may end. There are several only where users raced the controller.
+func (m *model) outcomes(hasNamespace bool) (allowed []outcome) {
+	allow := func(possible bool, o outcome) {
+		if possible {
+			allowed = append(allowed, o)
+		}
+	}
+	hasRecord := m.declared != nil || m.enrolled != no
+	switch {
+	case m.released != nil:
+		allow(hasRecord, released)
+		allow(!hasRecord, noRecord)
+	case m.wanted() && hasNamespace:
+		allow(m.squatted(), conflict)
+		allow(!m.squatted(), active)
+	case m.wanted():
+		allow(m.lost != no, namespaceDeleted)
+		allow(m.lost != yes && m.declared.policy == v1alpha1.NamespacePolicyExisting, waiting)
+	default:
+		allow(hasRecord, offboarded)
+		allow(hasRecord && m.lost != no, namespaceDeleted)
+		allow(m.declared == nil && m.enrolled != yes, noRecord)
+	}
+	return allowed
+}
+
+// foresee notes what the controller may do from now on.
+func (m *model) foresee() {
+	if m.namespaceDeleted {
+		m.lost = max(m.lost, maybe)
+	}
+	switch {
+	case m.declared != nil:
+		m.mayCreate = m.mayCreate || m.wanted() && m.declared.policy == v1alpha1.NamespacePolicyCreate && m.lost != yes
+	case m.wasLabelled:
+		m.enrolled = max(m.enrolled, maybe)
+	}
+}
+
+// learn takes the ends of the races from a converged tenant that has passed its check.
+func (t *tenant) learn(o *observation) {
+	t.history, t.recordDeleted, t.enrolled = nil, false, no
+	t.mayCreate, t.wasLabelled, t.namespaceDeleted = false, t.labelled, false
+	if o.namespace != nil {
+		t.namespace = o.namespace.UID
+	}
+	switch {
+	case o.record == nil:
+		t.lost = no
+	case t.declared == nil:
+		t.enrolled = yes
+	}
+	t.foresee()
+}
+
+// explain adds to an error what led up to it.
+func (t *tenant) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("tenant %s: %w\nmodel: declared %+v, %+v\noperations:\n  %s\nwrites:\n  %s",
+		t.name, err, t.declared, t.model, strings.Join(t.history, "\n  "), t.witness.trail(t.name))
+}

@@ -1,0 +1,191 @@
+package soak
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/prometheus/common/expfmt"
+	prometheus "github.com/prometheus/common/model"
+
+	"github.com/fission-tenancy/fission-tenancy/internal/faultproxy"
+	"github.com/fission-tenancy/fission-tenancy/internal/subprocess"
+	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+)
+
+const (
+	resyncInterval = time.Second
+	// silentPeriod spans a resync and a retry, which must make no request either.
+	silentPeriod = 3 * resyncInterval
+	// Goroutines and connections come and go with scrapes and renewals, by up to these numbers.
+	goroutineSlack, connectionSlack = 10, 2
+	goroutinesPerWatch              = 5
+)
+
+var (
+	logFolder = testenv.Path(".run", "soak")
+	crash     = regexp.MustCompile(`(?mi)^.*(panic|fatal error).*$`)
+)
+
+// replica is a tenant-controller process behind a proxy of its own. Like a pod, it is started again whenever it ends.
+type replica struct {
+	proxy   *faultproxy.Proxy
+	address string
+	process atomic.Pointer[subprocess.Process]
+}
+
+func startReplica(t *testing.T, name string) *replica {
+	r := &replica{proxy: env.Proxy(t), address: testenv.FreeAddress(t)}
+	log := filepath.Join(logFolder, name+".log")
+	testenv.Must(t, errors.Join(os.MkdirAll(logFolder, 0o750), os.RemoveAll(log)))
+	program, flags := testenv.Build(t, "cmd/tenant-controller"), []string{
+		"--kubeconfig=" + testenv.Kubeconfig(t, r.proxy.Config(env.ControllerConfig(t))),
+		"--http-address=" + r.address,
+		"--leader-elect",
+		"--retry-interval=" + resyncInterval.String(),
+		"--resync-interval=" + resyncInterval.String(),
+	}
+	start := func() error {
+		process, err := subprocess.Start(env.Command(program, flags...), log)
+		if err == nil {
+			r.process.Store(process)
+		}
+		return err
+	}
+	testenv.Must(t, start())
+
+	var group sync.WaitGroup
+	t.Cleanup(group.Wait)
+	group.Go(func() {
+		for r.outlive(t.Context()) {
+			if err := start(); err != nil {
+				t.Error(err)
+				return
+			}
+		}
+	})
+	return r
+}
+
+// outlive waits until the process has ended, and ends it with ctx. It says whether to start another.
+func (r *replica) outlive(ctx context.Context) bool {
+	process := r.process.Load()
+	select {
+	case <-process.Done():
+		return sleep(ctx, 200*time.Millisecond) == nil
+	case <-ctx.Done():
+		process.Stop(10 * time.Second)
+		return false
+	}
+}
+
+// usage is what a replica holds.
+type usage struct{ goroutines, connections, watches int }
+
+func (r *replica) scrape(ctx context.Context) (held usage, leads, ready bool, err error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+r.address+"/metrics", nil)
+	if err != nil {
+		return held, false, false, err
+	}
+	request.Close = true
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return held, false, false, err
+	}
+	defer response.Body.Close()
+	parser := expfmt.NewTextParser(prometheus.UTF8Validation)
+	families, err := parser.TextToMetricFamilies(response.Body)
+	gauge := func(name string) (sum int) {
+		for _, metric := range families[name].GetMetric() {
+			sum += int(metric.GetGauge().GetValue())
+		}
+		return sum
+	}
+	held = usage{gauge("go_goroutines"), r.proxy.Connections(), len(r.proxy.Open(faultproxy.Match{Verb: "watch"}))}
+	return held, gauge("fission_tenancy_leader") == 1, gauge("fission_tenancy_ready") == 1, err
+}
+
+// peak returns the most that any replica holds, once all are ready and exactly one leads.
+func (r *run) peak(ctx context.Context) (most usage, err error) {
+	leaders := 0
+	for i, replica := range r.replicas {
+		held, leads, ready, err := replica.scrape(ctx)
+		if err != nil || !ready {
+			return most, errors.Join(fmt.Errorf("replica %d is not ready", i), err)
+		}
+		if leads {
+			leaders++
+		}
+		most = usage{max(most.goroutines, held.goroutines), max(most.connections, held.connections), max(most.watches, held.watches)}
+	}
+	if leaders != 1 {
+		return most, fmt.Errorf("%d replicas lead", leaders)
+	}
+	return most, nil
+}
+
+func (r *run) measureIdle(ctx context.Context) error {
+	return await(ctx, "the replicas to start", func() (err error) {
+		if _, err = r.peak(ctx); err == nil {
+			err = r.checkSilence(ctx)
+		}
+		if err == nil {
+			r.idle, err = r.peak(ctx)
+		}
+		return err
+	})
+}
+
+// checkLeaks allows for the watches that start only when a tenant first needs them.
+func (r *run) checkLeaks(ctx context.Context) error {
+	for _, replica := range r.replicas {
+		watched := map[string]bool{}
+		for _, watch := range replica.proxy.Open(faultproxy.Match{Verb: "watch"}) {
+			if watched[watch.String()] || strings.Contains(watch.String(), r.witness.prefix) {
+				return fmt.Errorf("a replica leaks: %s is open twice, or for one tenant", watch)
+			}
+			watched[watch.String()] = true
+		}
+	}
+	held, err := r.peak(ctx)
+	goroutines := r.idle.goroutines + goroutinesPerWatch*(held.watches-r.idle.watches) + goroutineSlack
+	if err == nil && (held.goroutines > goroutines || held.connections > r.idle.connections+connectionSlack) {
+		err = fmt.Errorf("a replica leaks: it holds %+v, and began with %+v", held, r.idle)
+	}
+	return err
+}
+
+// checkSilence allows a replica only its Lease, and to renew its watches.
+func (r *run) checkSilence(ctx context.Context) error {
+	for _, replica := range r.replicas {
+		replica.proxy.Reset()
+	}
+	noise := faultproxy.Match{If: func(request faultproxy.Request) bool { return request.Resource != "leases" && request.Verb != "watch" }}
+	if err := sleep(ctx, silentPeriod); err != nil {
+		return err
+	}
+	for _, replica := range r.replicas {
+		if requests := replica.proxy.Requests(noise); len(requests) > 0 {
+			return fmt.Errorf("the controller is not silent: %d requests in %s, such as %v", len(requests), silentPeriod, requests[:min(10, len(requests))])
+		}
+	}
+	return nil
+}
+
+func (r *run) checkCrashes() error {
+	for _, replica := range r.replicas {
+		if line := crash.FindString(replica.process.Load().Output()); line != "" {
+			return fmt.Errorf("a replica crashed: %s", line)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,196 @@
+package soak
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/fission-tenancy/fission-tenancy/internal/controlplane"
+	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+	"github.com/fission-tenancy/fission-tenancy/internal/testenv/standin"
+)
+
+var (
+	operationsFlag = flag.Int("operations", 60, "how many operations to run")
+	seedFlag       = flag.Uint64("seed", 1, "the seed; 0 picks one")
+)
+
+const (
+	mostTenants = 40
+	// A tenant gets between these numbers of operations in a round.
+	fewestSteps, mostSteps = 8, 25
+	// patience bounds every wait. It allows for faults in a row, and for a loaded machine.
+	patience = 3 * time.Minute
+)
+
+var env *testenv.Env
+
+func TestMain(m *testing.M) {
+	testenv.Main(m, &env, testenv.Options{
+		Plane:   controlplane.Options{Controllers: []string{"namespace", "clusterrole-aggregation"}},
+		Install: true,
+		Setup:   func(t testing.TB, env *testenv.Env) { standin.Install(t, env, standin.Options{}) },
+	})
+}
+
+func TestSoak(t *testing.T) {
+	seed := *seedFlag
+	if seed == 0 {
+		seed = 1 + rand.Uint64N(1e9)
+	}
+	again := fmt.Sprintf("make soak SEED=%d OPERATIONS=%d", seed, *operationsFlag)
+	t.Log(again)
+	r := startRun(t, seed, min(mostTenants, max(1, *operationsFlag/fewestSteps)))
+	steps := min(mostSteps, (*operationsFlag+len(r.tenants)-1)/len(r.tenants))
+
+	for round, done := 0, 0; done < *operationsFlag; round++ {
+		start := time.Now()
+		err := r.storm(t.Context(), round, steps)
+		stormed := time.Now()
+		if err == nil {
+			err = r.converge(t.Context())
+		}
+		if err = errors.Join(err, r.witness.verdict(), r.checkCrashes()); err != nil {
+			t.Fatalf("round %d: %v\n\nThe replicas' logs are in %s. To repeat: %s", round, err, logFolder, again)
+		}
+		done += steps * len(r.tenants)
+		t.Logf("%d operations hold: %.0f s of faults, %.0f s to converge", done, stormed.Sub(start).Seconds(), time.Since(stormed).Seconds())
+	}
+	t.Logf("done: %v", r.tally.counts)
+	t.Logf("%d turns to Active were checked", r.witness.activations.Load())
+}
+
+// run is a set of tenants, and the replicas that serve them.
+type run struct {
+	seed     uint64
+	api      *api
+	replicas []*replica
+	witness  *witness
+	tenants  []*tenant
+	// master is the current master key.
+	master atomic.Pointer[string]
+	// idle is what a replica holds when it has nothing to do.
+	idle  usage
+	tally tally
+}
+
+var runs atomic.Int64
+
+func startRun(t *testing.T, seed uint64, tenants int) *run {
+	prefix := fmt.Sprintf("seed%d-run%d-", seed, runs.Add(1))
+	r := &run{seed: seed, api: newAPI(t), witness: startWitness(t, prefix)}
+	testenv.Must(t, r.setMaster(t.Context(), standin.Master))
+	for i := range tenants {
+		r.tenants = append(r.tenants, &tenant{run: r, name: fmt.Sprintf("%s%02d", prefix, i), random: r.source(i)})
+	}
+	for i := range 2 {
+		r.replicas = append(r.replicas, startReplica(t, fmt.Sprintf("%s%d", prefix, i)))
+	}
+	testenv.Must(t, r.measureIdle(t.Context()))
+	return r
+}
+
+// source gives each of the run's actors a stream of its own, so that their pace does not change their choices.
+func (r *run) source(stream int) *rand.Rand { return rand.New(rand.NewPCG(r.seed, uint64(stream))) }
+
+// storm runs one round's operations and faults.
+func (r *run) storm(ctx context.Context, round, steps int) error {
+	group, ctx := errgroup.WithContext(ctx)
+	var busy sync.WaitGroup
+	for _, t := range r.tenants {
+		busy.Add(1)
+		group.Go(func() error {
+			defer busy.Done()
+			return t.explain(t.act(ctx, steps))
+		})
+	}
+	var finished atomic.Bool
+	group.Go(func() error { busy.Wait(); finished.Store(true); return nil })
+	group.Go(func() error { return r.torment(ctx, round, finished.Load) })
+	return group.Wait()
+}
+
+// converge waits until every check holds at once, and lets the models learn how their races ended.
+func (r *run) converge(ctx context.Context) error {
+	var seen []*observation
+	err := await(ctx, "convergence", func() (err error) {
+		if _, err = r.checkTenants(ctx); err != nil {
+			return err
+		}
+		if err = r.checkSilence(ctx); err != nil {
+			return err
+		}
+		seen, err = r.checkTenants(ctx)
+		return errors.Join(err, r.checkLeaks(ctx))
+	})
+	if err != nil {
+		return err
+	}
+	for i, t := range r.tenants {
+		t.learn(seen[i])
+	}
+	return nil
+}
+
+// checkTenants reports on the first few tenants that differ from their models.
+func (r *run) checkTenants(ctx context.Context) (seen []*observation, err error) {
+	var failures []error
+	for _, t := range r.tenants {
+		o, err := t.check(ctx)
+		if seen = append(seen, o); err != nil {
+			if failures = append(failures, t.explain(err)); len(failures) == 5 {
+				break
+			}
+		}
+	}
+	return seen, errors.Join(failures...)
+}
+
+// await polls until check returns nil. Otherwise it returns check's last error.
+func await(ctx context.Context, what string, check func() error) error {
+	deadline := time.Now().Add(patience)
+	for pause := 20 * time.Millisecond; ; pause = min(2*pause, time.Second) {
+		err := check()
+		if err == nil {
+			return nil
+		}
+		if time.Now().After(deadline) {
+			return fmt.Errorf("waited %s for %s: %w", patience, what, err)
+		}
+		if err := sleep(ctx, pause); err != nil {
+			return err
+		}
+	}
+}
+
+func sleep(ctx context.Context, period time.Duration) error {
+	select {
+	case <-time.After(period):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// tally counts operations and faults by name, to show what a run covered.
+type tally struct {
+	mu     sync.Mutex
+	counts map[string]int
+}
+
+func (t *tally) add(name string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.counts == nil {
+		t.counts = map[string]int{}
+	}
+	t.counts[name]++
+}
