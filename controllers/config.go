@@ -47,6 +47,6 @@ type Config struct {
 	RetryInterval time.Duration
 	// ResyncInterval is how often every tenant is checked against the caches. The default is 60 seconds.
 	ResyncInterval time.Duration
-	// Workers is how many tenants are worked on at once. The default is 16.
+	// Workers is how many tenants are worked on at once. The default is 8.
 	Workers int
 }

@@ -30,7 +30,7 @@ func DefaultConfig() Config {
 		ExternalRemovalTimeout:    30 * time.Second,
 		RetryInterval:             30 * time.Second,
 		ResyncInterval:            time.Minute,
-		Workers:                   16,
+		Workers:                   8,
 	}
 }
 

@@ -2626,7 +2626,7 @@ spec:
         - --enrollment-removal-strategy=DispatchRemove
         - --removed-retention=24h
         - --external-removal-timeout=30s
-        - --workers=16
+        - --workers=8
         - --retry-interval=30s
         - --resync-interval=60s
         - --log-level=info

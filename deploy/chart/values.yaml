@@ -36,7 +36,7 @@ external:
 controller:
   # Must stay true with more than one replica.
   leaderElect: true
-  workers: 16
+  workers: 8
   retryInterval: 30s
   resyncInterval: 60s
   # Requests per second to the API server. 0 leaves the pace to the server.

@@ -37,6 +37,7 @@ func NewClients(config *rest.Config) (clients Clients, err error) {
 	}
 	// Gzip costs more time than it saves within a cluster.
 	config.DisableCompression = true
+	config.Wrap(newTransport)
 	if clients.http, err = rest.HTTPClientFor(config); err != nil {
 		return clients, err
 	}

@@ -67,11 +67,16 @@ func From[L runtime.Object](client TypedClient[L]) ListWatcher {
 	return ListWatcher{list: list, watch: client.Watch}
 }
 
-// list reads the current objects, packing each page as it comes. It asks for no
-// resource version, so that it never gets the past from a server that lags.
+// list reads the current objects, packing each page as it comes. Only a first list
+// may come from a server that lags: a later one would take the Store into the past.
 func (s *Store[T]) list(ctx context.Context) (*metainternal.List, error) {
 	result := &metainternal.List{}
 	options := metav1.ListOptions{FieldSelector: s.source.Fields, LabelSelector: s.source.Labels, Limit: pageSize}
+	if options.FieldSelector != "" && !s.watcher.hasListed() {
+		// etcd would be scanned whole for each name. The server's cache has no such cost, but gives no pages.
+		options.ResourceVersion = "0"
+		defer s.watcher.watches.turnToList(ctx)()
+	}
 	for {
 		pageCtx, cancel := context.WithTimeout(ctx, pageTimeout)
 		page, err := s.source.Client.list(pageCtx, options)
@@ -91,7 +96,7 @@ func (s *Store[T]) list(ctx context.Context) (*metainternal.List, error) {
 			return nil, err
 		}
 		result.ResourceVersion = pageMeta.GetResourceVersion()
-		if options.Continue = pageMeta.GetContinue(); options.Continue == "" {
+		if options.ResourceVersion, options.Continue = "", pageMeta.GetContinue(); options.Continue == "" {
 			return result, nil
 		}
 	}

@@ -149,6 +149,11 @@ func (w *watcher) listed() {
 	w.markTried()
 }
 
+func (w *watcher) hasListed() bool {
+	synced, _ := w.state()
+	return synced
+}
+
 func (w *watcher) hasBeenRead() bool {
 	select {
 	case <-w.tried:

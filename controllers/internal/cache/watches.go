@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"sync"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 )
@@ -20,12 +21,14 @@ type Watches struct {
 	watchers []*watcher
 	ctx      context.Context //nolint:containedctx // watches start at any time during Run
 	running  sync.WaitGroup
+	// listing bounds the lists without pages that are in memory at once.
+	listing chan struct{}
 }
 
 // Run runs every watch that was or will be started, and returns once ctx has ended and all have stopped.
 func (w *Watches) Run(ctx context.Context) {
 	w.mu.Lock()
-	w.ctx = ctx
+	w.ctx, w.listing = ctx, make(chan struct{}, 3)
 	for _, waiting := range w.watchers {
 		w.launch(waiting)
 	}
@@ -50,6 +53,17 @@ func (w *Watches) add(added *watcher) {
 func (w *Watches) launch(launched *watcher) {
 	ctx := w.ctx
 	w.running.Go(func() { launched.run(ctx) })
+}
+
+// turnToList waits for a turn, but not for long: a list that hangs must not hold up the others.
+func (w *Watches) turnToList(ctx context.Context) (done func()) {
+	select {
+	case w.listing <- struct{}{}:
+		return func() { <-w.listing }
+	case <-time.After(5 * time.Second):
+	case <-ctx.Done():
+	}
+	return func() {}
 }
 
 // Err is nil while every watch works. Otherwise it is the failure of the first

@@ -1,5 +1,5 @@
 // Package queue runs a sync function over keys: urgent ones first, failed ones
-// again with backoff, and slow ones out of the way of the rest.
+// again with backoff, and stuck ones out of the way of the rest.
 package queue
 
 import (
@@ -15,11 +15,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/fanout"
 )
 
-const (
-	firstRetry = 200 * time.Millisecond
-	// slowPerWorker bounds the slow syncs that run beside the workers.
-	slowPerWorker = 32
-)
+const firstRetry = 200 * time.Millisecond
 
 // ErrOvertaken is the result of a sync whose key changed faster than it could follow.
 // The key goes to the back of its lane, and that counts neither as success nor as failure.
@@ -49,7 +45,6 @@ type Queue struct {
 	keys    workqueue.TypedInterface[string]
 	backoff workqueue.TypedRateLimiter[string]
 	retried func()
-	typical typicalTime
 
 	mu     sync.Mutex
 	timers map[string]delayed
@@ -117,8 +112,8 @@ func (q *Queue) Run(ctx context.Context, syncKey SyncFunc) {
 		q.keys.ShutDown()
 	})
 
-	slow := newSlots(slowPerWorker * q.options.Workers)
-	workers, retriers := newSlots(q.options.Workers), newSlots(q.options.Workers)
+	workersCtx, workers := newPool(ctx, q.options)
+	retriersCtx, retriers := newPool(ctx, q.options)
 	// A key is taken only once a worker is free, so that a more urgent one can still overtake it.
 	for workers.take(ctx.Done()) {
 		key, shutdown := q.keys.Get()
@@ -128,22 +123,17 @@ func (q *Queue) Run(ctx context.Context, syncKey SyncFunc) {
 		lane := q.lanes.lastPopped()
 		running.Go(func() {
 			defer q.keys.Done(key)
-			held := workers
-			if lane == Retry {
-				workers.give()
-				if held = retriers; !held.take(ctx.Done()) {
-					return
-				}
+			if lane != Retry {
+				workers.work(func() { q.process(workersCtx, key, lane, syncKey) })
+			} else if workers.give(); retriers.take(ctx.Done()) {
+				retriers.work(func() { q.process(retriersCtx, key, lane, syncKey) })
 			}
-			defer held.yieldWhenSlow(slow, q.options.Pace+q.typical.patience())()
-			q.process(ctx, key, lane, syncKey)
 		})
 	}
 }
 
 func (q *Queue) process(ctx context.Context, key string, lane Lane, syncKey SyncFunc) {
 	q.cancelDelayed(key)
-	began := time.Now()
 	err := fanout.Contain(func() error { return syncKey(ctx, key, lane) })
 	if ctx.Err() != nil {
 		return
@@ -155,7 +145,6 @@ func (q *Queue) process(ctx context.Context, key string, lane Lane, syncKey Sync
 	q.options.Done(key, err)
 	if err == nil {
 		q.backoff.Forget(key)
-		q.typical.observe(time.Since(began))
 		return
 	}
 	// The jitter shortens the wait, so that the cap holds.

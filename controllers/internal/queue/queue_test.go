@@ -10,6 +10,8 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pulse"
 )
 
 // These tests run on synctest's clock, so their sleeps take no time.
@@ -104,7 +106,25 @@ func TestAHangingKeyGivesUpItsWorkerAndNeverOverlapsItself(t *testing.T) {
 			}
 			return nil
 		})
-		if want := []call{{"hangs", 0}, {"healthy", 500 * time.Millisecond}}; !slices.Equal(calls, want) {
+		if want := []call{{"hangs", 0}, {"healthy", patience}}; !slices.Equal(calls, want) {
+			t.Errorf("got %v", calls)
+		}
+	})
+}
+
+func TestASlowKeyThatGetsAnswersKeepsItsWorker(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		calls := runFor(time.Minute, func(q *Queue) {
+			q.Add("slow", Urgent)
+			q.Add("next", Urgent)
+		}, func(ctx context.Context, _ string) error {
+			for range 30 {
+				time.Sleep(100 * time.Millisecond)
+				pulse.Beat(ctx)
+			}
+			return nil
+		})
+		if want := []call{{"slow", 0}, {"next", 3 * time.Second}}; !slices.Equal(calls, want) {
 			t.Errorf("got %v", calls)
 		}
 	})

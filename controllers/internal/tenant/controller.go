@@ -21,6 +21,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/offboard"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/provision"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pulse"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/queue"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/reports"
 	tenancyclient "github.com/fission-tenancy/fission-tenancy/generated/clientset/versioned/typed/tenancy/v1alpha1"
@@ -117,6 +118,7 @@ func every(ctx context.Context, interval time.Duration, do func()) {
 }
 
 func (c *Controller) sync(ctx context.Context, name string, lane queue.Lane) (err error) {
+	ctx, heard := pulse.New(ctx)
 	doubtful := c.failures.isDoubtful(name)
 	for range staleAttempts {
 		record, found := c.Records.Named(name)
@@ -125,7 +127,7 @@ func (c *Controller) sync(ctx context.Context, name string, lane queue.Lane) (er
 			c.Waker.takeAskedAt(name)
 			return nil
 		}
-		r := &run{Controller: c, record: record, lane: lane, p: &pass.Pass{Name: name, Record: record, Doubtful: doubtful}}
+		r := &run{Controller: c, record: record, lane: lane, pulse: heard, p: &pass.Pass{Name: name, Record: record, Doubtful: doubtful}}
 		err = r.reconcile(ctx)
 		r.conclude(ctx)
 		if !isStale(err) {

@@ -19,11 +19,12 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 )
 
-// How long a sync may write before the status says that it is under way.
-// Taking Active back wakes people, so that waits longer.
+// How long a sync may wait for an answer before the status says that it is under way.
+// Taking Active back wakes people, so that waits longer. A server that is merely busy is spared the write.
 const (
 	interimDelay       = time.Second
 	interimDelayActive = 3 * time.Second
+	interimAtLatest    = 8 * time.Second
 )
 
 // reportAll shows an error that stands in the way of every component.
@@ -57,7 +58,7 @@ func (r *run) report(ctx context.Context, found status.Findings) error {
 	return retry
 }
 
-// withInterimStatus does work. If that is slow to write, the status says so meanwhile.
+// withInterimStatus does work. If that gets stuck on a write, the status says so meanwhile.
 func (r *run) withInterimStatus(ctx context.Context, progress func() []status.Finding, work func()) {
 	delay := interimDelay
 	switch phase := r.p.Before.Phase; {
@@ -68,21 +69,14 @@ func (r *run) withInterimStatus(ctx context.Context, progress func() []status.Fi
 	case phase == v1alpha1.PhaseActive && !r.leaving:
 		delay = interimDelayActive
 	}
-	written := make(chan struct{})
-	timer := time.AfterFunc(delay+r.Pace, func() {
-		defer close(written)
+	defer r.pulse.OnSilence(delay+r.Pace, interimAtLatest+r.Pace, func() {
 		if !r.p.Writing() {
 			return
 		}
 		if err := r.writeStatus(ctx, status.Findings{Components: progress()}); err != nil {
 			r.Log.Debug("Cannot write an interim status", zap.String("tenant", r.p.Name), zap.Error(err))
 		}
-	})
-	defer func() {
-		if !timer.Stop() {
-			<-written
-		}
-	}()
+	})()
 	work()
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/fanout"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/outcome"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pulse"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/queue"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 )
@@ -20,8 +21,9 @@ const recordDefinition = "tenantnamespaces.tenancy.fission.io"
 // run is one attempt to sync one record.
 type run struct {
 	*Controller
-	p    *pass.Pass
-	lane queue.Lane
+	p     *pass.Pass
+	lane  queue.Lane
+	pulse *pulse.Pulse
 	// record is the record as last stored, which follows this run's writes. Work that runs
 	// beside an interim status reads p.Record instead.
 	record *v1alpha1.TenantNamespace
