@@ -1,0 +1,120 @@
+package follower
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/dispatch"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/outcome"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/reporter"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+)
+
+// maxMessage bounds a report's message, in bytes.
+const maxMessage = 1024
+
+var errStatic = errors.New("this process has the namespace in its static list, and still serves it; take it out of that list")
+
+// facts is all that decides what becomes of one name.
+type facts struct {
+	// namespace is nil where there is none.
+	namespace *corev1.Namespace
+	// record is nil where there is none.
+	record *v1alpha1.TenantNamespace
+	// departed is the last state of a record that was deleted during this namespace's life.
+	departed        *v1alpha1.TenantNamespace
+	static, refused bool
+}
+
+func (f facts) goal() dispatch.Goal {
+	if f.namespace == nil || f.namespace.DeletionTimestamp != nil || f.refused {
+		return dispatch.Goal{} // Even under TrackOnly, there is nothing to leave in place.
+	}
+	goal := dispatch.Goal{UID: f.namespace.UID}
+	last := cmp.Or(f.record, f.departed)
+	switch {
+	case f.static || f.isTenant():
+		goal.Action, goal.Granted = dispatch.Serve, f.provisioned()
+	case last == nil || (last == f.record && !leaving(last)):
+		// No record asks for a removal, so there is no strategy to follow.
+	case last.Spec.RemovalStrategy == v1alpha1.RemovalStrategyTrackOnly:
+		goal.Action = dispatch.Release
+	default:
+		goal.RecordDeleted = last.Spec.State != v1alpha1.StateOffboarded
+		goal.Unfinished = f.removalUnderWay() && f.record.Status.NamespaceUID == f.namespace.UID
+	}
+	return goal
+}
+
+func (f facts) isTenant() bool {
+	labelled, _ := marks.Managed(f.namespace) // The controller warns of a bad value.
+	switch record := f.record; {
+	case record == nil:
+		return labelled
+	case record.Status.Reason == v1alpha1.ReasonNamespaceRefused:
+		return false
+	case record.DeletionTimestamp != nil:
+		// The controller tears nothing down: it makes the record again, or holds it.
+		return labelled || record.Spec.DeletionProtection
+	case record.Spec.State == v1alpha1.StateOffboarded:
+		return false
+	case record.Labels[v1alpha1.LabelSource] == v1alpha1.SourceLabel:
+		// The label of an earlier namespace of this name enrolls no later one.
+		return labelled || record.Status.NamespaceUID == f.namespace.UID
+	}
+	return true
+}
+
+// provisioned reports whether the controller is through with this record and this namespace.
+func (f facts) provisioned() bool {
+	if f.record == nil {
+		return false
+	}
+	status := f.record.Status
+	underWay := slices.ContainsFunc(status.Conditions, func(c metav1.Condition) bool { return c.Reason == v1alpha1.ReasonProvisioning })
+	return status.ObservedGeneration == f.record.Generation && status.NamespaceUID == f.namespace.UID && !underWay
+}
+
+func leaving(record *v1alpha1.TenantNamespace) bool {
+	return record.DeletionTimestamp != nil || record.Spec.State == v1alpha1.StateOffboarded
+}
+
+func (f facts) removalUnderWay() bool {
+	return f.record != nil && leaving(f.record) && f.record.Status.Phase != v1alpha1.PhaseRemoved
+}
+
+// view puts the subscribers' results in the terms of the record.
+func (f facts) view(name string, subscribers []*dispatch.Subscriber) reporter.View {
+	goal := f.goal()
+	view := reporter.View{Record: f.record}
+	if f.record == nil || goal.Action == dispatch.Release {
+		return view
+	}
+	view.OnlyCorrect = !f.removalUnderWay() && (goal.Action == dispatch.Remove || leaving(f.record))
+	for _, subscriber := range subscribers {
+		if settled, err := subscriber.Result(name); settled {
+			view.Reports = append(view.Reports, f.report(subscriber.Name(), goal, err))
+		} else {
+			view.Undecided = append(view.Undecided, subscriber.Name())
+		}
+	}
+	return view
+}
+
+func (f facts) report(component string, goal dispatch.Goal, err error) v1alpha1.Report {
+	report := v1alpha1.Report{Component: component, State: v1alpha1.ReportReady, ObservedGeneration: f.record.Generation, NamespaceUID: goal.UID}
+	if goal.Action == dispatch.Remove {
+		report.State, report.NamespaceUID = v1alpha1.ReportRemoved, f.record.Status.NamespaceUID
+	} else if f.static && f.record.DeletionTimestamp == nil && f.record.Spec.State == v1alpha1.StateOffboarded {
+		err = errStatic
+	}
+	if err != nil {
+		report.State, report.Message = v1alpha1.ReportFailed, outcome.Bound(err.Error(), maxMessage)
+	}
+	return report
+}
