@@ -1,15 +1,14 @@
 package integration
 
 import (
-	"encoding/pem"
 	"fmt"
 	"net/http"
-	"net/http/httptest"
 	"slices"
 	"testing"
 	"time"
 
 	"go.uber.org/zap"
+	reviewv1 "k8s.io/api/admission/v1"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -97,26 +96,13 @@ func TestAWebhookTimesOut(t *testing.T) {
 	shared(t)
 	name := unique("webhook")
 	env.CreateNamespace(t, name, nil)
-	server := httptest.NewTLSServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { <-t.Context().Done() }))
-	t.Cleanup(server.Close)
-	hooks := env.Kube.AdmissionregistrationV1().ValidatingWebhookConfigurations()
-	_, err := hooks.Create(t.Context(), &admissionv1.ValidatingWebhookConfiguration{
-		ObjectMeta: metav1.ObjectMeta{Name: name},
-		Webhooks: []admissionv1.ValidatingWebhook{{
-			Name: "silent.example.com", TimeoutSeconds: new(int32(1)), SideEffects: new(admissionv1.SideEffectClassNone), AdmissionReviewVersions: []string{"v1"},
-			ClientConfig:      admissionv1.WebhookClientConfig{URL: &server.URL, CABundle: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})},
-			NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: name}},
-			Rules: []admissionv1.RuleWithOperations{{
-				Operations: []admissionv1.OperationType{admissionv1.Create},
-				Rule:       admissionv1.Rule{APIGroups: []string{""}, APIVersions: []string{"v1"}, Resources: []string{"serviceaccounts"}},
-			}},
-		}},
-	}, metav1.CreateOptions{})
-	testenv.Must(t, err)
+	remove := webhook(t, admissionv1.ValidatingWebhook{
+		Name: "silent.example.com", TimeoutSeconds: new(int32(1)),
+		NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: name}},
+		Rules:             rule(admissionv1.Create, "", "serviceaccounts"),
+	}, func(*reviewv1.AdmissionRequest) { <-t.Context().Done() })
 	waitAccountsRefused(t, name)
-	failsUntilLifted(t, name, v1alpha1.ConditionExecutorReady, "silent.example.com", func() {
-		testenv.Must(t, hooks.Delete(t.Context(), name, metav1.DeleteOptions{}))
-	})
+	failsUntilLifted(t, name, v1alpha1.ConditionExecutorReady, "silent.example.com", remove)
 }
 
 func TestRetryAfterIsObeyed(t *testing.T) {

@@ -19,6 +19,9 @@ func (s sink[T]) Update(object any) error {
 
 func (s sink[T]) Delete(deleted any) error {
 	object := deleted.(T)
+	if s.onDelete != nil {
+		s.onDelete(object)
+	}
 	group, version := s.source.groupOf(object), versionOf(object)
 	s.mu.Lock()
 	s.watched = version

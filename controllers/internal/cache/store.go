@@ -34,6 +34,7 @@ type Store[T Object] struct {
 	watched uint64
 
 	onChange, onWrite []func(group string)
+	onDelete          func(last T)
 }
 
 // OnChange calls notify for every change that somebody else made. Call it before the watch starts.
@@ -41,6 +42,9 @@ func (s *Store[T]) OnChange(notify func(group string)) { s.onChange = append(s.o
 
 // OnWrite calls notify for every change that came in through Observe or Forget. Call it before the watch starts.
 func (s *Store[T]) OnWrite(notify func(group string)) { s.onWrite = append(s.onWrite, notify) }
+
+// OnDelete calls notify with the last state of every object that the watch sees go. Call it before the watch starts.
+func (s *Store[T]) OnDelete(notify func(last T)) { s.onDelete = notify }
 
 // Get finds one object.
 func (s *Store[T]) Get(group, name string) (object T, found bool) {

@@ -71,15 +71,18 @@ type Controller struct {
 	Options
 	runner   fanout.Runner
 	failures *failures
+	ghosts   sync.Map // of *v1alpha1.TenantNamespace, by name
 }
 
 // New makes a Controller.
 func New(options Options) *Controller {
-	return &Controller{
+	c := &Controller{
 		Options:  options,
 		runner:   fanout.Runner{Deadline: stepDeadline + options.Pace},
 		failures: &failures{log: options.Log, records: options.Records, doubtful: map[string]bool{}},
 	}
+	options.Records.OnDelete(c.noteDeleted)
+	return c
 }
 
 // Run syncs every record, and then each that changes, until ctx ends. The caches must have synced.
@@ -121,13 +124,13 @@ func (c *Controller) sync(ctx context.Context, name string, lane queue.Lane) (er
 	ctx, heard := pulse.New(ctx)
 	doubtful := c.failures.isDoubtful(name)
 	for range staleAttempts {
-		record, found := c.Records.Named(name)
-		if !found {
+		record, ghost := c.find(name)
+		if record == nil {
 			c.Offboarder.Forget(name)
 			c.Waker.takeAskedAt(name)
 			return nil
 		}
-		r := &run{Controller: c, record: record, lane: lane, pulse: heard, p: &pass.Pass{Name: name, Record: record, Doubtful: doubtful}}
+		r := &run{Controller: c, record: record, ghost: ghost, lane: lane, pulse: heard, p: &pass.Pass{Name: name, Record: record, Doubtful: doubtful}}
 		err = r.reconcile(ctx)
 		r.conclude(ctx)
 		if !isStale(err) {

@@ -31,6 +31,10 @@ func (r *run) release(ctx context.Context) error {
 	if len(ops) == 0 {
 		return nil
 	}
+	if r.ghost {
+		r.ghosts.CompareAndDelete(r.p.Name, r.record)
+		return nil
+	}
 	last := r.deleting() && len(r.record.Finalizers) == 1
 	err := r.step(ctx, func(ctx context.Context) error { return r.patch(ctx, "take the finalizer off", ops) })
 	if err != nil && r.deleting() {

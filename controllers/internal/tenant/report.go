@@ -32,9 +32,11 @@ func (r *run) reportAll(ctx context.Context, err error) error {
 	if isStale(err) {
 		return err
 	}
-	found := make([]status.Finding, len(componentConditions))
-	for i, condition := range componentConditions {
-		found[i] = status.Finding{Condition: condition, Outcome: outcome.Of(err)}
+	var found []status.Finding
+	for _, condition := range conditions {
+		if condition != v1alpha1.ConditionGuardrailsReady || meta.FindStatusCondition(r.p.Before.Conditions, condition) != nil {
+			found = append(found, status.Finding{Condition: condition, Outcome: outcome.Of(err)})
+		}
 	}
 	return r.report(ctx, status.Findings{Components: found})
 }
@@ -89,6 +91,10 @@ func (r *run) writeStatus(ctx context.Context, found status.Findings) error {
 		defer r.Waker.takeAskedAt(r.p.Name)
 	}
 	if equality.Semantic.DeepEqual(old, next) {
+		return nil
+	}
+	if r.ghost {
+		r.writeGhostStatus(next)
 		return nil
 	}
 	if err := r.patch(ctx, "write the status of", []apply.Op{apply.Set("/status", next)}, "status"); err != nil {

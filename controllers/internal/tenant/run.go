@@ -27,6 +27,8 @@ type run struct {
 	// record is the record as last stored, which follows this run's writes. Work that runs
 	// beside an interim status reads p.Record instead.
 	record *v1alpha1.TenantNamespace
+	// ghost marks a record that exists only in memory.
+	ghost bool
 	// namespaceUID is the namespace that the status is about.
 	namespaceUID types.UID
 	leaving      bool
