@@ -1,0 +1,191 @@
+package fission
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/faultproxy"
+	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+	"github.com/fission-tenancy/fission-tenancy/internal/testenv/standin"
+)
+
+// restored is what workloads lists after onboarding again, when no Fission runs to make the rest.
+var restored = []string{"Deployment pool=3", "Deployment mine=1", "Service mine"}
+
+func expectOffboarded(t *testing.T, tenant string) {
+	t.Helper()
+	expect(t, access(t, tenant))
+	expect(t, routes(t, tenant), parked)
+	expect(t, workloads(t, tenant), stopped...)
+	expect(t, functions(t, tenant), "hello []")
+}
+
+func expectRestored(t *testing.T, tenant string) {
+	t.Helper()
+	expect(t, access(t, tenant), dynamicAccess...)
+	expect(t, routes(t, tenant), routed)
+	pool, err := env.Kube.AppsV1().Deployments(tenant).Get(ctx, "pool", metav1.GetOptions{})
+	testenv.Must(t, err)
+	if *pool.Spec.Replicas != 3 || metav1.HasAnnotation(pool.ObjectMeta, v1alpha1.AnnotationParkedReplicas) {
+		t.Errorf("the pool has %d replicas and the annotations %v", *pool.Spec.Replicas, pool.Annotations)
+	}
+}
+
+func patchTrigger(t *testing.T, tenant, patch string, subresources ...string) {
+	t.Helper()
+	_, err := client.Triggers(tenant).Patch(ctx, "hello", types.MergePatchType, []byte(patch), metav1.PatchOptions{}, subresources...)
+	testenv.Must(t, err)
+}
+
+func TestOffboarding(t *testing.T) {
+	install(t, standin.Options{})
+	c := env.StartController(t)
+	populated := func(tenant, what string, test func(*testing.T, string)) {
+		parallel(t, tenant, what, func(t *testing.T, tenant string) {
+			onboard(t, tenant)
+			populate(t, tenant)
+			test(t, tenant)
+		})
+	}
+
+	populated("leaver", "everything stops in order, and comes back", func(t *testing.T, tenant string) {
+		neighbour := tenant + "-a"
+		onboard(t, neighbour)
+		populate(t, neighbour)
+		before := len(writes(c, tenant))
+		offboard(t, tenant)
+		expectOffboarded(t, tenant)
+		env.WaitDenied(t, fissionMay("fission-executor", "create", "deployments.apps", tenant))
+		expectOrder(t, writes(c, tenant)[before:], "patch httptriggers", "delete fissiontenants", "delete rolebindings", "patch deployments")
+		expectQuiet(t, c, tenant)
+
+		before = len(writes(c, tenant))
+		onboardAgain(t, tenant)
+		expectRestored(t, tenant)
+		expect(t, workloads(t, tenant), restored...)
+		expectOrder(t, writes(c, tenant)[before:], "create rolebindings", "create fissiontenants", "patch httptriggers")
+
+		expect(t, access(t, neighbour), dynamicAccess...)
+		expect(t, routes(t, neighbour), routed)
+		expect(t, workloads(t, neighbour), running...)
+	})
+
+	populated("forgotten", "a new record undoes what a deleted one did", func(t *testing.T, tenant string) {
+		env.DeleteTenant(t, tenant)
+		env.WaitTenantGone(t, tenant)
+		expectOffboarded(t, tenant)
+		onboard(t, tenant)
+		expectRestored(t, tenant)
+	})
+
+	populated("tracked", "TrackOnly touches nothing", func(t *testing.T, tenant string) {
+		testenv.Update(t, env.Tenants(), tenant, func(record *v1alpha1.TenantNamespace) {
+			record.Spec.RemovalStrategy = v1alpha1.RemovalStrategyTrackOnly
+		})
+		before := writes(c, tenant)
+		offboard(t, tenant)
+		expectQuiet(t, c, tenant)
+		expect(t, writes(c, tenant), before...)
+	})
+
+	populated("exact", "a trigger comes back exactly, and its owner can apply it without force", func(t *testing.T, tenant string) {
+		apply := func(weight int) {
+			manifest := fmt.Sprintf(`{apiVersion: fission.io/v1, kind: HTTPTrigger, metadata: {namespace: %s, name: canary, annotations: {note: "a/b~c <&>"}},
+  spec: {relativeurl: /canary, later: field, functionref: {type: function-weights, name: "", functionweights: {a: %d, b: 10}, later: "é<&>"}}}`, tenant, weight)
+			if result := env.TryKubectl(t, manifest, "apply", "--server-side", "-f", "-"); result.ExitCode != 0 {
+				t.Fatal(result.Stderr)
+			}
+		}
+		stored := func() string {
+			return env.Kubectl(t, "get", "--namespace", tenant, "httptrigger/canary", "-o", "jsonpath={.metadata.annotations}{.metadata.labels}{.spec}")
+		}
+		apply(90)
+		before := stored()
+		offboard(t, tenant)
+		onboardAgain(t, tenant)
+		expect(t, []string{stored()}, before)
+		apply(50)
+	})
+
+	populated("edited", "what the user changed meanwhile wins", func(t *testing.T, tenant string) {
+		offboard(t, tenant)
+		standin.ApplyTrigger(t, env, tenant, "hello", "newer")
+		await(t, func() []string { return routes(t, tenant) }, strings.Replace(parked, `"hello"`, `"newer"`, 1))
+		testenv.Update(t, env.Kube.AppsV1().Deployments(tenant), "pool", func(pool *appsv1.Deployment) { pool.Spec.Replicas = new(int32(5)) })
+		await(t, func() []string { return workloads(t, tenant) }, stopped...)
+
+		onboardAgain(t, tenant)
+		expect(t, routes(t, tenant), strings.Replace(routed, `"hello"`, `"newer"`, 1))
+		expect(t, workloads(t, tenant), "Deployment pool=5", "Deployment mine=1", "Service mine")
+	})
+
+	for tenant, note := range map[string]string{"garbled": `"{oops"`, "mistyped": `"17"`, "erased": "null"} {
+		populated(tenant, "a note that is "+tenant+" is reported, and the rest comes back", func(t *testing.T, tenant string) {
+			offboard(t, tenant)
+			patchTrigger(t, tenant, `{"metadata":{"annotations":{"`+v1alpha1.AnnotationParkedFunctionRef+`":`+note+`}}}`)
+			env.SetState(t, tenant, v1alpha1.StateOnboarded)
+			waitMessage(t, tenant, v1alpha1.PhaseFailed, v1alpha1.ReasonConflict, "HTTPTrigger "+tenant+"/hello", "spec.functionref")
+			expect(t, workloads(t, tenant), restored...)
+			standin.ApplyTrigger(t, env, tenant, "hello", "hello")
+			env.WaitPhase(t, tenant, v1alpha1.PhaseActive)
+			expect(t, routes(t, tenant), routed)
+		})
+	}
+
+	populated("gitops", "a trigger that is put back again and again is parked ever more rarely", func(t *testing.T, tenant string) {
+		offboard(t, tenant)
+		const period = 2500 * time.Millisecond
+		start := time.Now()
+		testenv.Consistently(t, period, "the record to stay Removed", func() error {
+			standin.ApplyTrigger(t, env, tenant, "late", "hello")
+			return differ([]string{string(env.Tenant(t, tenant).Status.Phase)}, []string{string(v1alpha1.PhaseRemoved)})
+		})
+		// Two at once, and then after 1, 2, 4... seconds.
+		parkings := c.Proxy.Requests(faultproxy.Match{Verb: "patch", Namespace: tenant, Name: "late", If: func(r faultproxy.Request) bool { return r.Code == http.StatusOK }})
+		if limit := 2 + int(time.Since(start).Seconds()); len(parkings) > limit {
+			t.Errorf("parked %d times in %s", len(parkings), time.Since(start))
+		}
+		await(t, func() []string { return routes(t, tenant) }, parked, strings.Replace(parked, "hello", "late", 1))
+	})
+
+	populated("refusing", "not Removed while a route cannot be parked", func(t *testing.T, tenant string) {
+		lift := c.Proxy.Inject(faultproxy.Match{Verb: "patch", Resource: "httptriggers", Namespace: tenant}, faultproxy.Status(http.StatusForbidden, "not today"))
+		env.SetState(t, tenant, v1alpha1.StateOffboarded)
+		waitMessage(t, tenant, v1alpha1.PhaseFailed, v1alpha1.ReasonAPIError, "HTTPTrigger hello", "not today")
+		lift()
+		env.WaitPhase(t, tenant, v1alpha1.PhaseRemoved)
+		expectOffboarded(t, tenant)
+	})
+
+	populated("namesakes", "the risk to another tenant's Ingress is told", func(t *testing.T, tenant string) {
+		env.CreateNamespace(t, "exposed", nil)
+		env.ApplyYAML(t, `{apiVersion: fission.io/v1, kind: HTTPTrigger, metadata: {namespace: exposed, name: shop},
+  spec: {relativeurl: /shop, createingress: true, functionref: {type: name, name: shop}}}`)
+		standin.ApplyTrigger(t, env, tenant, "shop", "hello")
+		offboard(t, tenant)
+		waitWarning(t, tenant, v1alpha1.ReasonConflict, "exposed/shop")
+	})
+}
+
+// expectOrder checks that the last write of each kind comes before the first of the next.
+func expectOrder(t *testing.T, made []string, kinds ...string) {
+	t.Helper()
+	var order []string
+	for _, write := range made {
+		if at := slices.IndexFunc(kinds, func(kind string) bool { return strings.HasPrefix(write, kind) }); at >= 0 {
+			order = append(order, kinds[at])
+		}
+	}
+	if !slices.Equal(slices.Compact(order), kinds) {
+		t.Errorf("want the order %q, got %q", kinds, made)
+	}
+}
