@@ -28,7 +28,9 @@ func (e *exam) checkFission(context.Context) error {
 		e.add(Warning, "Switch Fission to dynamic mode, where each tenant has keys of its own.",
 			"In static mode every tenant's namespace holds a copy of Fission's master key.")
 	}
-	installation.FindGone(func(name string) bool { return e.namespaces[name] != nil && e.namespaces[name].GetDeletionTimestamp() == nil })
+	installation.FindGone(func(name string) bool {
+		return e.namespaces[name] != nil && e.namespaces[name].GetDeletionTimestamp() == nil
+	})
 	for _, name := range installation.Gone {
 		e.add(Problem, installation.UnlistCommand(name),
 			"Fission lists namespace %s, which is gone. Fission will not become ready after its next restart.", name)
