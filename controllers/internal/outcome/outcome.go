@@ -15,7 +15,7 @@ import (
 )
 
 // Outcome is the content of a condition. One that is not True is also an error.
-type Outcome struct {
+type Outcome struct { //nolint:errname // it is a success too
 	Status          metav1.ConditionStatus
 	Reason, Message string
 	// Stalled marks a failure that no retry can fix.

@@ -16,7 +16,7 @@ import (
 const maxMessage = 4096
 
 // Finding is the outcome that one condition shows.
-type Finding struct {
+type Finding struct { //nolint:errname // it only embeds an Outcome
 	Condition string
 	*outcome.Outcome
 }
