@@ -138,7 +138,7 @@ func (c *chaos) leader(ctx context.Context) (leader *replica, err error) {
 func (c *chaos) stopLeader(ctx context.Context) error {
 	leader, err := c.leader(ctx)
 	if err == nil {
-		leader.process.Load().Stop(patience)
+		leader.process.Load().Stop(*patience)
 	}
 	return err
 }

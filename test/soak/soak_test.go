@@ -21,15 +21,12 @@ import (
 var (
 	operationsFlag = flag.Int("operations", 60, "how many operations to run")
 	seedFlag       = flag.Uint64("seed", 1, "the seed; 0 picks one")
+	mostTenants    = flag.Int("tenants", 40, "the most tenants that users act on at once")
+	patience       = flag.Duration("patience", 3*time.Minute, "how long any wait may take, with faults in a row")
 )
 
-const (
-	mostTenants = 40
-	// A tenant gets between these numbers of operations in a round.
-	fewestSteps, mostSteps = 8, 25
-	// patience bounds every wait. It allows for faults in a row, and for a loaded machine.
-	patience = 3 * time.Minute
-)
+// A tenant gets between these numbers of operations in a round.
+const fewestSteps, mostSteps = 8, 25
 
 var env *testenv.Env
 
@@ -46,9 +43,9 @@ func TestSoak(t *testing.T) {
 	if seed == 0 {
 		seed = 1 + rand.Uint64N(1e9)
 	}
-	again := fmt.Sprintf("make soak SEED=%d OPERATIONS=%d", seed, *operationsFlag)
+	again := fmt.Sprintf("make soak SEED=%d OPERATIONS=%d ARGS=-tenants=%d", seed, *operationsFlag, *mostTenants)
 	t.Log(again)
-	r := startRun(t, seed, min(mostTenants, max(1, *operationsFlag/fewestSteps)))
+	r := startRun(t, seed, max(1, min(*mostTenants, *operationsFlag/fewestSteps)))
 	steps := min(mostSteps, (*operationsFlag+len(r.tenants)-1)/len(r.tenants))
 
 	for round, done := 0, 0; done < *operationsFlag; round++ {
@@ -156,14 +153,14 @@ func (r *run) checkTenants(ctx context.Context) (seen []*observation, err error)
 
 // await polls until check returns nil. Otherwise it returns check's last error.
 func await(ctx context.Context, what string, check func() error) error {
-	deadline := time.Now().Add(patience)
+	deadline := time.Now().Add(*patience)
 	for pause := 20 * time.Millisecond; ; pause = min(2*pause, time.Second) {
 		err := check()
 		if err == nil {
 			return nil
 		}
 		if time.Now().After(deadline) {
-			return fmt.Errorf("waited %s for %s: %w", patience, what, err)
+			return fmt.Errorf("waited %s for %s: %w", *patience, what, err)
 		}
 		if err := sleep(ctx, pause); err != nil {
 			return err
