@@ -76,7 +76,7 @@ func (a *App) wireRecords(parts *tenant.Options, options Options) {
 	})
 	parts.Waker = tenant.NewWaker(parts.Records)
 	parts.Records.OnChange(parts.Waker.Record)
-	parts.Namespaces.OnChange(parts.Waker.Namespace)
+	parts.Namespaces.OnChange(parts.Waker.Drift)
 	parts.Enrollment = enrollment.New(enrollment.Options{
 		Log: options.Logger, Metrics: options.Metrics.Workqueues(), Events: parts.Events,
 		RecordClient: parts.RecordClient, NamespaceClient: parts.NamespaceClient, Records: parts.Records, Namespaces: parts.Namespaces,
@@ -96,7 +96,7 @@ func (a *App) wireComponents(parts *tenant.Options, options Options) {
 	rails := guardrails.New(guardrails.Options{
 		Kube: a.clients.Kube, Tenancy: a.clients.Tenancy, Watches: &a.watches, Records: parts.Records, Namespaces: parts.Namespaces,
 		Accounts: provisioner.Accounts, Bindings: provisioner.Bindings, ClusterRoles: provisioner.ClusterRoles, Account: provisioner.Account,
-		Definitions: parts.Definitions, Drift: parts.Waker.Drift, Bulk: parts.Waker.Bulk,
+		Definitions: parts.Definitions, Drift: parts.Waker.Drift, Bulk: parts.Waker.Profile,
 	})
 	provisioner.DecorateAccount = rails.DecorateAccount
 	parts.Provisioner, parts.Guardrails = provisioner, rails.Part

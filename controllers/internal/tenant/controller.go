@@ -131,7 +131,7 @@ func (c *Controller) sync(ctx context.Context, name string, lane queue.Lane) (er
 			return nil
 		}
 		r := &run{Controller: c, record: record, ghost: ghost, lane: lane, pulse: heard, p: &pass.Pass{Name: name, Record: record, Doubtful: doubtful}}
-		err = r.reconcile(ctx)
+		err = r.interruptibly(ctx)
 		r.conclude(ctx)
 		if !isStale(err) {
 			break

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
+
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/component"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/fanout"
@@ -24,6 +26,10 @@ var (
 
 func (r *run) parts() []pass.Part { return append(r.Provisioner.Parts(r.p), r.Guardrails(r.p)) }
 
+func (r *run) hadGuardrails() bool {
+	return meta.FindStatusCondition(r.p.Before.Conditions, v1alpha1.ConditionGuardrailsReady) != nil
+}
+
 // runParts adds, resyncs or removes every part, in parallel.
 func (r *run) runParts(ctx context.Context, parts []pass.Part) {
 	var running sync.WaitGroup
@@ -34,12 +40,17 @@ func (r *run) runParts(ctx context.Context, parts []pass.Part) {
 }
 
 func (r *run) runPart(ctx context.Context, part pass.Part) error {
-	operation, call := "add", part.Add
-	if r.leaving {
-		operation, call = "remove", part.Remove
-	} else if r.p.WasTrue(part.Condition()) || r.p.Before.Phase == v1alpha1.PhaseActive {
-		operation, call = "resync", part.Resync
+	switch {
+	case r.leaving:
+		return r.call(ctx, part, "remove", part.Remove)
+	case r.p.WasTrue(part.Condition()) || r.p.Before.Phase == v1alpha1.PhaseActive:
+		return r.call(ctx, part, "resync", part.Resync)
+	default:
+		return r.call(ctx, part, "add", part.Add)
 	}
+}
+
+func (r *run) call(ctx context.Context, part pass.Part, operation string, call func(context.Context, component.Tenant) error) error {
 	tenant := component.Tenant{Namespace: r.p.Name, UID: r.p.Namespace.UID}
 	began := time.Now()
 	err := r.runner.One(ctx, r.p.Name, fanout.Call{Component: part.Name(), Do: func(ctx context.Context) error { return call(ctx, tenant) }})

@@ -46,7 +46,9 @@ func (r *run) remove(ctx context.Context) error {
 		r.p.Warn(v1alpha1.ReasonStillServed, "The record is deleted, and nothing was revoked. "+err.Error())
 		return r.release(ctx)
 	case err != nil:
-		return r.reportAll(ctx, err)
+		r.results.fillComponents(err)
+		r.keepGuardrails(ctx)
+		return r.report(ctx, status.Findings{Components: r.removalFindings()})
 	default:
 		return r.tearDown(ctx)
 	}
@@ -83,6 +85,8 @@ func (r *run) tearDown(ctx context.Context) error {
 		}
 		if stopped = r.results.worst() == nil; stopped {
 			r.revoke(ctx)
+		} else {
+			r.keepGuardrails(ctx)
 		}
 	})
 	if err := r.results.worst(); err != nil && (!stopped || !r.givesUpOn(err)) {
@@ -129,6 +133,18 @@ func (r *run) awaitReports(ctx context.Context) (silent []string) {
 	return silent
 }
 
+// keepGuardrails goes on enforcing them while a removal is held up, which can be for days.
+func (r *run) keepGuardrails(ctx context.Context) {
+	if !r.hadGuardrails() {
+		return
+	}
+	part := r.Guardrails(r.p)
+	// What is wrong with their values no longer matters, and must not hide what holds the removal up.
+	if err := r.call(ctx, part, "resync", part.Resync); outcome.Is(err, v1alpha1.ReasonAPIError) || outcome.Is(err, v1alpha1.ReasonTimeout) {
+		r.results.fill(part.Condition(), err)
+	}
+}
+
 // revoke takes the access first, so that Fission cannot make again what is then stopped.
 func (r *run) revoke(ctx context.Context) {
 	r.runParts(ctx, r.parts())
@@ -169,9 +185,9 @@ func (r *run) removalFindings() []status.Finding {
 	}
 	var found []status.Finding
 	for _, condition := range conditions {
-		err := results[condition]
+		err, ended := results[condition]
 		switch {
-		case err == nil && condition == v1alpha1.ConditionGuardrailsReady:
+		case err == nil && condition == v1alpha1.ConditionGuardrailsReady && (ended || !r.hadGuardrails()):
 			continue
 		case err == nil || isStale(err):
 			err = outcome.Wait(v1alpha1.ReasonRemoving, "%s", waiting)

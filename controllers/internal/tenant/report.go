@@ -34,7 +34,7 @@ func (r *run) reportAll(ctx context.Context, err error) error {
 	}
 	var found []status.Finding
 	for _, condition := range conditions {
-		if condition != v1alpha1.ConditionGuardrailsReady || meta.FindStatusCondition(r.p.Before.Conditions, condition) != nil {
+		if condition != v1alpha1.ConditionGuardrailsReady || r.hadGuardrails() {
 			found = append(found, status.Finding{Condition: condition, Outcome: outcome.Of(err)})
 		}
 	}

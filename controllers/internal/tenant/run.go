@@ -2,6 +2,7 @@ package tenant
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -36,6 +37,16 @@ type run struct {
 }
 
 func (r *run) deleting() bool { return r.p.Record.DeletionTimestamp != nil }
+
+func (r *run) interruptibly(ctx context.Context) error {
+	ctx, end := r.Waker.interrupts.begin(ctx, r.p.Name, r.record.Generation)
+	defer end()
+	err := r.reconcile(ctx)
+	if cause := context.Cause(ctx); err != nil && errors.Is(cause, queue.ErrOvertaken) {
+		return cause
+	}
+	return err
+}
 
 // reconcile picks the one thing to do with the record. Its error asks for a retry.
 func (r *run) reconcile(ctx context.Context) (err error) {

@@ -1,6 +1,7 @@
 package tenant
 
 import (
+	"math"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -21,8 +22,9 @@ const (
 
 // Waker turns changes into syncs, each as urgent as it deserves. It does nothing on a standby.
 type Waker struct {
-	records *cache.Store[*v1alpha1.TenantNamespace]
-	work    atomic.Pointer[queue.Queue]
+	records    *cache.Store[*v1alpha1.TenantNamespace]
+	work       atomic.Pointer[queue.Queue]
+	interrupts interrupts
 
 	mu      sync.Mutex
 	drifts  map[string]flowcontrol.PassiveRateLimiter
@@ -79,18 +81,13 @@ func (w *Waker) Record(name string) {
 	}
 	if !seen(record) && !isLeaving(record) && w.work.Load() != nil {
 		w.noteAsked(name)
+		// A removal waits its turn: it must know how the writes under way ended.
+		w.interrupts.overtake(name, record.Generation)
 	}
 	w.add(name, laneOf(record))
 }
 
-// Namespace is for a change of a namespace, which need not be a tenant's.
-func (w *Waker) Namespace(name string) {
-	if record, found := w.records.Named(name); found {
-		w.add(name, laneOf(record))
-	}
-}
-
-// Drift is for a change that somebody else made to an object in a namespace.
+// Drift is for a change that somebody else made to a namespace, or to an object in it.
 func (w *Waker) Drift(name string) {
 	record, found := w.records.Named(name)
 	work := w.work.Load()
@@ -113,6 +110,14 @@ func (w *Waker) Bulk(name string) {
 	if _, found := w.records.Named(name); found {
 		w.add(name, queue.Bulk)
 	}
+}
+
+// Profile is for a tenant whose profile has changed.
+func (w *Waker) Profile(name string) {
+	if record, found := w.records.Named(name); found && !isLeaving(record) {
+		w.interrupts.overtake(name, math.MaxInt64)
+	}
+	w.Bulk(name)
 }
 
 // All is for a change that concerns every tenant.
