@@ -117,6 +117,29 @@ func TestRetryAfterIsObeyed(t *testing.T) {
 	}
 }
 
+func TestLastingThrottlingIsAFailureAndIsStillObeyed(t *testing.T) {
+	c := shared(t)
+	name := unique("throttled")
+	match := faultproxy.Match{Verb: "create", Resource: "serviceaccounts", Namespace: name, Name: "fission-fetcher"}
+	failsUntilLifted(t, name, v1alpha1.ConditionExecutorReady, "any requests", c.Proxy.Inject(match, faultproxy.Throttle(3)))
+	tries := c.Proxy.Requests(match)
+	for i := 1; i < len(tries); i++ {
+		if tries[i].Time.Sub(tries[i-1].Time) < 3*time.Second {
+			t.Errorf("try %d came too soon: %v", i, tries)
+		}
+	}
+}
+
+func TestOneComponentThatHangsIsNamed(t *testing.T) {
+	c := shared(t)
+	name := unique("slowrouter")
+	defer c.Proxy.Inject(faultproxy.Match{Verb: "create", Namespace: name, Name: "fission-router-dataplane"}, faultproxy.Hang())()
+	env.CreateTenant(t, name)
+	env.WaitCondition(t, name, v1alpha1.ConditionExecutorReady, metav1.ConditionTrue)
+	env.WaitCondition(t, name, v1alpha1.ConditionBuilderMgrReady, metav1.ConditionTrue)
+	wantText(t, env.Tenant(t, name).Status.Message, "router")
+}
+
 func TestARemovalThatFailsIsShownAndRetried(t *testing.T) {
 	c := shared(t)
 	name := activeTenant(t, "stubborn")

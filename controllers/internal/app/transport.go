@@ -30,10 +30,14 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 		t.awaitFirst(request)
 	}
 	response, err := t.next.RoundTrip(request)
-	if err == nil {
-		pulse.Beat(request.Context())
+	if err != nil {
+		return nil, err
 	}
-	return response, err
+	if delay, told := retryAfter(response); told {
+		return throttled(request, response, delay)
+	}
+	pulse.Beat(request.Context())
+	return response, nil
 }
 
 func (t *transport) awaitFirst(request *http.Request) {

@@ -16,6 +16,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/events"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pulse"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/queue"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 )
@@ -25,6 +26,7 @@ const requestTimeout = 20 * time.Second
 var pathSource = "/metadata/labels/" + strings.ReplaceAll(v1alpha1.LabelSource, "/", "~1")
 
 func (e *Enrollment) sync(ctx context.Context, work *queue.Queue, name string) error {
+	ctx, _ = pulse.New(ctx)
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout+e.options.Pace)
 	defer cancel()
 	namespace, _ := e.options.Namespaces.Named(name)

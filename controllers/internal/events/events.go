@@ -18,6 +18,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/outcome"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pulse"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 )
 
@@ -62,6 +63,8 @@ func (r *Recorder) WarnOnce(ctx context.Context, about corev1.ObjectReference, r
 }
 
 func (r *Recorder) create(ctx context.Context, name string, about corev1.ObjectReference, eventType, reason, message string) {
+	// Its own pulse gives it its own time to wait out a 429.
+	ctx, _ = pulse.New(ctx)
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	now := metav1.Now()

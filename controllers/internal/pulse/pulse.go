@@ -14,6 +14,7 @@ import (
 // Pulse knows when a request under its context was last answered.
 type Pulse struct {
 	parent *Pulse
+	born   time.Time
 	last   atomic.Pointer[time.Time]
 }
 
@@ -22,8 +23,16 @@ type key struct{}
 // New returns a Pulse and its context. A Pulse that ctx has already goes on hearing too.
 func New(ctx context.Context) (context.Context, *Pulse) {
 	parent, _ := ctx.Value(key{}).(*Pulse)
-	p := &Pulse{parent: parent}
+	p := &Pulse{parent: parent, born: time.Now()}
 	return context.WithValue(ctx, key{}, p), p
+}
+
+// Age is the time since the innermost Pulse of ctx was made. It is false where there is none.
+func Age(ctx context.Context) (time.Duration, bool) {
+	if p, found := ctx.Value(key{}).(*Pulse); found {
+		return time.Since(p.born), true
+	}
+	return 0, false
 }
 
 // Beat notes that a request under ctx was answered.

@@ -11,7 +11,7 @@ const (
 	// patience is how long a pool may hear nothing from the API server before its syncs count as stuck.
 	patience = 250 * time.Millisecond
 	// maxHold is the longest that a sync keeps its worker.
-	maxHold = 10 * time.Second
+	maxHold = 5 * time.Second
 	// stuckPerWorker bounds the stuck syncs that run beside the workers.
 	stuckPerWorker = 64
 )

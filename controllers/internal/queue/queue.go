@@ -15,7 +15,11 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/fanout"
 )
 
-const firstRetry = 200 * time.Millisecond
+const (
+	firstRetry = 200 * time.Millisecond
+	// maxRetryAfter bounds how long a Retry-After keeps a key from being synced.
+	maxRetryAfter = time.Minute
+)
 
 // ErrOvertaken is the result of a sync whose key changed faster than it could follow.
 // The key goes to the back of its lane, and that counts neither as success nor as failure.
@@ -45,6 +49,8 @@ type Queue struct {
 	keys    workqueue.TypedInterface[string]
 	backoff workqueue.TypedRateLimiter[string]
 	retried func()
+	// notBefore holds the end of each key's Retry-After.
+	notBefore sync.Map
 
 	mu     sync.Mutex
 	timers map[string]delayed
@@ -134,6 +140,11 @@ func (q *Queue) Run(ctx context.Context, syncKey SyncFunc) {
 
 func (q *Queue) process(ctx context.Context, key string, lane Lane, syncKey SyncFunc) {
 	q.cancelDelayed(key)
+	if until, told := q.notBefore.Load(key); told && time.Until(until.(time.Time)) > 0 {
+		q.AddAfter(key, lane, time.Until(until.(time.Time)))
+		return
+	}
+	q.notBefore.Delete(key)
 	err := fanout.Contain(func() error { return syncKey(ctx, key, lane) })
 	if ctx.Err() != nil {
 		return
@@ -149,9 +160,13 @@ func (q *Queue) process(ctx context.Context, key string, lane Lane, syncKey Sync
 	}
 	// The jitter shortens the wait, so that the cap holds.
 	delay := wait.Jitter(q.backoff.When(key)*3/4, 1.0/3)
-	asked, _ := apierrors.SuggestsClientDelay(err)
+	if seconds, told := apierrors.SuggestsClientDelay(err); told {
+		asked := min(time.Duration(seconds)*time.Second, maxRetryAfter)
+		q.notBefore.Store(key, time.Now().Add(asked))
+		delay = max(delay, asked)
+	}
 	q.retried()
-	q.AddAfter(key, Retry, max(delay, time.Duration(asked)*time.Second))
+	q.AddAfter(key, Retry, delay)
 }
 
 func (q *Queue) stopTimers() {

@@ -73,7 +73,10 @@ func TestBackoffStartsBelowASecondAndIsCapped(t *testing.T) {
 
 func TestRetryAfterOutranksTheBackoff(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		calls := runFor(10*time.Second, func(q *Queue) { q.Add("a", Urgent) }, func(context.Context, string) error { return apierrors.NewTooManyRequests("busy", 7) })
+		calls := runFor(10*time.Second, func(q *Queue) {
+			q.Add("a", Urgent)
+			time.AfterFunc(time.Second, func() { q.Add("a", Repair) })
+		}, func(context.Context, string) error { return apierrors.NewTooManyRequests("busy", 7) })
 		if want := []call{{"a", 0}, {"a", 7 * time.Second}}; !slices.Equal(calls, want) {
 			t.Errorf("got %v", calls)
 		}

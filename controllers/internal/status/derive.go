@@ -149,9 +149,22 @@ func (c *conditions) addSummary(phase v1alpha1.Phase, summary *outcome.Outcome) 
 	}
 }
 
-// varying matches the words that can differ between two tries of one request:
-// ports, times, durations, request IDs.
-var varying = regexp.MustCompile(`[\w.:-]*\d[\w.:-]*|\b[a-f]{4,}\b`)
+var (
+	// stamps are request IDs and times, wherever they stand.
+	stamps = regexp.MustCompile(`(?i)\b[0-9a-f]{8}[-0-9a-f]*\b|\d{4}-\d\d-\d\d[T ][\d:.]+`)
+	// numbers are addresses, ports, durations and counts. It also matches quoted text, which names things.
+	numbers = regexp.MustCompile(`"[^"]*"|'[^' ]*'|[\w.:-]*\d[\w.:-]*`)
+)
+
+// gist is a message without what can differ between two tries of one request.
+func gist(message string) string {
+	return numbers.ReplaceAllStringFunc(stamps.ReplaceAllString(message, "0"), func(match string) string {
+		if match[0] == '"' || match[0] == '\'' {
+			return match
+		}
+		return ""
+	})
+}
 
 // steady keeps the stored message of a failure that has only been told in other
 // numbers, so that a retry writes nothing.
@@ -159,7 +172,7 @@ func (c *conditions) steady(found Finding) Finding {
 	relayed := []string{v1alpha1.ReasonAPIError, v1alpha1.ReasonTimeout, v1alpha1.ReasonInternalError}
 	old := meta.FindStatusCondition(c.old, found.Condition)
 	if old == nil || old.Reason != found.Reason || old.ObservedGeneration != c.generation || !slices.Contains(relayed, found.Reason) ||
-		varying.ReplaceAllString(old.Message, "") != varying.ReplaceAllString(found.Message, "") {
+		gist(old.Message) != gist(found.Message) {
 		return found
 	}
 	kept := *found.Outcome

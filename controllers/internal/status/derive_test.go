@@ -3,7 +3,6 @@ package status
 import (
 	"errors"
 	"flag"
-	"fmt"
 	"os"
 	"slices"
 	"testing"
@@ -113,13 +112,21 @@ func failing(cause string) Findings {
 }
 
 func TestOnlyANewCauseChangesTheMessage(t *testing.T) {
-	const format = "read tcp 10.0.0.1:%d->10.0.0.2:443: %s"
-	first := Derive(v1alpha1.TenantNamespaceStatus{}, 1, failing(fmt.Sprintf(format, 41000, "reset")), epoch)
-	if again := Derive(first, 1, failing(fmt.Sprintf(format, 52311, "reset")), epoch); again.Message != first.Message {
-		t.Errorf("another port changed the message to %q", again.Message)
-	}
-	if other := Derive(first, 1, failing(fmt.Sprintf(format, 41000, "timed out")), epoch); other.Message == first.Message {
-		t.Error("another cause kept the message")
+	for _, tc := range []struct {
+		first, second string
+		same          bool
+	}{
+		{"read tcp 10.0.0.1:41000->10.0.0.2:443: reset", "read tcp 10.0.0.1:52311->10.0.0.3:443: reset", true},
+		{`denied, request "3f2a9c1e-77aa-4e0b" after 1.2s`, `denied, request "deadbeef-0a1b-4c2d" after 970ms`, true},
+		{`no, at "2026-01-02T10:00:01Z"`, `no, at "2026-01-02T10:00:31Z"`, true},
+		{"read tcp 10.0.0.1:41000: reset", "read tcp 10.0.0.1:41000: timed out", false},
+		{`webhook "k8s-policy.example" denied`, `webhook "opa.ec2.example" denied`, false},
+		{"policy 'deny-1' denied", "policy 'deny-2' denied", false},
+	} {
+		first := Derive(v1alpha1.TenantNamespaceStatus{}, 1, failing(tc.first), epoch)
+		if second := Derive(first, 1, failing(tc.second), epoch); (second.Message == first.Message) != tc.same {
+			t.Errorf("%q after %q gave %q", tc.second, tc.first, second.Message)
+		}
 	}
 }
 

@@ -99,12 +99,19 @@ func (r *run) progress(parts []pass.Part) []status.Finding {
 	var found []status.Finding
 	for _, part := range parts {
 		err, finished := results[part.Condition()]
+		succeeded, othersRun := finished && err == nil, len(results) < len(parts)
+		// A dynamic Fission, or another process, has yet to take up what was made.
+		final := !r.p.Fission.Dynamic() && !slices.Contains(r.External, part.Name())
 		switch {
-		case finished && err == nil && part.Summary() == "":
+		case succeeded && part.Summary() == "":
 			continue
-		case finished && err == nil && len(results) < len(parts) && r.p.WasTrue(part.Condition()):
+		case succeeded && othersRun && (final || r.p.WasTrue(part.Condition())):
 			found = append(found, status.Finding{Condition: part.Condition(), Outcome: r.done(part)})
 			continue
+		case succeeded && othersRun:
+			err = outcome.Wait(v1alpha1.ReasonWaitingForComponents, "The objects of the %s exist. Those of another component are still being made.", part.Name())
+		case succeeded:
+			err = outcome.Wait(v1alpha1.ReasonProvisioning, "The tenant's access exists. The API server is slow to answer the last requests.")
 		case err == nil || isStale(err):
 			err = outcome.Wait(v1alpha1.ReasonProvisioning, "The objects of the %s are being made, and the API server is slow to answer.", part.Name())
 		}

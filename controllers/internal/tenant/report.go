@@ -16,6 +16,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/membership"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/outcome"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pulse"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 )
 
@@ -83,6 +84,7 @@ func (r *run) withInterimStatus(ctx context.Context, progress func() []status.Fi
 }
 
 func (r *run) writeStatus(ctx context.Context, found status.Findings) error {
+	ctx, _ = pulse.New(ctx)
 	ctx, cancel := context.WithTimeout(ctx, r.runner.Deadline)
 	defer cancel()
 	old := r.record.Status
