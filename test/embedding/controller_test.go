@@ -8,6 +8,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers"
 	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
 	"github.com/fission-tenancy/fission-tenancy/internal/testenv/standin"
@@ -31,9 +32,26 @@ func waitReports(t testing.TB, name string, want ...string) {
 // startController starts a controller that waits for the reports of some components.
 func startController(t testing.TB, removalTimeout time.Duration, external ...string) {
 	t.Helper()
-	// The controller would wait for the Leases of earlier tests to run out.
-	testenv.Must(t, env.Kube.CoordinationV1().Leases(standin.Namespace).DeleteCollection(t.Context(), metav1.DeleteOptions{}, metav1.ListOptions{}))
+	forgetEarlierTests(t)
 	env.StartController(t, func(config *controllers.Config) {
 		config.ExternalComponents, config.ExternalRemovalTimeout = external, removalTimeout
 	})
+}
+
+// forgetEarlierTests spares the controller their tenants, and the wait for their Leases to run out.
+func forgetEarlierTests(t testing.TB) {
+	t.Helper()
+	ctx := t.Context()
+	testenv.Must(t, env.Kube.CoordinationV1().Leases(standin.Namespace).DeleteCollection(ctx, metav1.DeleteOptions{}, metav1.ListOptions{}))
+	namespaces, err := env.Kube.CoreV1().Namespaces().List(ctx, metav1.ListOptions{LabelSelector: v1alpha1.LabelManaged})
+	testenv.Must(t, err)
+	for _, namespace := range namespaces.Items {
+		env.LabelNamespace(t, namespace.Name, v1alpha1.LabelManaged, "")
+	}
+	records, err := env.Tenants().List(ctx, metav1.ListOptions{})
+	testenv.Must(t, err)
+	for _, record := range records.Items {
+		testenv.Update(t, env.Tenants(), record.Name, func(record *v1alpha1.TenantNamespace) { record.Finalizers = nil })
+	}
+	testenv.Must(t, env.Tenants().DeleteCollection(ctx, metav1.DeleteOptions{}, metav1.ListOptions{}))
 }
