@@ -2,7 +2,6 @@ package release
 
 import (
 	"bytes"
-	"compress/gzip"
 	"crypto/sha256"
 	"fmt"
 	"os"
@@ -26,9 +25,7 @@ func TestTheArchiveInstallsAndRuns(t *testing.T) {
 		t.Errorf("checksums.txt is %q, want %q", checksums, want)
 	}
 
-	stream, err := gzip.NewReader(bytes.NewReader(archive))
-	testenv.Must(t, err)
-	folder := unpack(t, stream)
+	folder := unpack(t, bytes.NewReader(archive))
 	env.Helm(t, "lint", "--strict", filepath.Join(folder, "deploy/chart"))
 	env.Kubectl(t, "apply", "-f", filepath.Join(folder, "deploy/install.yaml"))
 	checkPrograms(t, folder, "from-archive")

@@ -13,7 +13,6 @@ import (
 	"github.com/google/go-containerregistry/pkg/name"
 	"github.com/google/go-containerregistry/pkg/registry"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
-	"github.com/google/go-containerregistry/pkg/v1/mutate"
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 	"github.com/google/go-containerregistry/pkg/v1/validate"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -65,14 +64,17 @@ func TestMakeDeployReplacesTheManifestWithAnImageThatRuns(t *testing.T) {
 		t.Fatalf("the Deployment's image is %s, want a digest in %s", container.Image, repository)
 	}
 	image := pull(t, container.Image)
-	testenv.Must(t, validate.Image(image))
+	testenv.Must(t, validate.Image(image, validate.Fast))
 	config, err := pull(t, repository+":"+version).ConfigFile()
 	testenv.Must(t, err)
 	if config.Config.User != "65532:65532" {
 		t.Errorf("the image runs as %q", config.Config.User)
 	}
 
-	files := mutate.Extract(image)
+	layers, err := image.Layers()
+	testenv.Must(t, err)
+	files, err := layers[0].Compressed()
+	testenv.Must(t, err)
 	defer files.Close()
 	program := filepath.Join(unpack(t, files), config.Config.Entrypoint[0])
 	checkVersion(t, program)

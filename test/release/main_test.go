@@ -1,12 +1,9 @@
 package release
 
 import (
-	"archive/tar"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -44,22 +41,14 @@ func in(folder string, cmd *exec.Cmd, variables ...string) *exec.Cmd {
 	return cmd
 }
 
-// unpack writes the files of a tar stream into a new folder.
-func unpack(t *testing.T, stream io.Reader) string {
+// unpack extracts a .tar.gz into a new folder. It uses tar, as users do: Go's gzip crawls under the race detector.
+func unpack(t *testing.T, archive io.Reader) string {
 	t.Helper()
 	folder := t.TempDir()
-	for archive := tar.NewReader(stream); ; {
-		header, err := archive.Next()
-		if errors.Is(err, io.EOF) {
-			return folder
-		}
-		testenv.Must(t, err)
-		content, err := io.ReadAll(archive)
-		testenv.Must(t, err)
-		path := filepath.Join(folder, header.Name)
-		testenv.Must(t, os.MkdirAll(filepath.Dir(path), 0o750))
-		testenv.Must(t, os.WriteFile(path, content, header.FileInfo().Mode()))
-	}
+	tar := exec.Command("tar", "-xzf", "-", "-C", folder)
+	tar.Stdin = archive
+	testenv.Output(t, tar)
+	return folder
 }
 
 func checkVersion(t *testing.T, program string) {
