@@ -143,6 +143,8 @@ func TestForeignObjectsThatServeAreUsedAndKept(t *testing.T) {
 	env.CreateTenant(t, name)
 	env.WaitPhase(t, name, v1alpha1.PhaseActive)
 	waitGranted(t, name)
+	setState(t, name, v1alpha1.StateOffboarded)
+	wantText(t, env.WaitPhase(t, name, v1alpha1.PhaseRemoved).Status.Message, "RoleBindings of others stayed", binding.Name)
 	env.DeleteTenant(t, name)
 	env.WaitTenantGone(t, name)
 	wantObjects(t, name, nil)
@@ -172,8 +174,12 @@ func TestABindingToAMissingRoleIsAFailure(t *testing.T) {
 	roles := env.Kube.RbacV1().ClusterRoles()
 	role, err := roles.Get(t.Context(), "fission-tenancy-router", metav1.GetOptions{})
 	testenv.Must(t, err)
+	testenv.Update(t, roles, role.Name, func(r *rbacv1.ClusterRole) { r.Rules = r.Rules[1:] })
+	wantText(t, env.WaitCondition(t, name, v1alpha1.ConditionRouterReady, metav1.ConditionFalse).Message, "ClusterRole "+role.Name, "watch httptriggers")
 	testenv.Must(t, roles.Delete(t.Context(), role.Name, metav1.DeleteOptions{}))
-	wantText(t, env.WaitCondition(t, name, v1alpha1.ConditionRouterReady, metav1.ConditionFalse).Message, "ClusterRole "+role.Name)
+	env.WaitFor(t, name, "failing for the missing role", func(r *v1alpha1.TenantNamespace) bool {
+		return strings.Contains(r.Status.Message, role.Name+" is missing")
+	})
 
 	role.ResourceVersion = ""
 	_, err = roles.Create(t.Context(), role, metav1.CreateOptions{})

@@ -67,7 +67,7 @@ const (
 	ReasonInternalError = "InternalError"
 	// ReasonConflict means that somebody else's object has a name that the tenant needs, and does not serve.
 	ReasonConflict = "Conflict"
-	// ReasonClusterRoleMissing means that a ClusterRole that the tenant is bound to is missing or empty.
+	// ReasonClusterRoleMissing means that a ClusterRole that the tenant is bound to is missing, empty or cut down.
 	ReasonClusterRoleMissing = "ClusterRoleMissing"
 	// ReasonAccessMissing means that a static Fission lists the namespace, but its chart's objects are not there.
 	ReasonAccessMissing = "AccessMissing"

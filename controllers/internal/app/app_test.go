@@ -33,9 +33,10 @@ func must(t *testing.T, err error) {
 // startOnFakes runs an App until the test ends. With no CRD of Fission's, its client is never used.
 func startOnFakes(t *testing.T) (*kubefake.Clientset, *tenancyfake.Clientset) {
 	kube, tenancy := kubefake.NewClientset(), tenancyfake.NewSimpleClientset()
+	everything := []rbacv1.PolicyRule{{Verbs: []string{"*"}, APIGroups: []string{"*"}, Resources: []string{"*"}}}
 	for _, name := range plan.ClusterRoles() {
 		if !plan.IsFissionRole(name) {
-			must(t, kube.Tracker().Add(&rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: name}, Rules: []rbacv1.PolicyRule{{Verbs: []string{"get"}}}}))
+			must(t, kube.Tracker().Add(&rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: name}, Rules: everything}))
 		}
 	}
 	scheme := metadatafake.NewTestScheme()

@@ -108,6 +108,10 @@ func (c *part) bind(ctx context.Context, binding plan.Binding) error {
 		return outcome.Fail(v1alpha1.ReasonClusterRoleMissing, "ClusterRole %s is missing or has no rules, so RoleBinding %s/%s grants nothing. %s.",
 			binding.ClusterRole, c.p.Name, binding.Name, fix)
 	}
+	if lack := role.Annotations[annotationLacks]; lack != "" {
+		return outcome.Fail(v1alpha1.ReasonClusterRoleMissing,
+			"ClusterRole %s was edited, and no longer allows to %s. Apply deploy/install.yaml or upgrade the chart of fission-tenancy.", binding.ClusterRole, lack)
+	}
 	return c.Bindings.Ensure(ctx, c.p, &rbacv1.RoleBinding{
 		ObjectMeta: marks.Meta(c.p.Name, binding.Name),
 		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: binding.ClusterRole},

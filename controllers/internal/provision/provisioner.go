@@ -54,11 +54,7 @@ func New(options Options) *Provisioner {
 		Accounts: accountKind(options), Bindings: bindingKind(options), secrets: secretKind(options), roles: roleKind(options),
 		ClusterRoles: cache.NewByName(options.Watches, cache.Source[*rbacv1.ClusterRole]{
 			Resource: "clusterroles", Client: cache.From(options.Kube.RbacV1().ClusterRoles()), BuiltIn: true,
-			// Every sync decodes these, and asks only whether they have a rule.
-			Trim: func(role *rbacv1.ClusterRole) {
-				role.Labels, role.Annotations, role.ManagedFields = nil, nil, nil
-				role.Rules = make([]rbacv1.PolicyRule, min(len(role.Rules), 1))
-			},
+			Trim: trimRole,
 		}, func(string) {
 			settling.reset()
 			options.All()
@@ -75,6 +71,15 @@ func New(options Options) *Provisioner {
 		v.ClusterRoles.Watch(name)
 	}
 	return v
+}
+
+// annotationLacks is only ever on a cached role, and names a right that it should give.
+const annotationLacks = "lacks"
+
+// trimRole judges a role once, since every sync would otherwise decode its rules.
+func trimRole(role *rbacv1.ClusterRole) {
+	role.Labels, role.Annotations, role.ManagedFields = nil, map[string]string{annotationLacks: plan.Lacks(role)}, nil
+	role.Rules = make([]rbacv1.PolicyRule, min(len(role.Rules), 1))
 }
 
 var allBindingNames = slices.Concat(
@@ -107,6 +112,16 @@ func (v *Provisioner) Present(ctx context.Context, p *pass.Pass) (bool, error) {
 		}
 	}
 	return v.hasBinding(ctx, p, func(binding *rbacv1.RoleBinding) bool { return marks.OwnerOf(binding) == marks.Ours })
+}
+
+// Foreign names the RoleBindings of others that have one of our names, and that a removal therefore leaves.
+func (v *Provisioner) Foreign(ctx context.Context, p *pass.Pass) (names []string) {
+	for _, name := range allBindingNames {
+		if binding, found, _ := v.Bindings.Cache.Get(ctx, p.Name, name); found && marks.OwnerOf(binding) == marks.Foreign {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func (v *Provisioner) hasBinding(ctx context.Context, p *pass.Pass, matches func(*rbacv1.RoleBinding) bool) (bool, error) {

@@ -93,6 +93,9 @@ func (r *run) tearDown(ctx context.Context) error {
 		return r.report(ctx, status.Findings{Components: r.removalFindings()})
 	}
 	message := "The tenant's routes and workloads are stopped, and its access is revoked. Its data is untouched."
+	if foreign := r.Provisioner.Foreign(ctx, r.p); len(foreign) > 0 {
+		message = "The tenant's routes and workloads are stopped, and its data is untouched. When it was removed, these RoleBindings of others stayed, with what they grant: " + outcome.Names(foreign) + "."
+	}
 	if r.p.TornDown() {
 		message = r.p.Before.Message
 	} else if len(silent) > 0 {
