@@ -19,7 +19,7 @@ const (
 	logFile        = "controller.log"
 	kubeconfigFile = "kubeconfig"
 
-	// enrolledExample is the tenant of examples/tenants whose record the controller makes.
+	// enrolledExample is the tenant of examples/ whose record the controller makes.
 	enrolledExample = "tenantnamespace/team-c"
 )
 
@@ -75,7 +75,7 @@ func (c *cluster) startController(ctx context.Context) error {
 }
 
 func (c *cluster) onboardExamples(ctx context.Context) error {
-	if err := c.show(ctx, "apply", "-f", "examples/tenants"); err != nil {
+	if err := c.show(ctx, "apply", "-f", "examples/"); err != nil {
 		return err
 	}
 	_, err := c.kubectl(ctx, "wait", "--for=create", enrolledExample)

@@ -31,6 +31,7 @@ func TestRunOnboardsTheExamplesAndLeavesNothingBehind(t *testing.T) {
 	}
 	suggested := regexp.MustCompile(`(?m)^  kubectl .*$`).FindAllString(run.Output(), -1)
 	testenv.Output(t, exec.Command("bash", "-ec", "source "+quote(filepath.Join(dir, envFile))+"\n"+strings.Join(suggested, "\n")))
+	followReadme(t, run.Output(), filepath.Join(dir, envFile))
 
 	children := childrenOf(t, run.PID())
 	if len(children) != 4 {

@@ -114,14 +114,17 @@ func TestWhatOthersAddStays(t *testing.T) {
 }
 
 func TestAForeignBindingIsAConflictUntilItGoes(t *testing.T) {
-	shared(t)
+	c := shared(t)
 	name := unique("conflict")
+	c.Proxy.InjectTimes(1, faultproxy.Match{Verb: "create", Resource: "serviceaccounts", Namespace: name}, faultproxy.Status(503, "once"))
 	env.CreateNamespace(t, name, nil)
 	foreign := foreignBinding(t, name, "fission-builder", "view", stranger)
 	env.CreateTenant(t, name)
 	wantText(t, env.WaitReason(t, name, v1alpha1.PhaseFailed, v1alpha1.ReasonConflict).Status.Message, "RoleBinding "+name+"/fission-builder", `"view"`)
 	env.WaitCondition(t, name, v1alpha1.ConditionBuilderMgrReady, metav1.ConditionFalse)
 	env.WaitCondition(t, name, v1alpha1.ConditionExecutorReady, metav1.ConditionTrue)
+	// Its retries look only at the caches, whatever failed before.
+	wantSilence(t, c, name)
 	if getBinding(t, name, foreign.Name).ResourceVersion != foreign.ResourceVersion {
 		t.Error("the foreign RoleBinding was changed")
 	}

@@ -95,12 +95,12 @@ func checkFlux(t *testing.T, env *testenv.Env) {
 		health("vanished", kstatus.FailedStatus), health("offboarded", kstatus.CurrentStatus)))
 
 	standin.InstallCRDs(t, env, "Function")
-	env.ApplyFile(t, "examples/tenants/team-a.yaml")
+	env.ApplyFile(t, "examples/team-a.yaml")
 	testenv.Eventually(t, "the Kustomization to be healthy", func() error { return health("team-a", kstatus.CurrentStatus) })
 	// With no further wait: Current must mean that the namespace is there.
 	standin.ApplyFunction(t, env, "team-a", "hello")
 
-	env.ApplyFile(t, "examples/tenants/team-a.yaml")
+	env.ApplyFile(t, "examples/team-a.yaml")
 	if record := env.Tenant(t, "team-a"); record.Generation != 1 {
 		t.Errorf("a second apply found drift, and made generation %d", record.Generation)
 	}

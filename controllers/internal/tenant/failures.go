@@ -39,12 +39,17 @@ func (f *failures) isDoubtful(name string) bool {
 	return f.doubtful[name]
 }
 
+// requestFailed says whether err is that of a request, which may have been carried out all the same.
+func requestFailed(err error) bool {
+	return outcome.Is(err, v1alpha1.ReasonAPIError) || outcome.Is(err, v1alpha1.ReasonTimeout)
+}
+
 // note takes the result of a sync.
 func (f *failures) note(name string, err error) {
 	f.mu.Lock()
-	doubtful, retried := f.doubtful[name]
+	_, retried := f.doubtful[name]
 	if delete(f.doubtful, name); err != nil {
-		f.doubtful[name] = doubtful || outcome.Is(err, v1alpha1.ReasonAPIError) || outcome.Is(err, v1alpha1.ReasonTimeout)
+		f.doubtful[name] = requestFailed(err)
 	}
 	f.mu.Unlock()
 

@@ -70,6 +70,9 @@ func (r *run) ready() *outcome.Outcome {
 	if r.p.Fission.Installed() {
 		return outcome.Done(v1alpha1.ReasonProvisioned, "Fission serves the namespace.")
 	}
+	if len(r.External) > 0 {
+		return outcome.Done(v1alpha1.ReasonNoFission, "The access exists, and the external components serve the namespace. No Fission is installed.")
+	}
 	return outcome.Done(v1alpha1.ReasonNoFission, "The access exists. No Fission is installed to use it.")
 }
 

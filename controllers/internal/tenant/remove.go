@@ -77,6 +77,8 @@ func (r *run) warnOfHazards() {
 }
 
 func (r *run) tearDown(ctx context.Context) error {
+	// A leader that died half way may have made what these caches have yet to see.
+	r.p.Doubtful = r.p.Doubtful || (r.p.Before.Phase != v1alpha1.PhaseActive && !r.p.TornDown())
 	var stopped bool
 	var silent []string
 	r.withInterimStatus(ctx, r.removalFindings, func() {
@@ -143,7 +145,7 @@ func (r *run) keepGuardrails(ctx context.Context) {
 	}
 	part := r.Guardrails(r.p)
 	// What is wrong with their values no longer matters, and must not hide what holds the removal up.
-	if err := r.call(ctx, part, "resync", part.Resync); outcome.Is(err, v1alpha1.ReasonAPIError) || outcome.Is(err, v1alpha1.ReasonTimeout) {
+	if err := r.call(ctx, part, "resync", part.Resync); requestFailed(err) {
 		r.results.fill(part.Condition(), err)
 	}
 }

@@ -51,7 +51,7 @@ func (r *run) report(ctx context.Context, found status.Findings) error {
 	}
 	var retry error
 	for _, component := range found.Components {
-		if component.Retry && retry == nil {
+		if component.Retry && (retry == nil || (!requestFailed(retry) && requestFailed(component.Outcome))) {
 			retry = component.Outcome
 		}
 	}

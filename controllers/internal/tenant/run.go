@@ -57,8 +57,8 @@ func (r *run) reconcile(ctx context.Context) (err error) {
 		return err
 	}
 	r.leaving, r.namespaceUID, r.p.Before = isLeaving(r.record), r.record.Status.NamespaceUID, r.record.Status
-	// A leader that died half way may have made what these caches have yet to see.
-	r.p.Doubtful = r.p.Doubtful || (r.leaving && !r.p.TornDown() && (r.deleting() || r.p.Before.Phase != v1alpha1.PhaseActive))
+	// A deleted record gets no later chance to remove what the caches have yet to see.
+	r.p.Doubtful = r.p.Doubtful || (r.deleting() && r.p.Before.Phase != v1alpha1.PhaseRemoved)
 
 	if refusal := marks.Refusal(r.p.Name, r.p.Fission.Namespace, r.OwnNamespace); refusal != nil {
 		return r.refuse(ctx, refusal)

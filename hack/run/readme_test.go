@@ -1,0 +1,41 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+)
+
+var (
+	codeBlock = regexp.MustCompile("(?s)```(sh|console)\n(.*?)```")
+	age       = regexp.MustCompile(`(?m) +\d+s$`)
+)
+
+// followReadme checks each block of the README against the running cluster.
+func followReadme(t *testing.T, output, envPath string) {
+	t.Helper()
+	readme, err := os.ReadFile(testenv.Path("README.md"))
+	testenv.Must(t, err)
+	for _, match := range codeBlock.FindAllStringSubmatch(string(readme), -1) {
+		script := match[2]
+		switch {
+		case match[1] == "console":
+			if !strings.Contains(age.ReplaceAllString(output, ""), age.ReplaceAllString(script, "")) {
+				t.Errorf("make run does not show:\n%s", script)
+			}
+			continue
+		case strings.HasPrefix(script, "make "):
+			// This test is `make run` and part of `make test`, and test/release has `make deploy`.
+			script = strings.ReplaceAll(script, "make ", "make --dry-run ")
+		default:
+			script = strings.Replace(script, ".run/env", quote(envPath), 1)
+		}
+		shell := exec.Command("bash", "-euc", script)
+		shell.Dir = testenv.Path()
+		testenv.Output(t, shell)
+	}
+}
