@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
@@ -28,7 +29,8 @@ type ledger struct {
 type formerValues map[string]*string
 
 // EditNamespace returns a copy of the namespace with what the guardrails set on it,
-// and with whatever they no longer set put back as it was.
+// and with whatever they no longer set put back as it was. Annotations that do not fit
+// are a problem, and stay as they were in the copy. An unreadable ledger gives no copy.
 func EditNamespace(current *corev1.Namespace, g v1alpha1.Guardrails) (*corev1.Namespace, *Problem) {
 	book, problem := readLedger("Namespace", &current.ObjectMeta)
 	if problem != nil {
@@ -40,9 +42,7 @@ func EditNamespace(current *corev1.Namespace, g v1alpha1.Guardrails) (*corev1.Na
 	}
 	edited := current.DeepCopy()
 	edited.Labels, book.Labels = editEntries(current.Labels, book.Labels, want.Labels)
-	edited.Annotations, book.Annotations = editEntries(current.Annotations, book.Annotations, want.Annotations)
-	book.write(&edited.ObjectMeta)
-	return edited, nil
+	return edited, book.annotate(&edited.ObjectMeta, "namespaceMetadata", want.Annotations)
 }
 
 // EditServiceAccount does for one of Fission's accounts what EditNamespace does for the namespace.
@@ -53,10 +53,8 @@ func EditServiceAccount(current *corev1.ServiceAccount, g v1alpha1.Guardrails) (
 	}
 	want := orZero(g.ServiceAccounts)
 	edited := current.DeepCopy()
-	edited.Annotations, book.Annotations = editEntries(current.Annotations, book.Annotations, want.Annotations)
 	edited.ImagePullSecrets, book.ImagePullSecrets = editPullSecrets(current.ImagePullSecrets, book.ImagePullSecrets, want.ImagePullSecrets)
-	book.write(&edited.ObjectMeta)
-	return edited, nil
+	return edited, book.annotate(&edited.ObjectMeta, "serviceAccounts", want.Annotations)
 }
 
 // AccountLacks names what the guardrails ask of an account and it does not have.
@@ -139,6 +137,20 @@ func readLedger(kind string, object *metav1.ObjectMeta) (ledger, *Problem) {
 			v1alpha1.AnnotationGuardrails, kind, object.Name, err)
 	}
 	return book, nil
+}
+
+// annotate edits an object's annotations, unless they would be too large, and stores the ledger among them.
+func (l ledger) annotate(object *metav1.ObjectMeta, field string, want v1alpha1.Annotations) *Problem {
+	trial, book := metav1.ObjectMeta{}, l
+	trial.Annotations, book.Annotations = editEntries(object.Annotations, l.Annotations, want)
+	book.write(&trial)
+	if err := apivalidation.ValidateAnnotationsSize(trial.Annotations); err != nil {
+		l.write(object)
+		return problemf(v1alpha1.ReasonInvalidGuardrails,
+			"%s.annotations do not fit beside those that are there (%v): shorten them, in the record or its profile", field, err)
+	}
+	object.Annotations = trial.Annotations
+	return nil
 }
 
 func (l ledger) write(object *metav1.ObjectMeta) {

@@ -2,6 +2,7 @@ package guardrails
 
 import (
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -77,4 +78,19 @@ func TestAccountLacks(t *testing.T) {
 	account := decode[*corev1.ServiceAccount](t, "{metadata: {annotations: {a: x, b: x}}, imagePullSecrets: [{name: p}]}")
 	g := spec(t, "serviceAccounts: {annotations: {a: x, b: z, c: ''}, imagePullSecrets: [{name: p}, {name: q}]}")
 	expectEqual(t, []string{`annotation "b"`, `annotation "c"`, `image pull secret "q"`}, AccountLacks(account, g))
+}
+
+func TestAnnotationsThatDoNotFitHoldUpNothingElse(t *testing.T) {
+	account, namespace := &corev1.ServiceAccount{}, &corev1.Namespace{}
+	account.Annotations = map[string]string{"theirs": strings.Repeat("x", 254<<10)}
+	namespace.Annotations = account.Annotations
+	annotations := "annotations: {ours: " + strings.Repeat("x", 4096) + "}"
+	g := spec(t, "{podSecurity: baseline, namespaceMetadata: {"+annotations+"}, serviceAccounts: {imagePullSecrets: [{name: p}], "+annotations+"}}")
+
+	gotAccount, problem := EditServiceAccount(account, g)
+	expectEqual(t, v1alpha1.ReasonInvalidGuardrails, reasonOf(problem))
+	expectEqual(t, edit(t, EditServiceAccount, account, spec(t, "serviceAccounts: {imagePullSecrets: [{name: p}]}")), gotAccount)
+	gotNamespace, problem := EditNamespace(namespace, g)
+	expectEqual(t, v1alpha1.ReasonInvalidGuardrails, reasonOf(problem))
+	expectEqual(t, edit(t, EditNamespace, namespace, spec(t, "podSecurity: baseline")), gotNamespace)
 }

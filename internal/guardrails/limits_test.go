@@ -63,23 +63,9 @@ func TestLimitRange(t *testing.T) {
 	}
 }
 
-func TestPodsRefused(t *testing.T) {
-	for guardrails, fix := range map[string]string{
-		"quota: {pods: 5, requests.ephemeral-storage: 1Gi}":                 "",
-		"{quota: {cpu: 1}, containerDefaults: {requests: {cpu: 1}}}":        "",
-		"{quota: {requests.cpu: 1}, containerDefaults: {limits: {cpu: 1}}}": "",
-		"podSecurity: baseline":                                             "",
-		"podSecurity: restricted":                                           "set podSecurity to baseline",
-		"quota: {requests.memory: 1Gi}":                                     "set containerDefaults.requests.memory",
-		"quota: {cpu: 1, memory: 1Gi, limits.memory: 1Gi}":                  "set containerDefaults.requests.cpu and containerDefaults.limits.memory",
-		"{quota: {limits.cpu: 1}, containerDefaults: {requests: {cpu: 1}}}": "set containerDefaults.limits.cpu",
-	} {
-		var got string
-		for _, problem := range PodsRefused(spec(t, guardrails)) {
-			_, got, _ = strings.Cut(problem.Message, ": ")
-		}
-		if got != fix {
-			t.Errorf("%s: the fix is %q, want %q", guardrails, got, fix)
-		}
-	}
+func TestRecordOverHeldDefaults(t *testing.T) {
+	held, _ := LimitRange("team", spec(t, "containerDefaults: {requests: {cpu: 100m}, limits: {cpu: 1, memory: 1Gi, ephemeral-storage: 1Gi}}"))
+	got, _ := LimitRange("team", Merge(spec(t, "containerDefaults: {limits: {cpu: 500m, memory: 64Mi}}"), HeldByLimitRange(held)))
+	want, _ := LimitRange("team", spec(t, "containerDefaults: {requests: {cpu: 100m}, limits: {cpu: 500m, memory: 64Mi, ephemeral-storage: 1Gi}}"))
+	expectEqual(t, want, got)
 }

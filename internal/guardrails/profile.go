@@ -9,6 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 )
 
 // Choice is the profile that a tenant asks for.
@@ -25,12 +26,23 @@ func Choose(record *v1alpha1.TenantNamespace, namespace *corev1.Namespace) Choic
 	if record.Spec.Profile != "" {
 		return Choice{Name: record.Spec.Profile, Named: true}
 	}
-	if namespace != nil && record.Labels[v1alpha1.LabelSource] == v1alpha1.SourceLabel {
-		if name := namespace.Labels[v1alpha1.LabelProfile]; name != "" {
-			return Choice{Name: name, Named: true, ByLabel: true}
-		}
+	if name := Labelled(record, namespace); name != "" && marks.Enrolled(record) {
+		return Choice{Name: name, Named: true, ByLabel: true}
 	}
 	return Choice{Name: v1alpha1.DefaultProfile}
+}
+
+// Labelled returns the profile that a namespace's label names, if the namespace is enrolled by
+// label. A record's source says static where the static list has the namespace too, and
+// says label for as long as the record outlasts the label. The namespace may be nil.
+func Labelled(record *v1alpha1.TenantNamespace, namespace *corev1.Namespace) string {
+	if namespace == nil {
+		return ""
+	}
+	if managed, _ := marks.Managed(namespace); !managed && record.Labels[v1alpha1.LabelSource] != v1alpha1.SourceLabel {
+		return ""
+	}
+	return namespace.Labels[v1alpha1.LabelProfile]
 }
 
 // Accept returns the guardrails of the chosen profile, which is nil if it does not exist.
@@ -40,11 +52,11 @@ func (c Choice) Accept(profile *v1alpha1.TenantProfile) (v1alpha1.Guardrails, *P
 		return v1alpha1.Guardrails{}, nil
 	case profile == nil:
 		return v1alpha1.Guardrails{}, problemf(v1alpha1.ReasonProfileNotFound,
-			"TenantProfile %q does not exist: create it, or change %s. Until then no guardrail is loosened", c.Name, c.source())
+			"TenantProfile %q does not exist: create it, or change %s. Until then the tenant keeps the guardrails that it has", c.Name, c.source())
 	// Naming the default picks nothing that leaving the label off would not.
 	case c.ByLabel && !profile.Spec.AllowLabelSelection && c.Name != v1alpha1.DefaultProfile:
 		return v1alpha1.Guardrails{}, problemf(v1alpha1.ReasonProfileNotSelectable,
-			"TenantProfile %q cannot be picked by label: set its allowLabelSelection, or change %s. Until then no guardrail is loosened", c.Name, c.source())
+			"TenantProfile %q cannot be picked by label: set its allowLabelSelection, or change %s. Until then the tenant keeps the guardrails that it has", c.Name, c.source())
 	}
 	return profile.Spec.Guardrails, nil
 }

@@ -1,6 +1,7 @@
 package guardrails
 
 import (
+	"strconv"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -40,6 +41,7 @@ func reasonOf(problem *Problem) string {
 func TestChoose(t *testing.T) {
 	for name, test := range map[string]struct {
 		source, profile, label string
+		managed, applied       bool
 		want                   Choice
 	}{
 		"nothing named":              {want: Choice{Name: "default"}},
@@ -48,13 +50,19 @@ func TestChoose(t *testing.T) {
 		"label":                      {source: "label", label: "small", want: Choice{Name: "small", Named: true, ByLabel: true}},
 		"empty label":                {source: "label", want: Choice{Name: "default"}},
 		"label on a declared tenant": {label: "small", want: Choice{Name: "default"}},
+		"labelled and listed":        {source: "static", managed: true, label: "small", want: Choice{Name: "small", Named: true, ByLabel: true}},
+		"declared since":             {source: "label", managed: true, applied: true, label: "small", want: Choice{Name: "default"}},
+		"declared, and labelled":     {managed: true, label: "small", want: Choice{Name: "default"}},
 		"label on a static tenant":   {source: "static", label: "small", want: Choice{Name: "default"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			record, namespace := &v1alpha1.TenantNamespace{}, &corev1.Namespace{}
 			record.Labels = map[string]string{v1alpha1.LabelSource: test.source}
 			record.Spec.Profile = test.profile
-			namespace.Labels = map[string]string{v1alpha1.LabelProfile: test.label}
+			namespace.Labels = map[string]string{v1alpha1.LabelProfile: test.label, v1alpha1.LabelManaged: strconv.FormatBool(test.managed)}
+			if test.applied {
+				record.Annotations = map[string]string{corev1.LastAppliedConfigAnnotation: ""}
+			}
 			expectEqual(t, test.want, Choose(record, namespace))
 		})
 	}

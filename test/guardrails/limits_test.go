@@ -54,6 +54,23 @@ func TestQuotaUnderRealAdmission(t *testing.T) {
 	waitFailed(t, name, v1alpha1.ReasonQuotaNeedsDefaults, "set containerDefaults.requests.cpu and containerDefaults.limits.memory")
 	waitPodRefused(t, name, "must specify limits.memory")
 
+	env.ApplyYAML(t, `
+apiVersion: v1
+kind: LimitRange
+metadata: {name: platform, namespace: quota}
+spec: {limits: [{type: Container, default: {cpu: 100m, memory: 64Mi}}]}`)
+	env.WaitPhase(t, name, v1alpha1.PhaseActive)
+	waitPodAdmitted(t, name)
+	testenv.Must(t, env.Kube.CoreV1().LimitRanges(name).Delete(t.Context(), "platform", metav1.DeleteOptions{}))
+	waitFailed(t, name, v1alpha1.ReasonQuotaNeedsDefaults, "containerDefaults")
+
+	applyTenant(t, name, "{"+quota+", containerDefaults: {limits: {cpu: 5m, memory: 256Mi}}}")
+	waitFailed(t, name, v1alpha1.ReasonPodsDoNotFit, "at least 10m")
+	waitPodRefused(t, name, "less than or equal to cpu limit")
+	applyTenant(t, name, "{"+quota+", containerDefaults: {requests: {cpu: 50m}, limits: {memory: 512Mi}}}")
+	waitFailed(t, name, v1alpha1.ReasonPodsDoNotFit, "take 1Gi")
+	waitPodRefused(t, name, "limits.memory=1Gi")
+
 	applyActive(t, name, "{"+quota+", containerDefaults: {requests: {cpu: 50m}, limits: {memory: 256Mi}}}")
 	testenv.Eventually(t, "the first pod to be admitted", func() error { return createFunctionPod(t, name) })
 	waitPodRefused(t, name, "exceeded quota")
@@ -61,6 +78,15 @@ func TestQuotaUnderRealAdmission(t *testing.T) {
 	applyActive(t, name, "{}")
 	expectEqual(t, nil, guardrailObjects(t, name))
 	waitPodAdmitted(t, name)
+}
+
+func TestFetchersResourcesAreFissions(t *testing.T) {
+	const name = "fetcher-resources"
+	env.Kubectl(t, "set", "env", "--namespace=fission", "deployment/executor", "FETCHER_MINCPU=20m")
+	defer env.Kubectl(t, "set", "env", "--namespace=fission", "deployment/executor", "FETCHER_MINCPU-")
+	// Nothing wakes a tenant for this, so it must not come before the watch has told.
+	whileStopped(func() { applyTenant(t, name, "{containerDefaults: {limits: {cpu: 15m}}}") })
+	waitFailed(t, name, v1alpha1.ReasonPodsDoNotFit, "at least 20m")
 }
 
 func TestQuotaCountsFunctions(t *testing.T) {

@@ -3,6 +3,7 @@ package guardrails_test
 import (
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -111,6 +112,15 @@ func TestUnreadableNoteOfFormerValuesIsReported(t *testing.T) {
 	waitFailed(t, name, v1alpha1.ReasonConflict, "mend or remove it")
 	env.Kubectl(t, "annotate", "namespace", name, v1alpha1.AnnotationGuardrails+"-")
 	env.WaitPhase(t, name, v1alpha1.PhaseActive)
+
+	env.Kubectl(t, "annotate", "--overwrite", "namespace", name, v1alpha1.AnnotationGuardrails+"=oops")
+	env.DeleteTenant(t, name)
+	env.WaitTenantGone(t, name)
+	testenv.Eventually(t, "a warning", func() error {
+		events, err := env.Kube.CoreV1().Events(metav1.NamespaceDefault).List(t.Context(), metav1.ListOptions{FieldSelector: "involvedObject.name=" + name})
+		testenv.Must(t, err)
+		return differ(true, slices.ContainsFunc(events.Items, func(event corev1.Event) bool { return strings.Contains(event.Message, "The namespace keeps") }))
+	})
 }
 
 func TestAccountOfHelmIsNotEdited(t *testing.T) {

@@ -2,12 +2,25 @@ package guardrails_test
 
 import (
 	"fmt"
+	"maps"
+	"strings"
 	"testing"
+
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/faultproxy"
 	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
 )
+
+// labelsOf leaves out the labels that mark a namespace as made by the controller.
+func labelsOf(t *testing.T, name string) map[string]string {
+	labels := namespace(t, name).Labels
+	maps.DeleteFunc(labels, func(key, _ string) bool {
+		return key == v1alpha1.LabelManagedBy || strings.Contains(key, "fission.io/")
+	})
+	return labels
+}
 
 func TestDeletedProfileLoosensNothing(t *testing.T) {
 	t.Parallel()
@@ -31,6 +44,15 @@ func TestDeletedProfileLoosensNothing(t *testing.T) {
 	expectEqual(t, "baseline", namespace(t, name).Labels[enforce])
 	expectEqual(t, "a", account(t, name, fetcher).Annotations["example.com/role"])
 
+	const joiner = "members: [{kind: User, name: joiner, role: Owner}]"
+	applyTenant(t, name, "{profile: orphan, quota: {pods: 1}, namespaceMetadata: {labels: {own: label}}, "+joiner+"}")
+	waitFailed(t, name, v1alpha1.ReasonProfileNotFound, "spec.profile")
+	quota, err := env.Kube.CoreV1().ResourceQuotas(name).Get(t.Context(), objectName, get)
+	testenv.Must(t, err)
+	expectEqual(t, 1, quota.Spec.Hard.Pods().Value())
+	expectEqual(t, 4, len(quota.Spec.Hard))
+	expectEqual(t, map[string]string{corev1.LabelMetadataName: name, enforce: "baseline", "mesh": "enabled", "own": "label"}, labelsOf(t, name))
+
 	applyProfile(t, name, "{}")
 	env.WaitPhase(t, name, v1alpha1.PhaseActive)
 	env.WaitAllowed(t, readFunctions("joiner", name))
@@ -53,9 +75,10 @@ func TestMemberMovedIntoAProfileOutlastsIt(t *testing.T) {
 func TestTenantBeforeItsProfileGetsLimitsAndNoMembers(t *testing.T) {
 	t.Parallel()
 	const name = "early"
-	applyTenant(t, name, "{profile: late, networkIsolation: Isolated, quota: {pods: 1}, members: [{kind: User, name: a, role: Owner}]}")
+	applyTenant(t, name, "{profile: late, podSecurity: baseline, networkIsolation: Isolated, quota: {pods: 1}, members: [{kind: User, name: a, role: Owner}]}")
 	waitFailed(t, name, v1alpha1.ReasonProfileNotFound, `"late"`)
 	expectEqual(t, []string{"quota", "policy"}, guardrailObjects(t, name))
+	expectEqual(t, "baseline", namespace(t, name).Labels[enforce])
 
 	applyProfile(t, "late", "{}")
 	env.WaitPhase(t, name, v1alpha1.PhaseActive)
@@ -102,6 +125,18 @@ func TestProfileByLabel(t *testing.T) {
 	waitQuotaOfPods(t, name, 1000)
 	env.WaitPhase(t, name, v1alpha1.PhaseActive)
 
+	// Declaring the record neither drops that profile nor leaves the label a say.
+	applyTenant(t, name, "{}")
+	waitFailed(t, name, v1alpha1.ReasonProfileNotSelectable, "set spec.profile")
+	for i, label := range []string{"small", ""} {
+		env.LabelNamespace(t, name, v1alpha1.LabelProfile, label)
+		applyTenant(t, name, fmt.Sprintf("{quota: {secrets: %d}}", 9+i))
+		waitFailed(t, name, v1alpha1.ReasonProfileNotSelectable, "set spec.profile")
+		testenv.Must(t, quotaOfPods(t, name, 1000)())
+	}
+	applyActive(t, name, "{profile: small}")
+	testenv.Must(t, quotaOfPods(t, name, 1)())
+
 	env.CreateNamespace(t, "declared", map[string]string{v1alpha1.LabelProfile: "huge"})
 	expectEqual(t, false, hasGuardrails(applyActive(t, "declared", "{}")))
 }
@@ -117,8 +152,16 @@ func TestDeletedProfileCRDLoosensNothing(t *testing.T) {
 	waitFailed(t, name, v1alpha1.ReasonProfileNotFound, "CRD")
 	expectEqual(t, []string{"quota", "viewer"}, guardrailObjects(t, name))
 
-	env.Install(t)
+	// Neither does installing it again, even across a restart.
+	whileStopped(func() { env.Install(t) })
+	applyTenant(t, name, "{removalStrategy: TrackOnly}")
+	waitFailed(t, name, v1alpha1.ReasonProfileNotFound, "an empty one will do")
+	expectEqual(t, []string{"quota", "viewer"}, guardrailObjects(t, name))
+
+	applyProfile(t, v1alpha1.DefaultProfile, "{}")
 	env.WaitPhase(t, name, v1alpha1.PhaseActive)
+	expectEqual(t, nil, guardrailObjects(t, name))
+	deleteProfile(t, v1alpha1.DefaultProfile)
 }
 
 // createFleet creates tenants of one profile, which limits them to one pod.

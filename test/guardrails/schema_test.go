@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
@@ -73,6 +74,8 @@ func TestBadGuardrailsAreRefusedAtApply(t *testing.T) {
 		{"namespaceMetadata: {annotations: {tenancy.fission.io/guardrails: '{}'}}", "keys under fission.io"},
 		{"serviceAccounts: {annotations: {meta.helm.sh/release-name: a}}", "meta.helm.sh"},
 		{"serviceAccounts: {annotations: {a: " + strings.Repeat("x", 4097) + "}}", "4096"},
+		{"serviceAccounts: {annotations: {" + repeated(16, "k%d: "+strings.Repeat("x", 4096)) + "}}", "64 KiB in all"},
+		{"namespaceMetadata: {annotations: {" + repeated(8, "k%d: "+strings.Repeat("é", 4096)) + "}}", "64 KiB in all"},
 		{"serviceAccounts: {imagePullSecrets: [{name: a}, {name: a}]}", "Duplicate value"},
 	} {
 		for _, kind := range []string{"TenantNamespace", "TenantProfile"} {
@@ -89,16 +92,26 @@ func TestGuardrailsAtTheirLimitsAreApplied(t *testing.T) {
 	t.Parallel()
 	long := strings.Repeat("x", 240)
 	spec := func(prefix string) string {
+		annotations := "annotations: {" + repeated(64, prefix+"%02d: "+strings.Repeat("x", 1021)) + "}"
 		return "\n  members: [" + repeated(1000, "{kind: ServiceAccount, name: "+prefix+long+"%d, role: Viewer}") + "]" +
 			"\n  quota: {" + repeated(128, "count/"+prefix+"%d.example.com: 1") + "}" +
-			"\n  serviceAccounts: {imagePullSecrets: [" + repeated(64, "{name: s%d}") + "]}" +
-			"\n  namespaceMetadata: {labels: {" + repeated(64, "notfission.io/"+prefix+"%d: v") + "}}"
+			"\n  serviceAccounts: {imagePullSecrets: [" + repeated(64, "{name: s%d}") + "], " + annotations + "}" +
+			"\n  namespaceMetadata: {labels: {" + repeated(64, "notfission.io/"+prefix+"%d: v") + "}, " + annotations + "}"
 	}
 	applyProfile(t, "full", spec("p"))
 	applyActive(t, "full", spec("r")+"\n  profile: full")
 	for _, last := range []string{"p" + long + "999", "r" + long + "999"} {
 		env.WaitAllowed(t, readFunctions(testenv.ServiceAccountUser("full", last), "full"))
 	}
+
+	// Somebody else's annotations leave no room for more.
+	applyActive(t, "full", "{profile: full}")
+	testenv.Update(t, env.Kube.CoreV1().ServiceAccounts("full"), fetcher, func(account *corev1.ServiceAccount) {
+		account.Annotations["theirs"] = strings.Repeat("x", 150<<10)
+	})
+	applyTenant(t, "full", "{profile: full, serviceAccounts: {annotations: {"+repeated(15, "k%d: "+strings.Repeat("x", 4096))+"}}}")
+	waitFailed(t, "full", v1alpha1.ReasonInvalidGuardrails, "serviceAccounts.annotations do not fit")
+	env.WaitCondition(t, "full", v1alpha1.ConditionExecutorReady, metav1.ConditionTrue)
 }
 
 func TestDeletionProtection(t *testing.T) {

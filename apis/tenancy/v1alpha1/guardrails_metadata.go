@@ -3,7 +3,7 @@ package v1alpha1
 // ServiceAccounts holds additions to Fission's ServiceAccounts in a tenant.
 // What others added stays, and what is taken out here is taken off the accounts.
 type ServiceAccounts struct {
-	// annotations are set on both accounts, as for a cloud identity. At most 64.
+	// annotations are set on both accounts, as for a cloud identity. At most 64, of 64 KiB in all.
 	// +optional
 	Annotations Annotations `json:"annotations,omitempty"`
 
@@ -32,7 +32,7 @@ type NamespaceMetadata struct {
 	// +optional
 	Labels Labels `json:"labels,omitempty"`
 
-	// annotations are set on the namespace. Keys under fission.io are refused. At most 64.
+	// annotations are set on the namespace. Keys under fission.io are refused. At most 64, of 64 KiB in all.
 	// +optional
 	Annotations Annotations `json:"annotations,omitempty"`
 }
@@ -54,6 +54,7 @@ type LabelValue string
 // +kubebuilder:validation:MaxProperties=64
 // +kubebuilder:validation:XValidation:rule="self.all(k, k.indexOf('/') <= 253 && k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))",message="keys must be names of at most 63 letters, digits, '-', '_' or '.', with an optional DNS prefix and '/'"
 // +kubebuilder:validation:XValidation:rule="self.all(k, !k.matches('^(([^/]*[.])?fission[.]io|meta[.]helm[.]sh)/'))",message="keys under fission.io and meta.helm.sh belong to Fission, the tenant controller and Helm"
+// +kubebuilder:validation:XValidation:rule="self.map(k, size(k) + size(bytes(self[k]))).sum() <= 65536",message="keys and values may have at most 64 KiB in all"
 type Annotations map[string]AnnotationValue
 
 // AnnotationValue is the value of an annotation, of at most 4096 characters.

@@ -11,12 +11,15 @@ const AnnotationGuardrails = "tenancy.fission.io/guardrails"
 const (
 	// ReasonProfileNotFound means that the TenantProfile that the tenant names does not exist.
 	ReasonProfileNotFound = "ProfileNotFound"
-	// ReasonProfileNotSelectable means that LabelProfile names a TenantProfile without allowLabelSelection.
+	// ReasonProfileNotSelectable means that LabelProfile names a TenantProfile without allowLabelSelection,
+	// or picked the profile of a record that has been declared since.
 	ReasonProfileNotSelectable = "ProfileNotSelectable"
 	// ReasonInvalidGuardrails means that a value of the record or its profile cannot be applied.
 	ReasonInvalidGuardrails = "InvalidGuardrails"
 	// ReasonQuotaNeedsDefaults means that the quota refuses Fission's pods, as nothing gives them default resources.
 	ReasonQuotaNeedsDefaults = "QuotaNeedsDefaults"
+	// ReasonPodsDoNotFit means that one function pod exceeds the quota, or that a default limit is below the fetcher's request.
+	ReasonPodsDoNotFit = "PodsDoNotFit"
 	// ReasonPodSecurityTooStrict means that the Pod Security level refuses Fission's pods.
 	ReasonPodSecurityTooStrict = "PodSecurityTooStrict"
 )

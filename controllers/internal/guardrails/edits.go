@@ -64,18 +64,32 @@ func (e edit[T]) try(p *pass.Pass, have T) error {
 		"An admission webhook or policy changes what the guardrails set on %s %s. Exempt it, or take those entries out of the guardrails.", e.kind, have.GetName())
 }
 
-func (w *part) editNamespace(ctx context.Context, want v1alpha1.Guardrails) error {
+// editNamespace sets what want gives for the namespace as it is.
+func (w *part) editNamespace(ctx context.Context, want func(*corev1.Namespace) v1alpha1.Guardrails) error {
 	client := w.options.Kube.CoreV1().Namespaces()
 	return edit[*corev1.Namespace]{
 		kind: "Namespace", store: w.options.Namespaces, client: client,
 		change: func(have *corev1.Namespace) (*corev1.Namespace, error) {
-			edited, problem := rules.EditNamespace(have, want)
-			return edited, fail(problem)
+			edited, problem := rules.EditNamespace(have, want(have))
+			return edited, w.editProblem(problem)
 		},
 		send: func(have, edited *corev1.Namespace) (*corev1.Namespace, error) {
 			return client.Patch(ctx, have.Name, types.MergePatchType, metadataPatch(have, edited), apply.PatchOptions)
 		},
 	}.run(ctx, w.pass, w.pass.Namespace)
+}
+
+func always(want v1alpha1.Guardrails) func(*corev1.Namespace) v1alpha1.Guardrails {
+	return func(*corev1.Namespace) v1alpha1.Guardrails { return want }
+}
+
+// editProblem lets the rest of an edit go ahead where only a value is at fault.
+func (w *part) editProblem(problem *rules.Problem) error {
+	if problem != nil && problem.Reason == v1alpha1.ReasonInvalidGuardrails {
+		w.note(problem)
+		return nil
+	}
+	return fail(problem)
 }
 
 // metadataPatch names only the entries that differ, so that it is safe from a trimmed object.
@@ -135,7 +149,7 @@ func (w *part) accountEdit(ctx context.Context, name string, want v1alpha1.Guard
 				return have, foreignAccount(have, want)
 			}
 			edited, problem := rules.EditServiceAccount(have, want)
-			return edited, fail(problem)
+			return edited, w.editProblem(problem)
 		},
 		send: func(_, edited *corev1.ServiceAccount) (*corev1.ServiceAccount, error) {
 			return client.Update(ctx, edited, apply.UpdateOptions)

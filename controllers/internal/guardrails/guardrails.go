@@ -5,6 +5,7 @@ package guardrails
 import (
 	"context"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -49,6 +50,9 @@ type Guardrails struct {
 	quotas   *apply.Kind[*corev1.ResourceQuota]
 	defaults *apply.Kind[*corev1.LimitRange]
 	policies *apply.Kind[*networkingv1.NetworkPolicy]
+
+	others    *cache.Store[*corev1.LimitRange]
+	executors *cache.ByName[*appsv1.Deployment]
 }
 
 // New makes the component, and starts its watches.
@@ -58,8 +62,10 @@ func New(options Options) *Guardrails {
 	g.quotas = quotaKind(options, g.quotaChanged)
 	g.defaults = defaultsKind(options)
 	g.policies = policyKind(options)
+	g.others, g.executors = otherRanges(options), executors(options)
 
 	g.profiles.store.Start()
+	g.others.Start()
 	g.quotas.Cache.Watch(rules.ObjectName)
 	g.defaults.Cache.Watch(rules.ObjectName)
 	g.policies.Cache.Watch(rules.ObjectName)

@@ -2,7 +2,6 @@ package guardrails
 
 import (
 	"context"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
@@ -25,14 +24,16 @@ type limits struct {
 	keepQuota, keepDefaults bool
 }
 
-func (w *part) limitsOf(want v1alpha1.Guardrails) (limits, []*rules.Problem) {
+func (w *part) limitsOf(want v1alpha1.Guardrails) limits {
 	quota, badQuota := rules.Quota(w.pass.Name, want)
 	defaults, badDefaults := rules.LimitRange(w.pass.Name, want)
+	w.note(badQuota)
+	w.note(badDefaults)
 	return limits{
 		quota: quota, keepQuota: badQuota != nil,
 		defaults: defaults, keepDefaults: badDefaults != nil,
 		policy: rules.NetworkPolicy(w.pass.Name, w.pass.Fission.Namespace, want),
-	}, slices.DeleteFunc([]*rules.Problem{badQuota, badDefaults}, func(problem *rules.Problem) bool { return problem == nil })
+	}
 }
 
 func (w *part) setLimits(ctx context.Context, want limits) error {
@@ -44,14 +45,6 @@ func (w *part) setLimits(ctx context.Context, want limits) error {
 		steps = append(steps, func() error { return set(ctx, w.pass, w.defaults, rules.ObjectName, want.defaults) })
 	}
 	return pass.All(steps...)
-}
-
-func (w *part) addMissingLimits(ctx context.Context, want limits) error {
-	return pass.All(
-		func() error { return addMissing(ctx, w.pass, w.policies, want.policy) },
-		func() error { return addMissing(ctx, w.pass, w.quotas, want.quota) },
-		func() error { return addMissing(ctx, w.pass, w.defaults, want.defaults) },
-	)
 }
 
 // quotaChanged reports drift unless only the usage changed, as it does with every pod.

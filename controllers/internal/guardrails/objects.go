@@ -28,14 +28,3 @@ func set[T object](ctx context.Context, p *pass.Pass, kind *apply.Kind[T], name 
 	}
 	return kind.Prune(ctx, p, name)
 }
-
-// addMissing makes want, unless it is nil. An object that has its name already stays as it is.
-func addMissing[T object](ctx context.Context, p *pass.Pass, kind *apply.Kind[T], want T) error {
-	var none T
-	if want == none {
-		return nil
-	}
-	keeping := *kind
-	keeping.Merge, keeping.Recreate, keeping.Lacks = nil, nil, nil
-	return set(ctx, p, &keeping, want.GetName(), want)
-}

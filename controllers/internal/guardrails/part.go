@@ -1,12 +1,11 @@
 package guardrails
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
-
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sync"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/component"
@@ -21,6 +20,9 @@ type part struct {
 	*Guardrails
 	pass    *pass.Pass
 	summary string
+
+	mu       sync.Mutex
+	problems []rules.Problem
 }
 
 func (*part) Name() string      { return "guardrails" }
@@ -37,26 +39,20 @@ func (w *part) Add(ctx context.Context, _ component.Tenant) error {
 		return outcome.Worst(w.hold(ctx), err)
 	}
 	want := rules.Merge(spec.Guardrails, profile)
-	limits, problems := w.limitsOf(want)
+	limits := w.limitsOf(want)
+	w.note(rules.LevelRefuses(want))
 	err = pass.All(
 		func() error { return w.setMembers(ctx, spec.Members, profile.Members) },
 		func() error { return w.setLimits(ctx, limits) },
-		func() error { return w.editNamespace(ctx, want) },
+		func() error { return w.editNamespace(ctx, always(want)) },
 		func() error { return w.editAccounts(ctx, want) },
 	)
-	w.summary = summarise(spec, choice, profile)
+	err = outcome.Worst(err, w.checkPods(ctx, limits))
+	if w.summary = summarise(spec, choice, profile); rules.Closed(limits.quota) {
+		w.summary += " A quota of zero admits no function pod."
+	}
 	// A failed request comes first: a stall would end its retries.
-	return outcome.Worst(err, stall(slices.Concat(problems, rules.PodsRefused(want))))
-}
-
-// hold stands in for Add while the profile cannot be had. It only tightens.
-func (w *part) hold(ctx context.Context) error {
-	own := w.pass.Record.Spec.Guardrails
-	limits, _ := w.limitsOf(own) // The profile's absence is the problem to report.
-	return pass.All(
-		func() error { return w.narrowMembers(ctx, own.Members) },
-		func() error { return w.addMissingLimits(ctx, limits) },
-	)
+	return outcome.Worst(err, w.stall())
 }
 
 // Remove leaves the accounts to the provisioners, which delete them.
@@ -64,37 +60,44 @@ func (w *part) Remove(ctx context.Context, _ component.Tenant) error {
 	return pass.All(
 		func() error { return w.setMembers(ctx, nil, nil) },
 		func() error { return w.setLimits(ctx, limits{}) },
-		func() error { return w.editNamespace(ctx, v1alpha1.Guardrails{}) },
+		func() error { return w.restoreNamespace(ctx) },
 	)
 }
 
-// earlier returns the stored condition, which is nil for a tenant that had no guardrails.
-func earlier(p *pass.Pass) *metav1.Condition {
-	return meta.FindStatusCondition(p.Before.Conditions, v1alpha1.ConditionGuardrailsReady)
+// restoreNamespace gives up on entries that cannot be undone, which must not keep a tenant from leaving.
+func (w *part) restoreNamespace(ctx context.Context) error {
+	err := w.editNamespace(ctx, always(v1alpha1.Guardrails{}))
+	if !outcome.Is(err, v1alpha1.ReasonConflict) {
+		return err
+	}
+	if !w.pass.TornDown() {
+		w.pass.Warn(v1alpha1.ReasonConflict, "The namespace keeps the labels and annotations that the guardrails set: "+err.Error())
+	}
+	return nil
 }
 
-func summarise(spec v1alpha1.TenantNamespaceSpec, choice rules.Choice, profile v1alpha1.Guardrails) string {
-	var none v1alpha1.Guardrails
-	switch {
-	case choice.Named || rules.AnySet(rules.Merge(none, profile)):
-		return "The guardrails are in place, with those of TenantProfile " + choice.Name + "."
-	case spec.DeletionProtection || rules.AnySet(rules.Merge(spec.Guardrails, none)):
-		return "The guardrails are in place."
-	default:
-		return ""
+// note keeps a problem, if it is not nil, for stall.
+func (w *part) note(problem *rules.Problem) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if problem != nil {
+		w.problems = append(w.problems, *problem)
 	}
 }
 
-// stall tells all the problems at once, under the reason of the first.
-func stall(problems []*rules.Problem) error {
-	var messages []string
-	for _, problem := range problems {
-		messages = append(messages, problem.Message)
-	}
-	if messages == nil {
+// stall tells all the problems at once, in a steady order, under the reason of the first.
+func (w *part) stall() error {
+	if len(w.problems) == 0 {
 		return nil
 	}
-	return outcome.Stall(problems[0].Reason, "%s.", strings.Join(messages, "; "))
+	slices.SortFunc(w.problems, func(a, b rules.Problem) int {
+		return cmp.Or(cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Message, b.Message))
+	})
+	var messages []string
+	for _, problem := range w.problems {
+		messages = append(messages, problem.Message)
+	}
+	return outcome.Stall(w.problems[0].Reason, "%s.", strings.Join(slices.Compact(messages), "; "))
 }
 
 // fail is for a problem that ends without an edit of the record, such as a profile that is applied later.

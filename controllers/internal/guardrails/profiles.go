@@ -12,6 +12,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/outcome"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
 	rules "github.com/fission-tenancy/fission-tenancy/internal/guardrails"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 )
 
 const profileCRD = "tenantprofiles.tenancy.fission.io"
@@ -24,6 +25,8 @@ type profiles struct {
 	// defaultUses counts the passes that used the default profile, and crdCheckedAt is
 	// that count when the CRD was last found sound. While they agree, no check is due.
 	defaultUses, crdCheckedAt atomic.Int64
+	// lost is true from when the CRD is found deleted until there is a default profile again.
+	lost atomic.Bool
 }
 
 func newProfiles(options Options) *profiles {
@@ -55,12 +58,32 @@ func (s *profiles) cached(record *v1alpha1.TenantNamespace, namespace *corev1.Na
 
 // resolve returns the guardrails of the chosen profile.
 func (s *profiles) resolve(ctx context.Context, p *pass.Pass, choice rules.Choice) (v1alpha1.Guardrails, error) {
+	if dropsLabelledProfile(p) {
+		return v1alpha1.Guardrails{}, outcome.Fail(v1alpha1.ReasonProfileNotSelectable,
+			"The record has been declared, so the namespace's label %s no longer picks its profile: set spec.profile, or, to name none, "+
+				"remove the record's label %s. Until then the tenant keeps the guardrails that it has.", v1alpha1.LabelProfile, v1alpha1.LabelSource)
+	}
 	profile, err := s.find(ctx, p, choice)
 	if err != nil {
 		return v1alpha1.Guardrails{}, err
 	}
 	inherited, problem := choice.Accept(profile)
 	return inherited, fail(problem)
+}
+
+// dropsLabelledProfile says whether a record that was enrolled has been declared without the
+// profile that the label picked. Once that is known, no edit of the label changes the answer.
+func dropsLabelledProfile(p *pass.Pass) bool {
+	switch before := earlier(p); {
+	case p.Record.Spec.Profile != "" || p.Record.Labels[v1alpha1.LabelSource] == "" || marks.Enrolled(p.Record):
+		return false
+	case saidEarlier(p, pickedByLabel) || (before != nil && before.Reason == v1alpha1.ReasonProfileNotSelectable):
+		return true
+	case p.Before.Phase == v1alpha1.PhaseActive:
+		return false // The label came later.
+	}
+	name := rules.Labelled(p.Record, p.Namespace)
+	return name != "" && name != v1alpha1.DefaultProfile
 }
 
 // find returns nil for a profile that does not exist.
@@ -73,8 +96,9 @@ func (s *profiles) find(ctx context.Context, p *pass.Pass, choice rules.Choice) 
 	switch {
 	case found && choice.Name == v1alpha1.DefaultProfile:
 		s.defaultUses.Add(1)
-	case !found && !choice.Named && before != nil:
-		return nil, s.checkCRD(ctx)
+		s.lost.Store(false)
+	case !found && !choice.Named && before != nil && !saidEarlier(p, withoutProfile):
+		return nil, s.checkDefault(ctx, p)
 	case !found && choice.Named && (before == nil || before.ObservedGeneration != p.Record.Generation):
 		// It may have come in the same apply as the record, and be on its way to the cache.
 		live, _, err := s.store.Refresh(ctx, s.options.Tenancy.TenancyV1alpha1().TenantProfiles(), choice.Name, choice.Name)
@@ -86,18 +110,29 @@ func (s *profiles) find(ctx context.Context, p *pass.Pass, choice rules.Choice) 
 	return profile, nil
 }
 
-// checkCRD fails if the default profile may have gone with its CRD, which
-// looks like deleting the profile but must not lift it from every tenant.
+// checkDefault fails if the default profile may have gone with its CRD, which looks like deleting
+// the profile but must not lift it from every tenant. Nor must installing the CRD again.
+func (s *profiles) checkDefault(ctx context.Context, p *pass.Pass) error {
+	if !saidEarlier(p, crdDeleted) {
+		if err := s.checkCRD(ctx); err != nil || !s.lost.Load() {
+			return err
+		}
+	}
+	return outcome.Fail(v1alpha1.ReasonProfileNotFound,
+		"%s: install it and apply the profiles again. The tenant keeps the guardrails that it has until a TenantProfile default exists; an empty one will do.", crdDeleted)
+}
+
 func (s *profiles) checkCRD(ctx context.Context) error {
 	uses := s.defaultUses.Load()
 	if s.crdCheckedAt.Load() == uses {
 		return nil
 	}
-	if terminating, err := s.options.Definitions.Terminating(ctx, profileCRD); err != nil {
+	terminating, err := s.options.Definitions.Terminating(ctx, profileCRD)
+	if err != nil {
 		return err
-	} else if terminating {
-		return outcome.Fail(v1alpha1.ReasonProfileNotFound,
-			"The CRD %s was deleted, and every profile with it: install it and apply the profiles again. Until then no guardrail is loosened.", profileCRD)
+	}
+	if terminating {
+		s.lost.Store(true)
 	}
 	s.crdCheckedAt.Store(uses)
 	return nil

@@ -182,7 +182,7 @@ spec:
                       maxLength: 4096
                       type: string
                     description: annotations are set on the namespace. Keys under
-                      fission.io are refused. At most 64.
+                      fission.io are refused. At most 64, of 64 KiB in all.
                     maxProperties: 64
                     type: object
                     x-kubernetes-validations:
@@ -192,6 +192,8 @@ spec:
                     - message: keys under fission.io and meta.helm.sh belong to Fission,
                         the tenant controller and Helm
                       rule: self.all(k, !k.matches('^(([^/]*[.])?fission[.]io|meta[.]helm[.]sh)/'))
+                    - message: keys and values may have at most 64 KiB in all
+                      rule: self.map(k, size(k) + size(bytes(self[k]))).sum() <= 65536
                   labels:
                     additionalProperties:
                       description: LabelValue is the value of a label.
@@ -300,7 +302,7 @@ spec:
                       maxLength: 4096
                       type: string
                     description: annotations are set on both accounts, as for a cloud
-                      identity. At most 64.
+                      identity. At most 64, of 64 KiB in all.
                     maxProperties: 64
                     type: object
                     x-kubernetes-validations:
@@ -310,6 +312,8 @@ spec:
                     - message: keys under fission.io and meta.helm.sh belong to Fission,
                         the tenant controller and Helm
                       rule: self.all(k, !k.matches('^(([^/]*[.])?fission[.]io|meta[.]helm[.]sh)/'))
+                    - message: keys and values may have at most 64 KiB in all
+                      rule: self.map(k, size(k) + size(bytes(self[k]))).sum() <= 65536
                   imagePullSecrets:
                     description: |-
                       imagePullSecrets name Secrets of the tenant's namespace to pull images with.

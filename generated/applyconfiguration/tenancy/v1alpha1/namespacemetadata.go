@@ -14,7 +14,7 @@ import (
 type NamespaceMetadataApplyConfiguration struct {
 	// labels are set on the namespace. Keys under fission.io are refused. At most 64.
 	Labels *tenancyv1alpha1.Labels `json:"labels,omitempty"`
-	// annotations are set on the namespace. Keys under fission.io are refused. At most 64.
+	// annotations are set on the namespace. Keys under fission.io are refused. At most 64, of 64 KiB in all.
 	Annotations *tenancyv1alpha1.Annotations `json:"annotations,omitempty"`
 }
 
