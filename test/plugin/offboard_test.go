@@ -64,7 +64,12 @@ func TestOffboardShowsWhatItStopsAndStopsThat(t *testing.T) {
 
 func TestOffboardOutranksTheLabel(t *testing.T) {
 	t.Parallel()
-	env.CreateNamespace(t, "labelled", map[string]string{v1alpha1.LabelManaged: "true"})
+	env.ApplyYAML(t, `
+apiVersion: tenancy.fission.io/v1alpha1
+kind: TenantProfile
+metadata: {name: picked}
+spec: {allowLabelSelection: true}`)
+	env.CreateNamespace(t, "labelled", map[string]string{v1alpha1.LabelManaged: "true", v1alpha1.LabelProfile: "picked"})
 	env.WaitPhase(t, "labelled", v1alpha1.PhaseActive)
 	if run(t, env, 0, "onboard labelled"); !marks.Enrolled(env.Tenant(t, "labelled")) {
 		t.Error("an onboard that changed nothing took the record from enrollment")
@@ -77,6 +82,11 @@ func TestOffboardOutranksTheLabel(t *testing.T) {
 	env.WaitPhase(t, "labelled-later", v1alpha1.PhaseActive)
 	if record := env.Tenant(t, "labelled"); record.Spec.State != v1alpha1.StateOffboarded || marks.Enrolled(record) {
 		t.Errorf("the record is %s, enrolled %t", record.Spec.State, marks.Enrolled(record))
+	}
+
+	run(t, env, 0, "onboard labelled")
+	if record := env.Tenant(t, "labelled"); marks.Enrolled(record) || record.Spec.Profile != "picked" {
+		t.Errorf("after a second change the record has profile %q, enrolled %t", record.Spec.Profile, marks.Enrolled(record))
 	}
 
 	env.DeleteTenant(t, "labelled")

@@ -109,23 +109,41 @@ func (c Change) create(ctx context.Context, client *cluster.Client, name string)
 	return client.Tenancy.TenantNamespaces().Create(ctx, record, metav1.CreateOptions{FieldManager: fieldManager, DryRun: c.dryRunOption()})
 }
 
+// update also declares the record, since enrollment would undo the change otherwise. It drops
+// the source label for that: the trace of an apply would go with the next write of its fields.
 func (c Change) update(ctx context.Context, client *cluster.Client, old *v1alpha1.TenantNamespace) (*v1alpha1.TenantNamespace, error) {
-	if c.DryRun == DryRunClient {
-		return c.Applied(old), nil
+	if c.Profile == "" {
+		// A declared record does not follow the namespace's label, so it must name the profile itself.
+		var err error
+		if c.Profile, err = client.PickedProfile(ctx, old); err != nil {
+			return nil, err
+		}
 	}
-	// The UID keeps the patch off a later record of the same name.
-	patch := c.Applied(&v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Name: old.Name, UID: old.UID}})
-	patch.SetGroupVersionKind(v1alpha1.SchemeGroupVersion.WithKind("TenantNamespace"))
+	if c.DryRun == DryRunClient {
+		record := c.Applied(old)
+		delete(record.Labels, v1alpha1.LabelSource)
+		return record, nil
+	}
+	var patch mergePatch
+	patch.Metadata.UID = old.UID
+	patch.Metadata.Labels = map[string]*string{v1alpha1.LabelSource: nil}
+	patch.Spec = c.Applied(&v1alpha1.TenantNamespace{}).Spec
 	body, err := json.Marshal(patch)
 	if err != nil {
 		return nil, err
 	}
-	kind, options := types.MergePatchType, metav1.PatchOptions{FieldManager: fieldManager, DryRun: c.dryRunOption()}
-	if marks.Enrolled(old) {
-		// An apply makes the record a declared one. Enrollment would undo any other write.
-		kind, options.Force = types.ApplyPatchType, new(true)
-	}
-	return client.Tenancy.TenantNamespaces().Patch(ctx, old.Name, kind, body, options)
+	options := metav1.PatchOptions{FieldManager: fieldManager, DryRun: c.dryRunOption()}
+	return client.Tenancy.TenantNamespaces().Patch(ctx, old.Name, types.MergePatchType, body, options)
+}
+
+type mergePatch struct {
+	Metadata struct {
+		// UID keeps the patch off a later record of the same name.
+		UID types.UID `json:"uid"`
+		// Labels that are nil are removed.
+		Labels map[string]*string `json:"labels"`
+	} `json:"metadata"`
+	Spec v1alpha1.TenantNamespaceSpec `json:"spec"`
 }
 
 func (c Change) dryRunOption() []string {
