@@ -21,7 +21,7 @@ import (
 // ControllerName is the name of the controller's Deployment, ServiceAccount and Lease.
 const ControllerName = "tenant-controller"
 
-const controllerLabels = "app.kubernetes.io/name=fission-tenancy,app.kubernetes.io/component=controller"
+const controllerBinding = "fission-tenancy-controller"
 
 // Overrides take the place of what the controller's Deployment says. They serve
 // where the controller runs outside the cluster.
@@ -44,8 +44,11 @@ func (c Controller) Refusal(namespace string) error {
 
 // Controller finds the controller's Deployment and reads its flags. Without one it gives their defaults.
 func (c *Client) Controller(ctx context.Context, overrides Overrides) (Controller, error) {
-	deployments, err := list[*appsv1.Deployment](ctx, c.Kube.AppsV1().Deployments(overrides.Namespace).List,
-		metav1.ListOptions{LabelSelector: controllerLabels})
+	home, err := c.controllerHome(ctx, overrides)
+	if err != nil {
+		return Controller{}, err
+	}
+	deployments, err := list[*appsv1.Deployment](ctx, c.Kube.AppsV1().Deployments(home).List, Named(ControllerName))
 	if err != nil && !apierrors.IsForbidden(err) {
 		return Controller{}, err
 	}
@@ -53,9 +56,29 @@ func (c *Client) Controller(ctx context.Context, overrides Overrides) (Controlle
 	if len(deployments) > 0 {
 		controller = readFlags(deployments[0])
 	}
-	controller.Namespace = cmp.Or(overrides.Namespace, controller.Namespace, marks.DefaultOwnNamespace)
+	controller.Namespace = cmp.Or(overrides.Namespace, controller.Namespace, home)
 	controller.FissionNamespace = cmp.Or(overrides.FissionNamespace, controller.FissionNamespace, marks.DefaultFissionNamespace)
 	return controller, nil
+}
+
+// controllerHome finds the controller's namespace by its ClusterRoleBinding, which only an
+// administrator can write. Any tenant can give a Deployment the controller's name and labels.
+func (c *Client) controllerHome(ctx context.Context, overrides Overrides) (string, error) {
+	if overrides.Namespace != "" {
+		return overrides.Namespace, nil
+	}
+	binding, err := c.Kube.RbacV1().ClusterRoleBindings().Get(ctx, controllerBinding, metav1.GetOptions{})
+	if apierrors.IsNotFound(err) || apierrors.IsForbidden(err) {
+		return marks.DefaultOwnNamespace, nil
+	} else if err != nil {
+		return "", err
+	}
+	for _, subject := range binding.Subjects {
+		if subject.Kind == rbacv1.ServiceAccountKind && subject.Name == ControllerName {
+			return subject.Namespace, nil
+		}
+	}
+	return marks.DefaultOwnNamespace, nil
 }
 
 func readFlags(deployment *appsv1.Deployment) Controller {
