@@ -13,6 +13,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
@@ -107,6 +108,16 @@ type Setup struct {
 	Fission    *fission.Installation
 	// ClusterRoles holds those of plan.ClusterRoles that exist.
 	ClusterRoles map[string]*rbacv1.ClusterRole
+	// Profiles and Namespaces are nil where the user may not list both.
+	Profiles   map[string]*v1alpha1.TenantProfile
+	Namespaces map[string]metav1.Object
+}
+
+// Profile returns the guardrails of a tenant's profile. They are empty where it is unknown or refused.
+func (s *Setup) Profile(record *v1alpha1.TenantNamespace) v1alpha1.Guardrails {
+	choice := ProfileChoice(record, s.Namespaces[record.Name])
+	profile, _ := choice.Accept(s.Profiles[choice.Name])
+	return profile
 }
 
 // Plan says what one component of a tenant should have, as the controller works it out.
@@ -136,6 +147,14 @@ func (c *Client) Setup(ctx context.Context, overrides Overrides) (*Setup, error)
 		} else if !apierrors.IsNotFound(err) {
 			return nil, err
 		}
+	}
+	if setup.Profiles, err = c.Profiles(ctx); err == nil {
+		setup.Namespaces, err = c.Namespaces(ctx)
+	}
+	if apierrors.IsForbidden(err) {
+		setup.Profiles, setup.Namespaces = nil, nil
+	} else if err != nil {
+		return nil, err
 	}
 	return setup, nil
 }

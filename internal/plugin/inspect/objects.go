@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
@@ -65,6 +66,10 @@ func (f finder) addObjects(tenant *Tenant) {
 		component := &tenant.Components[i]
 		if component.Name == componentGuardrails {
 			component.Objects = f.guardrails()
+			// Otherwise the controller may be holding them as they were, and its message says why.
+			if component.Ready == metav1.ConditionTrue {
+				component.Objects = f.withWantedGuardrails(component.Objects)
+			}
 		} else {
 			component.Objects = f.access(f.setup.Plan(component.Name, tenant.Name))
 		}
@@ -94,6 +99,32 @@ func (f finder) guardrails() []Object {
 		forMembers := slices.ContainsFunc(guardrails.Roles, func(role v1alpha1.MemberRole) bool { return guardrails.RoleName(role) == object.GetName() })
 		if forMembers || (object.GetName() == guardrails.ObjectName && object.Kind != cluster.KindFissionTenant) {
 			objects = append(objects, Object{Kind: object.Kind, Name: object.GetName(), State: Present})
+		}
+	}
+	return objects
+}
+
+// withWantedGuardrails adds the objects that the record and its profile ask for.
+func (f finder) withWantedGuardrails(objects []Object) []Object {
+	add := func(kind, name string) {
+		if object := f.find(kind, name); !slices.Contains(objects, object) {
+			objects = append(objects, object)
+		}
+	}
+	name, own, profile := f.record.Name, f.record.Spec.Guardrails, f.setup.Profile(f.record)
+	want := guardrails.Merge(own, profile)
+	if defaults, _ := guardrails.LimitRange(name, want); defaults != nil {
+		add(cluster.KindLimitRange, defaults.Name)
+	}
+	if policy := guardrails.NetworkPolicy(name, f.setup.Fission.Namespace, want); policy != nil {
+		add(cluster.KindNetworkPolicy, policy.Name)
+	}
+	if quota, _ := guardrails.Quota(name, want); quota != nil {
+		add(cluster.KindResourceQuota, quota.Name)
+	}
+	for _, role := range guardrails.Roles {
+		if binding := guardrails.Binding(name, role, own.Members, profile.Members); binding != nil {
+			add(cluster.KindRoleBinding, binding.Name)
 		}
 	}
 	return objects

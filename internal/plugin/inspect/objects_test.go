@@ -1,0 +1,37 @@
+package inspect
+
+import (
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
+)
+
+func TestGuardrailsThatAreGoneAreFaults(t *testing.T) {
+	var record v1alpha1.TenantNamespace
+	if err := yaml.UnmarshalStrict([]byte(`
+metadata: {name: a}
+spec: {profile: closed, quota: {pods: 5}, members: [{kind: User, name: dev, role: Owner}]}
+status: {phase: Active, namespaceUID: a}`), &record); err != nil {
+		t.Fatal(err)
+	}
+	record.Status.Conditions = []metav1.Condition{{Type: v1alpha1.ConditionGuardrailsReady, Status: metav1.ConditionTrue}}
+	var profile v1alpha1.TenantProfile
+	profile.Spec.NetworkIsolation = "Isolated"
+	setup := &cluster.Setup{Fission: fission.Detect("fission", nil, nil), Profiles: map[string]*v1alpha1.TenantProfile{"closed": &profile}}
+
+	tenant := Describe(&record, setup, &cluster.Inventory{})
+	want := []Object{
+		{Kind: cluster.KindNetworkPolicy, Name: "fission-tenancy", State: Missing},
+		{Kind: cluster.KindResourceQuota, Name: "fission-tenancy", State: Missing},
+		{Kind: cluster.KindRoleBinding, Name: "fission-tenancy-owner", State: Missing},
+	}
+	if diff := cmp.Diff(want, tenant.Faults()); diff != "" || tenant.Healthy {
+		t.Errorf("healthy %t, faults (-want +got):\n%s", tenant.Healthy, diff)
+	}
+}
