@@ -104,6 +104,8 @@ func TestAnEmptyStaticListDiffersFromNone(t *testing.T) {
 func TestBadValuesAreRefusedByName(t *testing.T) {
 	t.Parallel()
 	for value, want := range map[string]string{
+		"controller.workers=1025":            "controller/workers",
+		"controller.kubeAPIBurst=5":          "without controller.kubeAPIQPS",
 		"replicaCount=3":                     "replicaCount",
 		"fission.namespace=Fission":          "fission/namespace",
 		"enrollment.staticNamespaces=team-a": "enrollment/staticNamespaces",

@@ -2,6 +2,9 @@
 {{- if and (gt (int .Values.replicas) 1) (not $controller.leaderElect) }}
 {{- fail "controller.leaderElect must be true when replicas is more than 1" }}
 {{- end }}
+{{- if and $controller.kubeAPIBurst (not $controller.kubeAPIQPS) }}
+{{- fail "controller.kubeAPIBurst has no effect without controller.kubeAPIQPS" }}
+{{- end }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
