@@ -876,7 +876,10 @@ spec:
   failurePolicy: Fail
   matchConditions:
   - expression: request.userInfo.username == 'system:serviceaccount:fission-tenancy:tenant-controller'
-      && !((!request.namespace.startsWith('kube-') && !(request.namespace in ["fission","fission-tenancy"]))
+      && !((!request.namespace.startsWith('kube-') && !(request.namespace in ["fission","fission-tenancy"])
+      || (request.operation == 'DELETE' && ( oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('')
+      == 'fission-tenancy' || oldObject.metadata.?labels[?'tenancy.fission.io/tenant'].hasValue()
+      || oldObject.metadata.?annotations[?'tenancy.fission.io/tenant'].hasValue())))
       && (oldObject == null || oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('')
       in ['fission-tenancy', 'fission-tenant-controller'] || oldObject.metadata.?labels[?'tenancy.fission.io/tenant'].hasValue()
       || oldObject.metadata.?annotations[?'tenancy.fission.io/tenant'].hasValue())
@@ -901,7 +904,9 @@ spec:
       - rolebindings
   validations:
   - expression: '!request.namespace.startsWith(''kube-'') && !(request.namespace in
-      ["fission","fission-tenancy"])'
+      ["fission","fission-tenancy"]) || (request.operation == ''DELETE'' && ( oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
+      == ''fission-tenancy'' || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
+      || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue()))'
     message: the tenant controller may not write to a protected namespace (kube-*,
       Fission's, its own, or one in the chart value security.protectedNamespaces)
     reason: Forbidden
@@ -964,10 +969,13 @@ spec:
       && !((!(request.kind.kind == ''FissionTenant'' ? dyn(object == null ? oldObject
       : object).spec.namespace : request.namespace).startsWith(''kube-'') && !((request.kind.kind
       == ''FissionTenant'' ? dyn(object == null ? oldObject : object).spec.namespace
-      : request.namespace) in ["fission","fission-tenancy"])) && (request.operation
-      != ''CREATE'' || dyn(object).spec.all(k, dyn(object).spec[k] == dyn(object).spec.namespace))
-      && (request.operation != ''UPDATE'' || request.kind.kind == ''HTTPTrigger''
-      || ( dyn(object).?spec == dyn(oldObject).?spec && dyn(object).metadata.?labels
+      : request.namespace) in ["fission","fission-tenancy"]) || (request.operation
+      == ''DELETE'' && ( oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
+      == ''fission-tenancy'' || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
+      || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue())))
+      && (request.operation != ''CREATE'' || dyn(object).spec.all(k, dyn(object).spec[k]
+      == dyn(object).spec.namespace)) && (request.operation != ''UPDATE'' || request.kind.kind
+      == ''HTTPTrigger'' || ( dyn(object).?spec == dyn(oldObject).?spec && dyn(object).metadata.?labels
       == dyn(oldObject).metadata.?labels && dyn(object).metadata.?annotations == dyn(oldObject).metadata.?annotations
       && dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
       && (request.kind.kind == ''Function'' ? object.metadata.?finalizers.orValue([]).filter(f,
@@ -1011,7 +1019,10 @@ spec:
   - expression: '!(request.kind.kind == ''FissionTenant'' ? dyn(object == null ? oldObject
       : object).spec.namespace : request.namespace).startsWith(''kube-'') && !((request.kind.kind
       == ''FissionTenant'' ? dyn(object == null ? oldObject : object).spec.namespace
-      : request.namespace) in ["fission","fission-tenancy"])'
+      : request.namespace) in ["fission","fission-tenancy"]) || (request.operation
+      == ''DELETE'' && ( oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
+      == ''fission-tenancy'' || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
+      || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue()))'
     message: the tenant controller may not write to a protected namespace (kube-*,
       Fission's, its own, or one in the chart value security.protectedNamespaces)
     reason: Forbidden
@@ -1101,7 +1112,10 @@ spec:
   failurePolicy: Fail
   matchConditions:
   - expression: 'request.userInfo.username == ''system:serviceaccount:fission-tenancy:tenant-controller''
-      && !((!request.namespace.startsWith(''kube-'') && !(request.namespace in ["fission","fission-tenancy"]))
+      && !((!request.namespace.startsWith(''kube-'') && !(request.namespace in ["fission","fission-tenancy"])
+      || (request.operation == ''DELETE'' && ( oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
+      == ''fission-tenancy'' || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
+      || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue())))
       && (oldObject == null || oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
       in [''fission-tenancy'', ''fission-tenant-controller''] || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
       || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue())
@@ -1138,7 +1152,9 @@ spec:
       - networkpolicies
   validations:
   - expression: '!request.namespace.startsWith(''kube-'') && !(request.namespace in
-      ["fission","fission-tenancy"])'
+      ["fission","fission-tenancy"]) || (request.operation == ''DELETE'' && ( oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
+      == ''fission-tenancy'' || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
+      || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue()))'
     message: the tenant controller may not write to a protected namespace (kube-*,
       Fission's, its own, or one in the chart value security.protectedNamespaces)
     reason: Forbidden
@@ -1169,11 +1185,20 @@ spec:
   failurePolicy: Fail
   matchConditions:
   - expression: 'request.userInfo.username == ''system:serviceaccount:fission-tenancy:tenant-controller''
-      && !(((oldObject == null ? object : oldObject).metadata.?labels[?''tenancy.fission.io/source''].hasValue()
-      || (request.operation == ''UPDATE'' && dyn(object).?spec == dyn(oldObject).?spec
-      && dyn(object).metadata.?labels == dyn(oldObject).metadata.?labels && dyn(object).metadata.?annotations
-      == dyn(oldObject).metadata.?annotations)) && (!(oldObject == null ? object :
-      oldObject).metadata.?labels[?''tenancy.fission.io/source''].hasValue() || object
+      && !(((dyn(oldObject == null ? object : oldObject).metadata.?labels[?''tenancy.fission.io/source''].orValue('''')
+      in [''label'', ''static''] && !dyn(oldObject == null ? object : oldObject).metadata.?annotations[?''kubectl.kubernetes.io/last-applied-configuration''].hasValue()
+      && !dyn(oldObject == null ? object : oldObject).metadata.?managedFields.orValue([]).exists(e,
+      e.operation == ''Apply'' && e.?subresource.orValue('''') == '''')) || (request.operation
+      == ''UPDATE'' && !(dyn(object).metadata.?labels[?''tenancy.fission.io/source''].orValue('''')
+      in [''label'', ''static''] && !dyn(object).metadata.?annotations[?''kubectl.kubernetes.io/last-applied-configuration''].hasValue()
+      && !dyn(object).metadata.?managedFields.orValue([]).exists(e, e.operation ==
+      ''Apply'' && e.?subresource.orValue('''') == '''')) && dyn(object).?spec ==
+      dyn(oldObject).?spec && dyn(object).metadata.?labels == dyn(oldObject).metadata.?labels
+      && dyn(object).metadata.?annotations == dyn(oldObject).metadata.?annotations))
+      && (!(dyn(oldObject == null ? object : oldObject).metadata.?labels[?''tenancy.fission.io/source''].orValue('''')
+      in [''label'', ''static''] && !dyn(oldObject == null ? object : oldObject).metadata.?annotations[?''kubectl.kubernetes.io/last-applied-configuration''].hasValue()
+      && !dyn(oldObject == null ? object : oldObject).metadata.?managedFields.orValue([]).exists(e,
+      e.operation == ''Apply'' && e.?subresource.orValue('''') == '''')) || object
       == null || (oldObject == null ? dyn(object).spec.all(k, k in [''state'', ''namespacePolicy'',
       ''removalStrategy'']) : dyn(object).?spec.orValue({}).all(k, k in [''state'',
       ''namespacePolicy'', ''removalStrategy''] || (k in dyn(oldObject).?spec.orValue({})
@@ -1197,16 +1222,25 @@ spec:
       resources:
       - tenantnamespaces
   validations:
-  - expression: '(oldObject == null ? object : oldObject).metadata.?labels[?''tenancy.fission.io/source''].hasValue()
-      || (request.operation == ''UPDATE'' && dyn(object).?spec == dyn(oldObject).?spec
-      && dyn(object).metadata.?labels == dyn(oldObject).metadata.?labels && dyn(object).metadata.?annotations
-      == dyn(oldObject).metadata.?annotations)'
+  - expression: '(dyn(oldObject == null ? object : oldObject).metadata.?labels[?''tenancy.fission.io/source''].orValue('''')
+      in [''label'', ''static''] && !dyn(oldObject == null ? object : oldObject).metadata.?annotations[?''kubectl.kubernetes.io/last-applied-configuration''].hasValue()
+      && !dyn(oldObject == null ? object : oldObject).metadata.?managedFields.orValue([]).exists(e,
+      e.operation == ''Apply'' && e.?subresource.orValue('''') == '''')) || (request.operation
+      == ''UPDATE'' && !(dyn(object).metadata.?labels[?''tenancy.fission.io/source''].orValue('''')
+      in [''label'', ''static''] && !dyn(object).metadata.?annotations[?''kubectl.kubernetes.io/last-applied-configuration''].hasValue()
+      && !dyn(object).metadata.?managedFields.orValue([]).exists(e, e.operation ==
+      ''Apply'' && e.?subresource.orValue('''') == '''')) && dyn(object).?spec ==
+      dyn(oldObject).?spec && dyn(object).metadata.?labels == dyn(oldObject).metadata.?labels
+      && dyn(object).metadata.?annotations == dyn(oldObject).metadata.?annotations)'
     message: the tenant controller may create, edit and delete only enrolled records
     reason: Forbidden
-  - expression: '!(oldObject == null ? object : oldObject).metadata.?labels[?''tenancy.fission.io/source''].hasValue()
-      || object == null || (oldObject == null ? dyn(object).spec.all(k, k in [''state'',
-      ''namespacePolicy'', ''removalStrategy'']) : dyn(object).?spec.orValue({}).all(k,
-      k in [''state'', ''namespacePolicy'', ''removalStrategy''] || (k in dyn(oldObject).?spec.orValue({})
+  - expression: '!(dyn(oldObject == null ? object : oldObject).metadata.?labels[?''tenancy.fission.io/source''].orValue('''')
+      in [''label'', ''static''] && !dyn(oldObject == null ? object : oldObject).metadata.?annotations[?''kubectl.kubernetes.io/last-applied-configuration''].hasValue()
+      && !dyn(oldObject == null ? object : oldObject).metadata.?managedFields.orValue([]).exists(e,
+      e.operation == ''Apply'' && e.?subresource.orValue('''') == '''')) || object
+      == null || (oldObject == null ? dyn(object).spec.all(k, k in [''state'', ''namespacePolicy'',
+      ''removalStrategy'']) : dyn(object).?spec.orValue({}).all(k, k in [''state'',
+      ''namespacePolicy'', ''removalStrategy''] || (k in dyn(oldObject).?spec.orValue({})
       && dyn(object).?spec.orValue({})[k] == dyn(oldObject).?spec.orValue({})[k]))
       && dyn(oldObject).?spec.orValue({}).all(k, k in [''state'', ''namespacePolicy'',
       ''removalStrategy''] || k in dyn(object).?spec.orValue({})))'

@@ -3,6 +3,12 @@ package install
 import (
 	"fmt"
 	"testing"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
 )
 
 const (
@@ -108,6 +114,20 @@ func TestPolicyOnBindings(t *testing.T) {
 	)
 }
 
+func TestAccessToAProtectedNamespaceCanBeRevoked(t *testing.T) {
+	t.Parallel()
+	w := asController(t)
+	w.refused(protected,
+		update("ServiceAccount", "kube-system/fission-builder", "imagePullSecrets: [{name: a}]"),
+		update("RoleBinding", "kube-system/fission-tenancy-owner", "subjects: [{kind: User, name: dev}]"),
+	)
+	w.allowed(
+		remove("ServiceAccount", "kube-system/fission-builder"),
+		remove("RoleBinding", "kube-system/fission-tenancy-owner"),
+		remove("FissionTenant", "protected"),
+	)
+}
+
 func TestPolicyOnNamespaces(t *testing.T) {
 	t.Parallel()
 	w := asController(t)
@@ -128,7 +148,22 @@ func TestPolicyOnRecords(t *testing.T) {
 	w := asController(t)
 	const kind, enrolled = "TenantNamespace", "metadata: {labels: {tenancy.fission.io/source: static}}"
 	const members = "spec: {members: [{kind: User, name: dev, role: Owner}]}"
+	// Objects in testdata are applied, which would declare these.
+	for _, record := range []string{
+		"metadata: {name: enrolled, labels: {tenancy.fission.io/source: label}}, spec: {members: [{kind: User, name: dev, role: Viewer}]}",
+		"metadata: {name: annotated, labels: {tenancy.fission.io/source: label}, annotations: {kubectl.kubernetes.io/last-applied-configuration: '{}'}}",
+	} {
+		var object v1alpha1.TenantNamespace
+		testenv.Must(t, yaml.UnmarshalStrict([]byte("{"+record+"}"), &object))
+		_, err := env.Tenants().Create(t.Context(), &object, metav1.CreateOptions{})
+		testenv.Must(t, err)
+		defer env.DeleteTenant(t, object.Name)
+	}
 	w.refused("only enrolled records",
+		remove(kind, "applied"),
+		remove(kind, "annotated"),
+		patch(kind, "applied", "spec: {state: Offboarded}"),
+		patch(kind, "applied", "metadata: {managedFields: [{}]}"),
 		create(kind, "new", ""),
 		patch(kind, "declared", "spec: {state: Offboarded}"),
 		patch(kind, "declared", enrolled),
@@ -145,6 +180,8 @@ func TestPolicyOnRecords(t *testing.T) {
 		create(kind, "new", enrolled+", spec: {namespacePolicy: Existing, removalStrategy: TrackOnly}"),
 		patch(kind, "enrolled", enrolled+", spec: {state: Offboarded}"),
 		patch(kind, "declared", "metadata: {finalizers: [example.com/hold, tenancy.fission.io/teardown]}"),
+		patch(kind, "applied", "metadata: {finalizers: [tenancy.fission.io/teardown]}"),
+		patch(kind, "annotated", "metadata: {finalizers: [tenancy.fission.io/teardown]}"),
 		patchStatus("declared", "status: {phase: Active}"),
 		remove(kind, "enrolled"),
 	)

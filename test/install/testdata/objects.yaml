@@ -46,6 +46,21 @@ metadata: {name: fission-fetcher, namespace: team, labels: {app.kubernetes.io/ma
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fission-tenancy-fetcher}
 subjects: [{kind: ServiceAccount, name: fission-fetcher}]
 ---
+# What we made in a namespace that was protected later.
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: fission-builder, namespace: kube-system, labels: {tenancy.fission.io/tenant: kube-system}}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: fission-tenancy-owner, namespace: kube-system, labels: {app.kubernetes.io/managed-by: fission-tenancy}}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: fission-tenancy-owner}
+---
+apiVersion: fission.io/v1
+kind: FissionTenant
+metadata: {name: protected, annotations: {tenancy.fission.io/tenant: kube-system}}
+spec: {namespace: kube-system}
+---
 # Somebody else's objects under our names.
 apiVersion: v1
 kind: ServiceAccount
@@ -64,8 +79,7 @@ metadata: {name: declared, finalizers: [example.com/hold]}
 ---
 apiVersion: tenancy.fission.io/v1alpha1
 kind: TenantNamespace
-metadata: {name: enrolled, labels: {tenancy.fission.io/source: label}}
-spec: {members: [{kind: User, name: dev, role: Viewer}]}
+metadata: {name: applied, labels: {tenancy.fission.io/source: label}}
 ---
 # Workloads, Fission's and others.
 apiVersion: apps/v1

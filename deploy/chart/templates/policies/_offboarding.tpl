@@ -46,7 +46,7 @@
       resources: [functions, httptriggers]
       operations: [UPDATE]
   rules:
-    {{- include "fission-tenancy.unprotected" (list . $tenant) }}
+    {{- include "fission-tenancy.unprotected" (list . "revocable" $tenant) }}
     - expression: request.operation != 'CREATE' || dyn(object).spec.all(k, dyn(object).spec[k] == dyn(object).spec.namespace)
       message: the tenant controller may make only FissionTenants that name one namespace
     - expression: >-

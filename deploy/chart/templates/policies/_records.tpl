@@ -18,8 +18,15 @@
       message: the tenant controller may not change the labels that enroll a namespace or pick its profile
 {{- end }}
 
+{{/* CEL: the record given belongs to enrollment, as marks.Enrolled has it. A plain record fails the first test. */}}
+{{- define "fission-tenancy.enrolled" -}}
+(dyn({{ . }}).metadata.?labels[?'tenancy.fission.io/source'].orValue('') in ['label', 'static'] &&
+{{- "" }} !dyn({{ . }}).metadata.?annotations[?'kubectl.kubernetes.io/last-applied-configuration'].hasValue() &&
+{{- "" }} !dyn({{ . }}).metadata.?managedFields.orValue([]).exists(e, e.operation == 'Apply' && e.?subresource.orValue('') == ''))
+{{- end }}
+
 {{- define "fission-tenancy.policy.records" }}
-{{- $enrolled := "(oldObject == null ? object : oldObject).metadata.?labels[?'tenancy.fission.io/source'].hasValue()" }}
+{{- $enrolled := include "fission-tenancy.enrolled" "oldObject == null ? object : oldObject" }}
 {{- $enrollmentField := "k in ['state', 'namespacePolicy', 'removalStrategy']" }}
   resources:
     - apiGroups: [tenancy.fission.io]
@@ -27,8 +34,9 @@
       resources: [tenantnamespaces]
       operations: [CREATE, UPDATE, DELETE]
   rules:
+    # Clearing managedFields would give a declared record back to enrollment.
     - expression: >-
-        {{ $enrolled }} || (request.operation == 'UPDATE' &&
+        {{ $enrolled }} || (request.operation == 'UPDATE' && !{{ include "fission-tenancy.enrolled" "object" }} &&
         {{ include "fission-tenancy.same" (list "?spec" "metadata.?labels" "metadata.?annotations") }})
       message: the tenant controller may create, edit and delete only enrolled records
     - expression: >-

@@ -4,12 +4,20 @@
 system:serviceaccount:{{ .Release.Namespace }}:tenant-controller
 {{- end }}
 
-{{/* The rule that keeps the controller out of protected namespaces, given (list $ NAMESPACE-EXPRESSION). */}}
+{{/*
+The rule that keeps the controller out of protected namespaces, given (list $ NAMESPACE-EXPRESSION).
+With (list $ "revocable" NAMESPACE-EXPRESSION) it may still delete what it made before the namespace was protected.
+*/}}
 {{- define "fission-tenancy.unprotected" }}
 {{- $chart := first . }}
 {{- $names := concat (list $chart.Release.Namespace $chart.Values.fission.namespace) ($chart.Values.security.protectedNamespaces | default list) }}
     - expression: >-
         !{{ last . }}.startsWith('kube-') && !({{ last . }} in {{ $names | uniq | sortAlpha | toJson }})
+        {{- if has "revocable" (rest .) }} || (request.operation == 'DELETE' && (
+        oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('') == 'fission-tenancy' ||
+        oldObject.metadata.?labels[?'tenancy.fission.io/tenant'].hasValue() ||
+        oldObject.metadata.?annotations[?'tenancy.fission.io/tenant'].hasValue()))
+        {{- end }}
       message: the tenant controller may not write to a protected namespace (kube-*, Fission's, its own, or one in the chart value security.protectedNamespaces)
 {{- end }}
 

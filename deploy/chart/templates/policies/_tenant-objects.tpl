@@ -11,7 +11,7 @@
       resources: [networkpolicies]
       operations: [CREATE, UPDATE, DELETE]
   rules:
-    {{- include "fission-tenancy.unprotected" (list . "request.namespace") }}
+    {{- include "fission-tenancy.unprotected" (list . "revocable" "request.namespace") }}
     {{- include "fission-tenancy.owned" . }}
     - expression: >-
         object == null || (
@@ -39,7 +39,7 @@
       resources: [rolebindings]
       operations: [CREATE, UPDATE, DELETE]
   rules:
-    {{- include "fission-tenancy.unprotected" (list . "request.namespace") }}
+    {{- include "fission-tenancy.unprotected" (list . "revocable" "request.namespace") }}
     {{- include "fission-tenancy.owned" . }}
     - expression: >-
         object == null || (object.roleRef.kind == 'ClusterRole' &&
