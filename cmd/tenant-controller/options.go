@@ -92,7 +92,32 @@ func parseOptions(args []string, lookupEnv func(string) (string, bool)) (*option
 		o.config.ExternalComponents[i] = strings.TrimSpace(name)
 	}
 	o.config.ExternalComponents = slices.DeleteFunc(o.config.ExternalComponents, func(name string) bool { return name == "" })
-	return o, errors.Join(o.readStaticList(lookupEnv), o.check(), refuseZeros(flags), o.config.Validate())
+	return o, errors.Join(o.readStaticList(lookupEnv), o.check(), refuseZeros(flags), nameFlags(o.config.Validate()))
+}
+
+// settingFlags gives the flag of each setting, as Config.Validate calls it.
+var settingFlags = map[string]string{
+	"namespace":                   "namespace",
+	"Fission namespace":           "fission-namespace",
+	"enrollment removal strategy": "enrollment-removal-strategy",
+	"removed retention":           "removed-retention",
+	"external component":          "external-components",
+	"external removal timeout":    "external-removal-timeout",
+	"retry interval":              "retry-interval",
+	"resync interval":             "resync-interval",
+	"number of workers":           "workers",
+}
+
+// nameFlags rewords the lines of an error of Config.Validate for somebody who typed flags.
+func nameFlags(err error) error {
+	if err == nil {
+		return nil
+	}
+	text := "\n" + err.Error()
+	for setting, flag := range settingFlags {
+		text = strings.ReplaceAll(text, "\ninvalid "+setting+" ", "\ninvalid --"+flag+" ")
+	}
+	return errors.New(text[1:])
 }
 
 // readStaticList leaves the list nil only where neither the flag nor the variable is set.
