@@ -15,7 +15,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"go.uber.org/goleak"
 	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
 	"go.uber.org/zap/zaptest/observer"
+
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cache"
 )
 
 // state is a readiness that a test sets. The empty cause is ready.
@@ -77,6 +80,19 @@ func TestMonitorBoundsAnOutageWhoseTextKeepsChanging(t *testing.T) {
 			t.Errorf("logged %d lines, want %d", logs.Len(), maxCauses)
 		}
 	})
+}
+
+func TestASlowStartIsNoError(t *testing.T) {
+	for cause, want := range map[error]zapcore.Level{cache.ErrSyncing: zap.InfoLevel, io.EOF: zap.ErrorLevel} {
+		core, logs := observer.New(zap.InfoLevel)
+		synctest.Test(t, func(t *testing.T) {
+			go Monitor(t.Context(), func() error { return cause }, func(bool) {}, zap.New(core))
+			time.Sleep(2 * grace)
+		})
+		if got := logs.All(); len(got) != 1 || got[0].Level != want {
+			t.Errorf("%v: logged %v, want one line at %s", cause, got, want)
+		}
+	}
 }
 
 func TestServe(t *testing.T) {

@@ -2,11 +2,14 @@ package health
 
 import (
 	"context"
+	"errors"
 	"regexp"
 	"time"
 
 	"go.uber.org/zap"
 	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cache"
 )
 
 const (
@@ -67,5 +70,9 @@ func (m *monitor) observe(err error) {
 	}
 	m.saidReady = false
 	m.logged.Insert(cause)
-	m.log.Error("Not ready", zap.String("cause", err.Error()))
+	level := zap.ErrorLevel
+	if errors.Is(err, cache.ErrSyncing) {
+		level = zap.InfoLevel
+	}
+	m.log.Log(level, "Not ready", zap.String("cause", err.Error()))
 }
