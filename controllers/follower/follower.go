@@ -33,6 +33,7 @@ type Follower struct {
 	mu          sync.Mutex
 	facts       map[string]facts
 	started     bool
+	listed      bool // the tenants were read once, or there is no CRD and so none to read
 	ready       bool
 	subscribers []*dispatch.Subscriber // nil until Run
 
@@ -57,13 +58,14 @@ func (f *Follower) Resolver() *resolver.Resolver { return f.resolver }
 // Instance returns the name of this process in reports.
 func (f *Follower) Instance() string { return f.config.Instance }
 
-// Ready is for a readiness probe. It turns true, for good, once Run has had a
-// result from every subscriber for every tenant. A failure is a result too, so
-// that one broken tenant keeps no process from serving the others.
+// Ready is for a readiness probe. It turns true, for good, once the tenants have
+// been listed and Run has had a result from every subscriber for each. A failure
+// is a result too, so that one broken tenant keeps no process from serving the
+// others. A cluster without the TenantNamespace CRD has only the static ones.
 func (f *Follower) Ready() bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.ready = f.ready || (f.subscribers != nil && !slices.ContainsFunc(f.subscribers, (*dispatch.Subscriber).Adding))
+	f.ready = f.ready || (f.listed && f.subscribers != nil && !slices.ContainsFunc(f.subscribers, (*dispatch.Subscriber).Adding))
 	return f.ready
 }
 

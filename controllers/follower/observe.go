@@ -32,6 +32,7 @@ func (f *Follower) depart(record *v1alpha1.TenantNamespace) {
 
 // observeAll observes every name that is in the lists or was known before, and returns them. The caller holds mu.
 func (f *Follower) observeAll(namespaceList []*corev1.Namespace, recordList []*v1alpha1.TenantNamespace) sets.Set[string] {
+	f.listed = true
 	namespaces, records := byName(namespaceList), byName(recordList)
 	names := sets.KeySet(f.facts).Union(sets.KeySet(namespaces)).Union(sets.KeySet(records))
 	for name := range names {

@@ -1,7 +1,6 @@
 package follower
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -52,12 +51,20 @@ func (f *Follower) list(ctx context.Context) error {
 	}
 	records, err := listwatch.ListLive[*v1alpha1.TenantNamespace](ctx, recordSource)
 	if err != nil {
+		f.excuseMissingCRD(err)
 		return err
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.observeAll(namespaces, records)
 	return nil
+}
+
+// excuseMissingCRD takes the error of reading the records. After any other, there may be tenants that are not known.
+func (f *Follower) excuseMissingCRD(err error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.listed = f.listed || apierrors.IsNotFound(err)
 }
 
 // watch observes the cluster until ctx ends.
@@ -102,7 +109,11 @@ func (f *Follower) watchIfSynced(ctx context.Context) error {
 	}()
 	syncCtx, cancel := context.WithTimeout(ctx, f.config.CallTimeout)
 	defer cancel()
-	if err := cmp.Or(namespaces.WaitForSync(syncCtx), records.WaitForSync(syncCtx)); err != nil {
+	if err := namespaces.WaitForSync(syncCtx); err != nil {
+		return err
+	}
+	if err := records.WaitForSync(syncCtx); err != nil {
+		f.excuseMissingCRD(err)
 		return err
 	}
 

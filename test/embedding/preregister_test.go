@@ -53,6 +53,8 @@ func TestFailedPreRegistrationGoesOnWithTheStaticNamespaces(t *testing.T) {
 	for name, fault := range map[string]faultproxy.Fault{
 		"refused": faultproxy.Status(http.StatusForbidden, "not today"),
 		"hung":    faultproxy.Hang(),
+		"down":    faultproxy.Status(http.StatusServiceUnavailable, "not now"),
+		"no-crd":  faultproxy.Status(http.StatusNotFound, "no such resource"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			static, labelled := createNamespace(t, name+"-static", nil), createNamespace(t, name+"-labelled", managed)
@@ -70,9 +72,12 @@ func TestFailedPreRegistrationGoesOnWithTheStaticNamespaces(t *testing.T) {
 			p.start(t, subscriber)
 			unread := call{"add", component.Tenant{Namespace: static.Namespace}}
 			subscriber.waitCalls(t, static.Namespace, unread)
+			waitEqual(t, "a failed watch", true, func() bool { return p.logs.FilterMessageSnippet("Cannot watch").Len() > 0 })
+			waitEqual(t, "Ready before any list", name == "no-crd", p.Ready)
 
 			lift()
 			subscriber.waitCalls(t, labelled.Namespace, call{"add", labelled})
+			waitEqual(t, "Ready", true, p.Ready)
 			subscriber.waitCalls(t, static.Namespace, unread)
 		})
 	}
