@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,7 +28,8 @@ type Config struct {
 	// Logger gets the log, and reaches subscribers as klog.FromContext. Nil discards it.
 	Logger *zap.Logger
 
-	// StaticNamespaces are served whatever their records say.
+	// StaticNamespaces are served whatever their records say. One that can never
+	// be a tenant is dropped with a warning.
 	StaticNamespaces []string
 	// FissionNamespace and ControllerNamespace are never tenants. The defaults
 	// are fission and fission-tenancy.
@@ -78,11 +80,14 @@ func instanceOn(host string) string {
 func (c *Config) complete() error {
 	c.setDefaults()
 	static, err := marks.ParseList(strings.Join(c.StaticNamespaces, ","))
-	c.StaticNamespaces = static
+	c.StaticNamespaces = slices.DeleteFunc(static, func(namespace string) bool {
+		refusal := marks.Refusal(namespace, c.FissionNamespace, c.ControllerNamespace)
+		if refusal != nil {
+			c.Logger.Warn("Ignoring a static namespace", zap.String("namespace", namespace), zap.Error(refusal))
+		}
+		return refusal != nil
+	})
 	problems := []error{err, checkLabel("Instance", c.Instance)}
-	for _, namespace := range static {
-		problems = append(problems, marks.Refusal(namespace, c.FissionNamespace, c.ControllerNamespace))
-	}
 	if c.LeaseNamespace != "" {
 		problems = append(problems, checkLabel("LeaseNamespace", c.LeaseNamespace))
 	}

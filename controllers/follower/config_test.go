@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"go.uber.org/zap"
+	"go.uber.org/zap/zaptest/observer"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/kubernetes/fake"
 
@@ -24,8 +26,6 @@ func TestNewNamesWhatIsWrong(t *testing.T) {
 	for want, config := range map[string]Config{
 		"Kube and Tenancy":       {},
 		`"Team_A"`:               withClients(Config{StaticNamespaces: []string{"Team_A"}}),
-		`"kube-system"`:          withClients(Config{StaticNamespaces: []string{"kube-system"}}),
-		`"faas"`:                 withClients(Config{StaticNamespaces: []string{"faas"}, FissionNamespace: "faas"}),
 		`Instance "a.b"`:         withClients(Config{Instance: "a.b"}),
 		`LeaseNamespace "a b"`:   withClients(Config{LeaseNamespace: "a b"}),
 		"LeaseDuration of 500ms": withClients(Config{LeaseDuration: time.Second / 2}),
@@ -38,12 +38,19 @@ func TestNewNamesWhatIsWrong(t *testing.T) {
 }
 
 func TestTheStaticListReadsAsACleanOne(t *testing.T) {
-	f, err := New(withClients(Config{StaticNamespaces: strings.Split(" b, a,,b\n,", ",")}))
+	core, logs := observer.New(zap.WarnLevel)
+	static := strings.Split(" b, a,,b\n,faas,kube-system", ",")
+	f, err := New(withClients(Config{StaticNamespaces: static, FissionNamespace: "faas", Logger: zap.New(core)}))
 	if err != nil {
 		t.Fatal(err)
 	}
 	if got := f.Resolver().Snapshot(); !slices.Equal(got, []string{"a", "b"}) {
 		t.Errorf("the resolver holds %q", got)
+	}
+	for _, refused := range []string{"faas", "kube-system"} {
+		if logs.FilterField(zap.String("namespace", refused)).Len() != 1 {
+			t.Errorf("there is no warning of %s", refused)
+		}
 	}
 }
 
