@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
@@ -78,6 +79,23 @@ func (f facts) provisioned() bool {
 	status := f.record.Status
 	underWay := slices.ContainsFunc(status.Conditions, func(c metav1.Condition) bool { return c.Reason == v1alpha1.ReasonProvisioning })
 	return status.ObservedGeneration == f.record.Generation && status.NamespaceUID == f.namespace.UID && !underWay
+}
+
+// conditionOf has the components that the controller grants access to.
+var conditionOf = map[string]string{
+	v1alpha1.ComponentExecutor:   v1alpha1.ConditionExecutorReady,
+	v1alpha1.ComponentRouter:     v1alpha1.ConditionRouterReady,
+	v1alpha1.ComponentBuilderMgr: v1alpha1.ConditionBuilderMgrReady,
+}
+
+// blocked reports whether the controller has yet to finish its own part for a component.
+func (f facts) blocked(component string) bool {
+	if f.record == nil {
+		return false
+	}
+	condition := meta.FindStatusCondition(f.record.Status.Conditions, conditionOf[component])
+	return condition != nil && condition.Status != metav1.ConditionTrue &&
+		condition.Reason != v1alpha1.ReasonWaitingForReport && condition.Reason != v1alpha1.ReasonReportedFailure
 }
 
 func leaving(record *v1alpha1.TenantNamespace) bool {

@@ -79,6 +79,9 @@ func (f *Follower) pursue(name string, goal dispatch.Goal) {
 		f.resolver.Remove(name)
 	}
 	for _, subscriber := range f.subscribers {
-		subscriber.Set(name, goal)
+		// The repair of a component's access changes its goal, which ends its backoff.
+		own := goal
+		own.Granted = goal.Granted && !f.facts[name].blocked(subscriber.Name())
+		subscriber.Set(name, own)
 	}
 }

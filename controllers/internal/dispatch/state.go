@@ -28,7 +28,7 @@ type Goal struct {
 	Action Action
 	// UID is the namespace's. It is empty for a static one that could not be read.
 	UID types.UID
-	// Granted means that the controller has had its turn to grant access.
+	// Granted means that the controller has had its turn to grant access, and nothing stood in its way.
 	Granted bool
 	// Unfinished calls Remove even where this process never called Add: an earlier one may have.
 	Unfinished bool
