@@ -46,8 +46,15 @@ func (e *Executor) adopt(ctx context.Context, namespace string) (adoption, error
 	return adoption{passedOver: passedOver}, nil
 }
 
+// cleanUp leaves a workload with requests under way to a later resync.
 func (e *Executor) cleanUp(ctx context.Context, adopted adoption) error {
-	return forEach(adopted.passedOver, func(w workload) error { return w.delete(ctx) })
+	return forEach(adopted.passedOver, func(w workload) error {
+		reaper := e.reaperOf(w.GetNamespace())
+		if reaper == nil || !reaper.claimUnused(w) {
+			return nil
+		}
+		return reaper.deleteClaimed(ctx, w)
+	})
 }
 
 // replicated reports whether a workload is a pod that goes with its Deployment. Deleted alone, it would be made again.

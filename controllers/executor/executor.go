@@ -145,6 +145,13 @@ func (e *Executor) startReaper(ctx context.Context, namespace string) {
 	}
 }
 
+// reaperOf is nil for a namespace that is not followed.
+func (e *Executor) reaperOf(namespace string) *reaper {
+	e.mu.RLock()
+	defer e.mu.RUnlock()
+	return e.reapers[namespace]
+}
+
 func (e *Executor) checkTenant(namespace string) error {
 	if !e.config.Resolver.Has(namespace) {
 		return fmt.Errorf("namespace %s is not in the tenant set", namespace)

@@ -89,6 +89,27 @@ func TestALaggingCacheIsNoGroundForADeletion(t *testing.T) {
 	})
 }
 
+func TestCleanupWaitsForRequests(t *testing.T) {
+	withExecutor(t, nil, func(t *testing.T, f *fixture) {
+		fakesource.Must(t, f.Add, team)
+		pod := specialisedPod("it", previous, "functionUid=gone")
+		if err := f.kube.Tracker().Add(pod); err != nil {
+			t.Fatal(err)
+		}
+		done, _ := f.Use(pod)
+		f.expectWrites(t)
+		fakesource.Must(t, f.Resync, team)
+		f.expectWrites(t)
+
+		done()
+		fakesource.Must(t, f.Resync, team)
+		f.expectWrites(t, "delete it")
+		if _, ok := f.Use(pod); ok {
+			t.Error("Use took the deleted pod")
+		}
+	})
+}
+
 func TestWritesStopWhenTheNamespaceLeavesTheResolver(t *testing.T) {
 	workloads := []runtime.Object{specialisedPod("wanted", previous, "functionUid=hello"), specialisedPod("stale", previous, "functionUid=gone")}
 	withExecutor(t, workloads, func(t *testing.T, f *fixture) {

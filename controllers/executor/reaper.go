@@ -26,9 +26,7 @@ const (
 // returns false, and a done that does nothing, if the workload is being reaped
 // or deleted, or its namespace is not followed: pick another, or try again.
 func (e *Executor) Use(workload metav1.Object) (done func(), ok bool) {
-	e.mu.RLock()
-	reaper := e.reapers[workload.GetNamespace()]
-	e.mu.RUnlock()
+	reaper := e.reaperOf(workload.GetNamespace())
 	if reaper == nil || going(workload) {
 		return func() {}, false
 	}
@@ -50,7 +48,7 @@ type reaper struct {
 type usage struct {
 	requests  int
 	idleSince time.Time
-	// claimed means that the reaper has chosen the workload, and no request may.
+	// claimed means that the reaper or the cleanup has chosen the workload, and no request may.
 	claimed bool
 }
 
@@ -103,11 +101,7 @@ func (r *reaper) reap(ctx context.Context) {
 	owners := r.executor.cachedOwners(r.namespace)
 	err := forEach(r.claimIdle(owners), func(w workload) error {
 		if specialised(w) {
-			err := w.delete(writeCtx)
-			if err != nil {
-				r.unclaim(w)
-			}
-			return err
+			return r.deleteClaimed(writeCtx, w)
 		}
 		defer r.unclaim(w)
 		return w.scale(writeCtx, minScale(owners.functionOf(w)))
@@ -171,6 +165,26 @@ func (r *reaper) idleTimeout(w workload, function *fissionapi.Function) time.Dur
 		return cmp.Or(r.executor.config.IdleTimeout, time.Minute)
 	}
 	return cmp.Or(r.executor.config.IdleTimeout, 2*time.Minute)
+}
+
+// claimUnused keeps requests from a workload, unless it has some.
+func (r *reaper) claimUnused(w workload) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	usage := r.usageOf(w.GetUID())
+	if usage.requests > 0 {
+		return false
+	}
+	usage.claimed = true
+	return true
+}
+
+func (r *reaper) deleteClaimed(ctx context.Context, w workload) error {
+	err := w.delete(ctx)
+	if err != nil {
+		r.unclaim(w)
+	}
+	return err
 }
 
 func (r *reaper) unclaim(w workload) {
