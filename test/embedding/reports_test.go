@@ -68,6 +68,17 @@ func TestReplicasDoNotOverwriteEachOther(t *testing.T) {
 	waitReports(t, "replicas", "router/one=Ready", "router/two=Ready")
 	env.WaitPhase(t, "replicas", v1alpha1.PhaseActive)
 
+	// An edit leaves the tenant Active while the reports catch up.
+	neighbour, unavailable := faultproxy.Match{Tenant: "replicas-neighbour"}, faultproxy.Status(http.StatusServiceUnavailable, "not now")
+	liftOne, liftTwo := one.proxy.Inject(neighbour, unavailable), two.proxy.Inject(neighbour, unavailable)
+	testenv.Update(t, env.Tenants(), "replicas-neighbour", func(record *v1alpha1.TenantNamespace) { record.Spec.DeletionProtection = true })
+	env.WaitFor(t, "replicas-neighbour", "the edit to be seen", func(record *v1alpha1.TenantNamespace) bool {
+		return record.Status.ObservedGeneration == record.Generation && record.Status.Phase == v1alpha1.PhaseActive
+	})
+	liftOne()
+	liftTwo()
+	testenv.Update(t, env.Tenants(), "replicas-neighbour", func(record *v1alpha1.TenantNamespace) { record.Spec.DeletionProtection = false })
+
 	// Access goes only when every replica has let go.
 	failing.Store(true)
 	testenv.Update(t, env.Tenants(), "replicas", offboarded)

@@ -13,7 +13,7 @@ import (
 const maxReportedCause = 1024
 
 // Serving is nil if a component's processes report that they serve the tenant.
-// Once that has held, a replica that is just starting does not undo it.
+// Once that has held, neither a replica that is just starting nor an edit of the spec undoes it.
 func (i *Instances) Serving(ctx context.Context, p *pass.Pass, component string, held bool) error {
 	return i.await(ctx, p, component, v1alpha1.ReportReady, held)
 }
@@ -23,14 +23,14 @@ func (i *Instances) Stopped(ctx context.Context, p *pass.Pass, component string)
 	return i.await(ctx, p, component, v1alpha1.ReportRemoved, false)
 }
 
-func (i *Instances) await(ctx context.Context, p *pass.Pass, component string, state v1alpha1.ReportState, oneIsEnough bool) error {
+func (i *Instances) await(ctx context.Context, p *pass.Pass, component string, state v1alpha1.ReportState, held bool) error {
 	alive, err := i.current(ctx)
 	if err != nil {
 		return err
 	}
 	reported := map[string]bool{}
 	for _, report := range p.Record.Status.Reports {
-		if _, counts := alive[report.Instance]; !counts || report.Component != component || !isCurrent(p, report) {
+		if _, counts := alive[report.Instance]; !counts || report.Component != component || !speaksFor(p, report, held) {
 			continue
 		}
 		if report.State == v1alpha1.ReportFailed {
@@ -45,7 +45,7 @@ func (i *Instances) await(ctx context.Context, p *pass.Pass, component string, s
 		return reported[instance] || !slices.Contains(alive[instance], component)
 	})
 	switch {
-	case len(reported) > 0 && (oneIsEnough || len(silent) == 0):
+	case len(reported) > 0 && (held || len(silent) == 0):
 		return nil
 	case len(silent) > 0:
 		return outcome.Wait(v1alpha1.ReasonWaitingForReport, "The %s has not reported %s from: %s. Check the log of that process.", component, state, outcome.Names(silent))
@@ -54,10 +54,13 @@ func (i *Instances) await(ctx context.Context, p *pass.Pass, component string, s
 	}
 }
 
-func isCurrent(p *pass.Pass, report v1alpha1.Report) bool {
+func speaksFor(p *pass.Pass, report v1alpha1.Report, held bool) bool {
 	// A process that never added the tenant knows no UID for it.
 	sameNamespace := report.NamespaceUID == p.Namespace.UID || report.State == v1alpha1.ReportRemoved
-	return sameNamespace && report.ObservedGeneration == p.Record.Generation
+	behind := p.Record.Generation - report.ObservedGeneration
+	// The tenant was served one generation ago and is to be served now, which leaves no room for an offboarding.
+	stillServed := held && behind == 1 && report.State == v1alpha1.ReportReady && p.Before.ObservedGeneration >= report.ObservedGeneration
+	return sameNamespace && (behind == 0 || stillServed)
 }
 
 // Kept returns the record's reports without those of processes that are gone.
