@@ -3,6 +3,7 @@ package soak
 import (
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"strings"
 	"testing"
@@ -67,18 +68,52 @@ func TestTheChecksCatchABrokenController(t *testing.T) {
 	})
 
 	kube := kubernetes.NewForConfigOrDie(r.replicas[0].proxy.Config(env.Plane.Config()))
-	testenv.Must(t, errorOf(kube.CoreV1().Namespaces().Watch(t.Context(), metav1.ListOptions{ResourceVersion: "0"})))
-	testenv.Eventually(t, "the checks to catch a leaked watch", func() error { return mentions(r.checkLeaks(t.Context()), "leaks") })
+	r.provokeLeaks(t, kube)
+	r.provokeNoise(t, kube)
+}
 
+// provokeLeaks holds things open in the replicas' name. kube goes through the first one's proxy.
+func (r *run) provokeLeaks(t *testing.T, kube kubernetes.Interface) {
+	catches := func(want string) {
+		testenv.Eventually(t, "the checks to say "+want, func() error { return mentions(r.checkLeaks(t.Context()), want) })
+	}
+	for _, replica := range r.replicas {
+		holdConnections(t, replica.address, 5*goroutineSlack) // A goroutine serves each.
+	}
+	catches("leaks goroutines")
+
+	holdConnections(t, kube.Discovery().RESTClient().Get().URL().Host, connectionSlack+1)
+	catches("leaks connections")
+
+	testenv.Must(t, errorOf(kube.CoreV1().Namespaces().Watch(t.Context(), metav1.ListOptions{ResourceVersion: "0"})))
+	catches("is open twice")
+}
+
+func holdConnections(t *testing.T, address string, count int) {
+	for range count {
+		connection, err := new(net.Dialer).DialContext(t.Context(), "tcp", address)
+		testenv.Must(t, err)
+		t.Cleanup(func() { _ = connection.Close() })
+	}
+}
+
+// provokeNoise makes requests and opens watches for as long as the check of silence listens.
+func (r *run) provokeNoise(t *testing.T, kube kubernetes.Interface) {
 	silence := make(chan error, 1)
-	go func() { silence <- r.checkSilence(t.Context()) }()
+	go func() { silence <- r.checkSilence(t.Context(), silentPeriod) }()
 	testenv.Eventually(t, "the check of silence to end", func() error {
+		watch, err := kube.CoreV1().Nodes().Watch(t.Context(), metav1.ListOptions{ResourceVersion: "0"})
+		if err != nil {
+			return err
+		}
+		watch.Stop()
 		if _, err := kube.Discovery().ServerVersion(); err != nil || len(silence) == 0 {
 			return errors.Join(err, errors.New("it still listens"))
 		}
 		return nil
 	})
-	testenv.Must(t, mentions(<-silence, "not silent"))
+	finding := <-silence
+	testenv.Must(t, errors.Join(mentions(finding, "not silent"), mentions(finding, "keeps opening a watch")))
 }
 
 func (t *tenant) script(test *testing.T, names []string) {

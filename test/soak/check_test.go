@@ -182,6 +182,9 @@ func (t *tenant) stopped(o *observation) bool { return !t.served(o) && o.outcome
 func (t *tenant) checkTrigger(o *observation, object *fission.Trigger) {
 	ref, saved := string(object.Spec.FunctionRef), object.Annotations[v1alpha1.AnnotationParkedFunctionRef]
 	intact := ref == functionRef(t.route)
+	for key := range object.Annotations {
+		o.require(!t.served(o) || !strings.HasPrefix(key, v1alpha1.GroupName+"/"), "the user's %s was left changed: it has %s", trigger, key)
+	}
 	parked := !intact && saved == functionRef(t.route)
 	o.require(intact && saved == "" || !t.served(o) && (intact || parked), "the user's %s was left changed: %s, saved %s", trigger, ref, saved)
 	o.require(parked || o.outcome != offboarded, "%s still routes", trigger)

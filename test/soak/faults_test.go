@@ -46,9 +46,9 @@ type chaos struct {
 }
 
 // torment inflicts every fault once, in random order, and goes on with the passing
-// ones until the users have finished. Every third round spares the processes, so that leaks add up.
+// ones until the users have finished. Every other round spares the processes, so that leaks add up.
 func (r *run) torment(ctx context.Context, round int, finished func() bool) error {
-	c := &chaos{run: r, random: r.source(-1 - round), hurried: round%3 == 0}
+	c := &chaos{run: r, random: r.source(-1 - round), hurried: !isLong() || round%4 == 2}
 	for pass := 0; ; pass++ {
 		deck := slices.Clone(faults)
 		c.random.Shuffle(len(deck), func(i, j int) { deck[i], deck[j] = deck[j], deck[i] })
@@ -56,7 +56,7 @@ func (r *run) torment(ctx context.Context, round int, finished func() bool) erro
 			if pass > 0 && finished() {
 				return nil
 			}
-			if f.fatal && (round%3 == 2 || pass%4 > 0) {
+			if f.fatal && (round%2 == 1 || pass%4 > 0) {
 				continue
 			}
 			r.tally.add(f.name)

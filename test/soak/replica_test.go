@@ -23,9 +23,10 @@ import (
 )
 
 const (
-	resyncInterval = time.Second
+	retryInterval = time.Second
 	// silentPeriod spans a resync and a retry, which must make no request either.
-	silentPeriod = 3 * resyncInterval
+	silentPeriod     = 3 * retryInterval
+	longSilentPeriod = 15 * time.Second
 	// Goroutines and connections come and go with scrapes and renewals, by up to these numbers.
 	goroutineSlack, connectionSlack = 10, 2
 	goroutinesPerWatch              = 5
@@ -36,6 +37,14 @@ var (
 	crash     = regexp.MustCompile(`(?mi)^.*(panic|fatal error).*$`)
 )
 
+// resyncInterval is too long, for even seeds, to make up for a lost wake-up.
+func resyncInterval(seed uint64) time.Duration {
+	if seed%2 == 0 {
+		return time.Hour
+	}
+	return retryInterval
+}
+
 // replica is a tenant-controller process behind a proxy of its own. Like a pod, it is started again whenever it ends.
 type replica struct {
 	proxy   *faultproxy.Proxy
@@ -43,7 +52,7 @@ type replica struct {
 	process atomic.Pointer[subprocess.Process]
 }
 
-func startReplica(t *testing.T, name string) *replica {
+func startReplica(t *testing.T, name string, resync time.Duration) *replica {
 	r := &replica{proxy: env.Proxy(t), address: testenv.FreeAddress(t)}
 	log := filepath.Join(logFolder, name+".log")
 	testenv.Must(t, errors.Join(os.MkdirAll(logFolder, 0o750), os.RemoveAll(log)))
@@ -51,8 +60,8 @@ func startReplica(t *testing.T, name string) *replica {
 		"--kubeconfig=" + testenv.Kubeconfig(t, r.proxy.Config(env.ControllerConfig(t))),
 		"--http-address=" + r.address,
 		"--leader-elect",
-		"--retry-interval=" + resyncInterval.String(),
-		"--resync-interval=" + resyncInterval.String(),
+		"--retry-interval=" + retryInterval.String(),
+		"--resync-interval=" + resync.String(),
 	}
 	start := func() error {
 		process, err := subprocess.Start(env.Command(program, flags...), log)
@@ -136,7 +145,7 @@ func (r *run) peak(ctx context.Context) (most usage, err error) {
 func (r *run) measureIdle(ctx context.Context) error {
 	return await(ctx, "the replicas to start", func() (err error) {
 		if _, err = r.peak(ctx); err == nil {
-			err = r.checkSilence(ctx)
+			err = r.checkSilence(ctx, silentPeriod)
 		}
 		if err == nil {
 			r.idle, err = r.peak(ctx)
@@ -157,28 +166,48 @@ func (r *run) checkLeaks(ctx context.Context) error {
 		}
 	}
 	held, err := r.peak(ctx)
+	if err != nil {
+		return err
+	}
 	goroutines := r.idle.goroutines + goroutinesPerWatch*(held.watches-r.idle.watches) + goroutineSlack
-	if err == nil && (held.goroutines > goroutines || held.connections > r.idle.connections+connectionSlack) {
-		err = fmt.Errorf("a replica leaks: it holds %+v, and began with %+v", held, r.idle)
+	bound := func(what string, count, most int) error {
+		if count > most {
+			return fmt.Errorf("a replica leaks %s: it holds %+v, and began with %+v", what, held, r.idle)
+		}
+		return nil
+	}
+	return errors.Join(bound("goroutines", held.goroutines, goroutines), bound("connections", held.connections, r.idle.connections+connectionSlack))
+}
+
+// checkSilence allows a replica only its Lease, and to renew its watches.
+func (r *run) checkSilence(ctx context.Context, period time.Duration) error {
+	for _, replica := range r.replicas {
+		replica.proxy.Reset()
+	}
+	err := sleep(ctx, period)
+	noise := faultproxy.Match{If: func(request faultproxy.Request) bool { return request.Resource != "leases" && request.Verb != "watch" }}
+	for _, replica := range r.replicas {
+		if requests := replica.proxy.Requests(noise); len(requests) > 0 {
+			err = errors.Join(err, fmt.Errorf("the controller is not silent: %d requests in %s, such as %v", len(requests), period, requests[:min(10, len(requests))]))
+		}
+		// A watch lasts for minutes, so none needs to be renewed twice.
+		if watch, found := repeated(replica.proxy.Requests(faultproxy.Match{Verb: "watch"})); found {
+			err = errors.Join(err, fmt.Errorf("the controller keeps opening a watch: %s, twice in %s", watch, period))
+		}
 	}
 	return err
 }
 
-// checkSilence allows a replica only its Lease, and to renew its watches.
-func (r *run) checkSilence(ctx context.Context) error {
-	for _, replica := range r.replicas {
-		replica.proxy.Reset()
-	}
-	noise := faultproxy.Match{If: func(request faultproxy.Request) bool { return request.Resource != "leases" && request.Verb != "watch" }}
-	if err := sleep(ctx, silentPeriod); err != nil {
-		return err
-	}
-	for _, replica := range r.replicas {
-		if requests := replica.proxy.Requests(noise); len(requests) > 0 {
-			return fmt.Errorf("the controller is not silent: %d requests in %s, such as %v", len(requests), silentPeriod, requests[:min(10, len(requests))])
+// repeated finds a request that was made twice, whatever the answers.
+func repeated(requests []faultproxy.Request) (faultproxy.Request, bool) {
+	seen := map[faultproxy.Request]bool{}
+	for _, request := range requests {
+		if request.Time, request.Code = (time.Time{}), 0; seen[request] {
+			return request, true
 		}
+		seen[request] = true
 	}
-	return nil
+	return faultproxy.Request{}, false
 }
 
 func (r *run) checkCrashes() error {

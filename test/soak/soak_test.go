@@ -19,7 +19,7 @@ import (
 )
 
 var (
-	operationsFlag = flag.Int("operations", 60, "how many operations to run")
+	operationsFlag = flag.Int("operations", shortRun, "how many operations to run")
 	seedFlag       = flag.Uint64("seed", 1, "the seed; 0 picks one")
 	mostTenants    = flag.Int("tenants", 40, "the most tenants that users act on at once")
 	patience       = flag.Duration("patience", 3*time.Minute, "how long any wait may take, with faults in a row")
@@ -27,6 +27,12 @@ var (
 
 // A tenant gets between these numbers of operations in a round.
 const fewestSteps, mostSteps = 8, 25
+
+// shortRun is the number of operations in `make test`.
+const shortRun = 60
+
+// isLong says whether there is time for the slow faults and checks.
+func isLong() bool { return *operationsFlag > shortRun }
 
 var env *testenv.Env
 
@@ -44,7 +50,7 @@ func TestSoak(t *testing.T) {
 		seed = 1 + rand.Uint64N(1e9)
 	}
 	again := fmt.Sprintf("make soak SEED=%d OPERATIONS=%d ARGS=-tenants=%d", seed, *operationsFlag, *mostTenants)
-	t.Log(again)
+	t.Logf("%s (a resync every %s)", again, resyncInterval(seed))
 	r := startRun(t, seed, max(1, min(*mostTenants, *operationsFlag/fewestSteps)))
 	steps := min(mostSteps, (*operationsFlag+len(r.tenants)-1)/len(r.tenants))
 
@@ -89,7 +95,7 @@ func startRun(t *testing.T, seed uint64, tenants int) *run {
 		r.tenants = append(r.tenants, &tenant{run: r, name: fmt.Sprintf("%s%02d", prefix, i), random: r.source(i)})
 	}
 	for i := range 2 {
-		r.replicas = append(r.replicas, startReplica(t, fmt.Sprintf("%s%d", prefix, i)))
+		r.replicas = append(r.replicas, startReplica(t, fmt.Sprintf("%s%d", prefix, i), resyncInterval(seed)))
 	}
 	testenv.Must(t, r.measureIdle(t.Context()))
 	return r
@@ -122,15 +128,20 @@ func (r *run) converge(ctx context.Context) error {
 		if _, err = r.checkTenants(ctx); err != nil {
 			return err
 		}
-		if err = r.checkSilence(ctx); err != nil {
+		if err = r.checkSilence(ctx, silentPeriod); err != nil {
 			return err
 		}
 		seen, err = r.checkTenants(ctx)
 		return errors.Join(err, r.checkLeaks(ctx))
 	})
+	if err == nil && isLong() {
+		// With no second try, since a controller that is noisy now and then passes a short window in the end.
+		err = r.checkSilence(ctx, longSilentPeriod)
+	}
 	if err != nil {
 		return err
 	}
+	r.witness.converged()
 	for i, t := range r.tenants {
 		t.learn(seen[i])
 	}

@@ -45,6 +45,8 @@ type testimony struct {
 	announced map[string]int
 	// activeIn is the UID of the namespace while the status is Active.
 	activeIn types.UID
+	// tornDown says whether the status is Removed, other than by a release.
+	tornDown bool
 	trail    []string
 }
 
@@ -91,6 +93,25 @@ func (w *witness) expectLoss(tenant, id string) (retract func()) {
 	}
 	add(1)
 	return func() { add(-1) }
+}
+
+// converged ends every excuse. An edit that changed nothing has announced a loss that will never come.
+func (w *witness) converged() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, tenant := range w.tenants {
+		tenant.endExcuses()
+		clear(tenant.announced)
+	}
+}
+
+// endExcuses is for when the controller must know what users have taken away.
+func (t *testimony) endExcuses() {
+	for id, state := range t.access {
+		if state == takenAway {
+			t.access[id] = absent
+		}
+	}
 }
 
 func (w *witness) see(change controlplane.Change) {
@@ -148,11 +169,16 @@ func (w *witness) seeNamespace(tenant *testimony, namespace *corev1.Namespace) (
 
 func (w *witness) seeRecord(tenant *testimony, stored []byte) (note string) {
 	var record v1alpha1.TenantNamespace
-	before := tenant.activeIn
-	if tenant.activeIn = ""; json.Unmarshal(stored, &record) != nil {
+	before, wasTornDown := tenant.activeIn, tenant.tornDown
+	if tenant.activeIn, tenant.tornDown = "", false; json.Unmarshal(stored, &record) != nil {
 		return "deleted"
 	}
 	status := record.Status
+	// Only the turn counts: the status stays Removed while the controller grants access anew.
+	tenant.tornDown = status.Phase == v1alpha1.PhaseRemoved && status.Reason != v1alpha1.ReasonReleased
+	if tenant.tornDown && !wasTornDown {
+		tenant.endExcuses()
+	}
 	if status.Phase == v1alpha1.PhaseActive {
 		tenant.activeIn = status.NamespaceUID
 	}
