@@ -34,13 +34,16 @@ func Detect(namespace string, deployments []*appsv1.Deployment, daemonSets []*ap
 		pod := environment{&deployment.Spec.Template.Spec}
 		workload := deploymentWorkload(deployment)
 		found.Workloads = append(found.Workloads, workload)
+		if made := deployment.CreationTimestamp.Time; made.After(found.Newest) {
+			found.Newest = made
+		}
 		switch deployment.Name {
 		case v1alpha1.ComponentExecutor:
 			found.readExecutor(pod, deployment.Labels["chart"])
 		case Storage:
-			// Fission prunes unless the variable parses as false.
+			// Fission prunes unless the variable parses as false. With no replicas it is only a restart away from that.
 			enabled, err := strconv.ParseBool(pod.value("PRUNE_ENABLED"))
-			found.Pruner = workload.Wanted && (enabled || err != nil)
+			found.Pruner = enabled || err != nil
 		}
 	}
 	for _, daemonSet := range daemonSets {

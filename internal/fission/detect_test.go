@@ -121,7 +121,7 @@ func TestPrunes(t *testing.T) {
 		"off":           {deployment(Storage, "PRUNE_ENABLED=false"), false},
 		"listed":        {deployment(Storage, "FISSION_RESOURCE_NAMESPACES=default,team"), false},
 		"prefix listed": {deployment(Storage, "FISSION_RESOURCE_NAMESPACES=team-a"), true},
-		"no replicas":   {scaledToZero(deployment(Storage)), false},
+		"no replicas":   {scaledToZero(deployment(Storage)), true},
 		"no storagesvc": {deployment("timer"), false},
 	} {
 		if got := detect(deployment("executor"), test.storage).Prunes("team"); got != test.want {

@@ -2,6 +2,7 @@ package fission
 
 import (
 	"slices"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -33,6 +34,8 @@ type Installation struct {
 	Master Master
 	// Pruner says whether the archive pruner runs.
 	Pruner bool
+	// Newest is when the latest of its Deployments was made.
+	Newest time.Time
 	// Workloads are the Deployments and DaemonSets in Namespace, sorted by kind and name.
 	Workloads []Workload
 	// Gone names the listed namespaces that are gone or going. FindGone sets it.

@@ -127,14 +127,22 @@ func (c *controller) offboard() {
 func (c *controller) bulk(step string, total, behind *measure, done *tracker, tenants []string, change func()) {
 	defer done.stop()
 	start := time.Now()
-	change()
+	changed := make(chan struct{})
+	go func() {
+		defer close(changed)
+		change()
+	}()
 	var longest time.Duration
-	for range c.samples {
-		time.Sleep(100 * time.Millisecond) // The first pause lets the backlog form.
+	for sample := range c.samples {
+		// The newcomers are spread over the whole work. The first pause lets the backlog form.
+		for due := false; !due && !c.Failed(); due = done.count(tenants) >= sample*len(tenants)/c.samples {
+			time.Sleep(100 * time.Millisecond)
+		}
 		if longest = max(longest, c.newcomer(time.Now())); done.count(tenants) == len(tenants) {
 			break
 		}
 	}
+	<-changed
 	c.record(total, done.since(start, tenants...).Seconds())
 	c.record(behind, longest.Seconds())
 	c.rest()

@@ -4,6 +4,7 @@ package bench
 
 import (
 	"cmp"
+	"flag"
 	"fmt"
 	"math"
 	"os"
@@ -50,7 +51,7 @@ func (r *report) targets() []target {
 		against(oneMore, them, 1),
 		plain(writesPerTenant, 12),
 		against(controllerCPU, them, 0.25),
-		{*peakMemory, max(us.figure(peakMemory), us.figures[restartMemory]), 50 * mebibyte},
+		{*peakMemory, mostMemory(us), 50 * mebibyte},
 		plain(bindingRestored, 0.1),
 		plain(restartWrites, 0),
 		plain(firstAfterRestart, 1),
@@ -63,10 +64,14 @@ func (r *report) targets() []target {
 		return target{measure{name + at + ", against " + whole(float64(us.tenants)), times}, largest.perTenant(m) / us.perTenant(m), 1}
 	}
 	return append(targets,
-		target{measure{peakMemory.name + at, mebibytes}, max(largest.figure(peakMemory), largest.figures[restartMemory]), 200 * mebibyte},
+		target{measure{peakMemory.name + at, mebibytes}, mostMemory(largest), 200 * mebibyte},
 		growth("Time per tenant", allReady),
 		growth("Memory per tenant", peakMemory),
 	)
+}
+
+func mostMemory(r *result) float64 {
+	return max(r.figure(peakMemory), r.figures[restartMemory], r.figures[finalMemory])
 }
 
 // of returns a contender's results, or one that has no figures.
@@ -140,6 +145,14 @@ func describeSetting(t *testing.T) string {
 		installed = "Fission 1.27's manifests"
 	}
 	command := "make bench TENANTS=" + *tenantsFlag
+	for _, variable := range []string{manifestsVariable, bundleVariable} {
+		if os.Getenv(variable) != "" {
+			command = variable + "=... " + command
+		}
+	}
+	if *contendersFlag != flag.Lookup("contenders").DefValue {
+		command += " ARGS=-contenders=" + *contendersFlag
+	}
 	if *controllerArgs != "" || *profileFlag {
 		command += fmt.Sprintf(` ARGS='-controller-flags="%s" -profile=%t'`, *controllerArgs, *profileFlag)
 	}

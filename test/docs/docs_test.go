@@ -60,8 +60,9 @@ func anchors(page string) (slugs []string) {
 }
 
 func TestLinksLeadSomewhere(t *testing.T) {
+	code := regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
 	for _, page := range append(glob(t, "docs/*.md"), glob(t, "README.md")...) {
-		for _, link := range captures(`\]\(([^):\s]+)\)`, read(t, page)) {
+		for _, link := range captures(`\]\(([^):\s]+)\)`, code.ReplaceAllString(read(t, page), "")) {
 			file, anchor, _ := strings.Cut(link, "#")
 			target := page
 			if file != "" {

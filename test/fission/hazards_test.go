@@ -7,6 +7,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers"
+	"github.com/fission-tenancy/fission-tenancy/internal/faultproxy"
 	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
 	"github.com/fission-tenancy/fission-tenancy/internal/testenv/standin"
 )
@@ -73,4 +74,24 @@ func TestAcceptingThePruner(t *testing.T) {
 	env.StartController(t, func(c *controllers.Config) { c.AcceptArchivePruning = true })
 	env.CreateTenant(t, tenant)
 	waitAtRisk(t, tenant, v1alpha1.PhaseActive)
+}
+
+func TestAHalfInstalledFissionDoesNotPassForOneWithoutAPruner(t *testing.T) {
+	const tenant = "early"
+	install(t, standin.Options{Pruner: true})
+	c := env.StartController(t)
+	deployments := env.Kube.AppsV1().Deployments(standin.Namespace)
+	env.CreateTenant(t, tenant)
+	env.WaitReason(t, tenant, v1alpha1.PhasePending, v1alpha1.ReasonArchivePrunerEnabled)
+
+	// The executor is made anew, and storagesvc comes a moment after it.
+	testenv.Must(t, deployments.Delete(ctx, "executor", metav1.DeleteOptions{}))
+	release.Upgrade(t, func(*standin.Options) {})
+	testenv.Must(t, deployments.Delete(ctx, "storagesvc", metav1.DeleteOptions{}))
+	waitMessage(t, tenant, v1alpha1.PhasePending, v1alpha1.ReasonFissionNotFound, "storagesvc")
+	release.Upgrade(t, func(*standin.Options) {})
+	env.WaitReason(t, tenant, v1alpha1.PhasePending, v1alpha1.ReasonArchivePrunerEnabled)
+	if made := c.Proxy.Requests(faultproxy.Match{Verb: "create", Resource: "fissiontenants"}); len(made) > 0 {
+		t.Errorf("Fission was told: %v", made)
+	}
 }

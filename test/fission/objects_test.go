@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
 	"github.com/fission-tenancy/fission-tenancy/internal/testenv/standin"
@@ -160,6 +161,9 @@ func routes(t *testing.T, namespace string) (found []string) {
 	list, err := client.Triggers(namespace).List(ctx, metav1.ListOptions{})
 	testenv.Must(t, err)
 	for _, trigger := range list.Items {
+		if metav1.HasAnnotation(trigger.ObjectMeta, v1alpha1.AnnotationParkedFunctionRef) {
+			delete(trigger.Annotations, v1alpha1.AnnotationParkedOwners)
+		}
 		found = append(found, fmt.Sprintf("%s %s %v", trigger.Name, trigger.Spec.FunctionRef, trigger.Annotations))
 	}
 	return found

@@ -1,6 +1,7 @@
 package fission
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
@@ -9,8 +10,11 @@ import (
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/faultproxy"
@@ -98,9 +102,9 @@ func TestOffboarding(t *testing.T) {
 	})
 
 	populated("exact", "a trigger comes back exactly, and its owner can apply it without force", func(t *testing.T, tenant string) {
-		apply := func(weight int) {
+		apply := func(function string) {
 			manifest := fmt.Sprintf(`{apiVersion: fission.io/v1, kind: HTTPTrigger, metadata: {namespace: %s, name: canary, annotations: {note: "a/b~c <&>"}},
-  spec: {relativeurl: /canary, later: field, functionref: {type: function-weights, name: "", functionweights: {a: %d, b: 10}, later: "é<&>"}}}`, tenant, weight)
+  spec: {relativeurl: /canary, later: field, functionref: {type: function-weights, name: "", functionweights: {%s: 90, b: 10}, later: "é<&>"}}}`, tenant, function)
 			if result := env.TryKubectl(t, manifest, "apply", "--server-side", "-f", "-"); result.ExitCode != 0 {
 				t.Fatal(result.Stderr)
 			}
@@ -108,12 +112,30 @@ func TestOffboarding(t *testing.T) {
 		stored := func() string {
 			return env.Kubectl(t, "get", "--namespace", tenant, "httptrigger/canary", "-o", "jsonpath={.metadata.annotations}{.metadata.labels}{.spec}")
 		}
-		apply(90)
+		apply("a")
 		before := stored()
 		offboard(t, tenant)
 		onboardAgain(t, tenant)
 		expect(t, []string{stored()}, before)
-		apply(50)
+		apply("c")
+		expect(t, []string{stored()}, strings.Replace(before, `{"a":90,"b":10}`, `{"b":10,"c":90}`, 1))
+	})
+
+	populated("legacy", "a trigger that its CRD refuses holds up nothing else", func(t *testing.T, tenant string) {
+		invalid := apierrors.NewInvalid(schema.GroupKind{Kind: "HTTPTrigger"}, "hello", field.ErrorList{field.Invalid(field.NewPath("spec"), "/", "no root path")}).ErrStatus
+		invalid.TypeMeta = metav1.TypeMeta{APIVersion: "v1", Kind: "Status"}
+		defer c.Proxy.Inject(faultproxy.Match{Verb: "patch", Resource: "httptriggers", Namespace: tenant},
+			func(w http.ResponseWriter, _ *http.Request, _ http.Handler, _ <-chan struct{}) {
+				w.Header().Set("Content-Type", "application/json")
+				w.WriteHeader(http.StatusUnprocessableEntity)
+				_ = json.NewEncoder(w).Encode(invalid)
+			})()
+		env.SetState(t, tenant, v1alpha1.StateOffboarded)
+		waitMessage(t, tenant, v1alpha1.PhaseFailed, v1alpha1.ReasonAPIError, "HTTPTrigger hello", "no root path")
+		expect(t, access(t, tenant))
+		expect(t, workloads(t, tenant), stopped...)
+		env.DeleteTenant(t, tenant)
+		env.WaitTenantGone(t, tenant)
 	})
 
 	populated("edited", "what the user changed meanwhile wins", func(t *testing.T, tenant string) {

@@ -112,11 +112,14 @@ func TestStaticAccessMustExist(t *testing.T) {
 }
 
 func TestDeletingARecordThatIsStillServedRevokesNothing(t *testing.T) {
-	const tenant = "static-deleted"
-	installStatic(t, tenant)
+	const tenant, unlisted, waiting = "static-deleted", "static-unlisted", "static-waiting"
+	installStatic(t, tenant, unlisted, waiting)
 	env.StartController(t)
-	onboard(t, tenant)
+	for _, name := range []string{tenant, unlisted, waiting} {
+		onboard(t, name)
+	}
 	populate(t, tenant)
+	populate(t, unlisted)
 
 	env.DeleteTenant(t, tenant)
 	env.WaitTenantGone(t, tenant)
@@ -124,6 +127,23 @@ func TestDeletingARecordThatIsStillServedRevokesNothing(t *testing.T) {
 	expect(t, access(t, tenant), accounts...)
 	expect(t, workloads(t, tenant), running...)
 	expect(t, functions(t, tenant), "hello [fission.io/function-cleanup]")
+
+	// One that only old pods list is torn down.
+	list(t, tenant, waiting)
+	env.WaitReason(t, unlisted, v1alpha1.PhasePending, v1alpha1.ReasonRestartRequired)
+	env.SetState(t, unlisted, v1alpha1.StateOffboarded)
+	waitMessage(t, unlisted, v1alpha1.PhaseFailed, v1alpha1.ReasonStillServed, "old pods")
+	env.DeleteTenant(t, unlisted)
+	env.WaitTenantGone(t, unlisted)
+	expect(t, workloads(t, unlisted), stopped...)
+	expect(t, functions(t, unlisted), "hello []")
+
+	// A Fission that is missing has unlisted nobody.
+	env.SetState(t, waiting, v1alpha1.StateOffboarded)
+	waitMessage(t, waiting, v1alpha1.PhaseFailed, v1alpha1.ReasonStillServed, "FISSION_RESOURCE_NAMESPACES")
+	release.Uninstall(t)
+	waitMessage(t, waiting, v1alpha1.PhaseFailed, v1alpha1.ReasonStillServed, "executor is missing")
+	testenv.Consistently(t, moment, "nothing is revoked", func() error { return differ(access(t, waiting), accounts) })
 }
 
 func TestAListedNamespaceThatIsGoneIsAnnounced(t *testing.T) {

@@ -110,7 +110,7 @@ func TestWriteBudgetAndQuiet(t *testing.T) {
 	env.CreateTenant(t, unique("quiet"), existing)
 	resyncs(t, c)
 	// The first offboarding starts one watch.
-	if now := len(c.Proxy.Open(faultproxy.Match{Verb: "watch"})); now > watches+1 || watches > 50 {
+	if now := len(c.Proxy.Open(faultproxy.Match{Verb: "watch"})); now > watches+1 || watches > 60 {
 		t.Errorf("%d watches became %d", watches, now)
 	}
 

@@ -36,6 +36,8 @@ const (
 
 	// AnnotationParkedFunctionRef holds the spec.functionref, as JSON, that offboarding took off an HTTPTrigger.
 	AnnotationParkedFunctionRef = "tenancy.fission.io/parked-functionref"
+	// AnnotationParkedOwners holds the field managers' parts of that spec.functionref, as JSON.
+	AnnotationParkedOwners = "tenancy.fission.io/parked-owners"
 	// AnnotationParkedReplicas holds the replicas that a pool Deployment had before offboarding.
 	AnnotationParkedReplicas = "tenancy.fission.io/parked-replicas"
 )

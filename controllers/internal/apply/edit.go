@@ -28,12 +28,14 @@ func Set[V any](path string, value V) Op { return Op{Op: "add", Path: path, Valu
 // Unset removes the value at a path.
 func Unset(path string) Op { return Op{Op: "remove", Path: path} }
 
-// Annotate sets one annotation of an object that was read live. An empty value removes it.
-func Annotate(object metav1.Object, key, value string) Op {
+// Annotate sets annotations of an object that was read live. An empty value removes one.
+func Annotate(object metav1.Object, changes map[string]string) Op {
 	annotations := map[string]string{}
 	maps.Copy(annotations, object.GetAnnotations())
-	if annotations[key] = value; value == "" {
-		delete(annotations, key)
+	for key, value := range changes {
+		if annotations[key] = value; value == "" {
+			delete(annotations, key)
+		}
 	}
 	return Set("/metadata/annotations", annotations)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
 // StillServed names what would have Fission go on serving a tenant that leaves, if anything.
@@ -22,9 +23,14 @@ func (m *Membership) StillServed(ctx context.Context, p *pass.Pass) error {
 		return err
 	}
 	installation := p.Fission
-	if listing := installation.ListedBy(p.Name); len(listing) > 0 && installation.Installed() {
+	listing := installation.ListedBy(p.Name)
+	if !installation.Installed() && (len(listing) > 0 || (blames(p, blameList) && p.Record.DeletionTimestamp == nil)) {
 		return outcome.Fail(v1alpha1.ReasonStillServed,
-			"Fission still lists namespace %s in FISSION_RESOURCE_NAMESPACES of %s, and revoking its access would keep Fission from starting. Unlist it: %s",
+			blameList+"%s, as far as can be seen while its executor is missing. Install Fission again and unlist it. If Fission is gone for good, delete this record.", p.Name)
+	}
+	if len(listing) > 0 {
+		return outcome.Fail(v1alpha1.ReasonStillServed,
+			blameList+"%s in FISSION_RESOURCE_NAMESPACES of %s, and revoking its access would keep Fission from starting. Unlist it: %s",
 			p.Name, outcome.Names(listing), installation.UnlistCommand(p.Name))
 	}
 	if functions, builders := installation.PodNamespaces(metav1.NamespaceDefault); p.Name != metav1.NamespaceDefault && (p.Name == functions || p.Name == builders) {
@@ -36,19 +42,23 @@ func (m *Membership) StillServed(ctx context.Context, p *pass.Pass) error {
 			"Fission's own tenant controller enrolls namespace %[1]s by its label %[2]s. Stop that: kubectl label namespace %[1]s %[2]s=false --overwrite",
 			p.Name, fission.LabelEnabled)
 	}
-	if name, found := m.madeByOthers(p); found && p.Before.RemovalStartTime != nil && (p.TornDown() || blamed(p)) {
+	if name, found := m.madeByOthers(p); found && p.Before.RemovalStartTime != nil && (p.TornDown() || blames(p, blameTenant)) {
 		return outcome.Fail(v1alpha1.ReasonStillServed,
 			"%[1]s%[2]s was made after the tenant was removed, and has Fission serve namespace %[3]s. Onboard the tenant, or run: kubectl delete fissiontenant %[2]s",
-			blame, name, p.Name)
+			blameTenant, name, p.Name)
 	}
 	return m.awaitRestart(p)
 }
 
-// blame starts the message about a FissionTenant that came after the removal.
-const blame = kind + " "
+// The starts of the messages by which a later pass tells which source was named.
+const (
+	blameList    = "Fission still lists namespace "
+	blameOldPods = "Deployment "
+	blameTenant  = kind + " "
+)
 
-func blamed(p *pass.Pass) bool {
-	return p.Before.Reason == v1alpha1.ReasonStillServed && strings.HasPrefix(p.Before.Message, blame)
+func blames(p *pass.Pass, source string) bool {
+	return p.Before.Reason == v1alpha1.ReasonStillServed && strings.HasPrefix(p.Before.Message, source)
 }
 
 func (m *Membership) madeByOthers(p *pass.Pass) (name string, found bool) {
@@ -61,12 +71,16 @@ func (m *Membership) madeByOthers(p *pass.Pass) (name string, found bool) {
 }
 
 // awaitRestart waits for the pods that read the static list while it had the namespace.
+// A deleted record cannot wait, and no pod that starts from now on needs the access.
 func (m *Membership) awaitRestart(p *pass.Pass) error {
-	wasListed := p.Before.Served && !m.Serves(p) && (p.Before.FissionMode == v1alpha1.FissionModeStatic || p.Before.Reason == v1alpha1.ReasonStillServed)
-	for _, workload := range p.Fission.Workloads {
-		if wasListed && workload.OldPods && len(workload.Namespaces) > 0 {
+	wasListed := p.Before.FissionMode == v1alpha1.FissionModeStatic || blames(p, blameList) || blames(p, blameOldPods)
+	if !wasListed || !p.Before.Served || m.Serves(p) || p.Record.DeletionTimestamp != nil {
+		return nil
+	}
+	for _, component := range plan.Components {
+		if workload, _ := p.Fission.Deployment(component.Name); workload.OldPods {
 			return outcome.Fail(v1alpha1.ReasonStillServed,
-				"Deployment %[1]s/%[2]s no longer lists the namespace, but its old pods do. Follow it with: kubectl rollout status --namespace %[1]s deployment/%[2]s",
+				blameOldPods+"%[1]s/%[2]s no longer lists the namespace, but its old pods do. Follow it with: kubectl rollout status --namespace %[1]s deployment/%[2]s",
 				p.Fission.Namespace, workload.Name)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -66,13 +67,29 @@ func (m *Membership) Admit(ctx context.Context, p *pass.Pass, accessReady bool) 
 		return nil
 	case !accessReady:
 		return outcome.Wait(v1alpha1.ReasonWaitingForComponents, "Fission is told of the namespace once every other component is ready. See their conditions.")
-	case p.Fission.Prunes(p.Name) && !m.acceptPruning && !p.Before.Served:
+	case m.acceptPruning || p.Before.Served:
+		return nil
+	case p.Fission.Prunes(p.Name):
 		return outcome.Wait(v1alpha1.ReasonArchivePrunerEnabled,
 			"Fission's archive pruner would delete the archives of namespace %s, so it is not served yet. Start the controller with --accept-archive-pruning, or turn the pruner off: %s",
 			p.Name, p.Fission.StopPrunerCommand())
 	default:
+		return awaitStorage(p)
+	}
+}
+
+// installTime is how long an install may take from one of Fission's Deployments to the next.
+const installTime = 5 * time.Second
+
+// awaitStorage keeps a Fission that is half installed from passing for one without a pruner.
+func awaitStorage(p *pass.Pass) error {
+	left := installTime - time.Since(p.Fission.Newest)
+	if _, found := p.Fission.Deployment(fission.Storage); found || left <= 0 {
 		return nil
 	}
+	p.AgainIn(left)
+	return outcome.Wait(v1alpha1.ReasonFissionNotFound, "Fission is being installed. Waiting a moment for Deployment %s/%s, which says whether archives are pruned.",
+		p.Fission.Namespace, fission.Storage)
 }
 
 // Join makes sure that a FissionTenant names the namespace, whoever made it.

@@ -57,7 +57,7 @@ func New(options Options) *Offboarder {
 		functions: installation.FissionStore(options.Definitions, cache.Source[*metav1.PartialObjectMetadata]{
 			Resource: fission.ResourceFunctions, Client: cache.From(options.Metadata.Resource(functionResource)),
 			Trim: func(function *metav1.PartialObjectMetadata) {
-				function.ObjectMeta = essentials(function.ObjectMeta, "")
+				function.ObjectMeta = essentials(function.ObjectMeta)
 			},
 		}),
 	}
@@ -72,14 +72,16 @@ func New(options Options) *Offboarder {
 // Forget drops what is remembered about a tenant.
 func (o *Offboarder) Forget(tenant string) { o.parkings.forget(tenant) }
 
-// essentials is what the caches keep of an object's metadata. Of the annotation they keep only that it is there.
-func essentials(meta metav1.ObjectMeta, annotation string) metav1.ObjectMeta {
+// essentials is what the caches keep of an object's metadata. Of the notes they keep only that they are there.
+func essentials(meta metav1.ObjectMeta, notes ...string) metav1.ObjectMeta {
 	kept := metav1.ObjectMeta{
 		Namespace: meta.Namespace, Name: meta.Name, ResourceVersion: meta.ResourceVersion, Generation: meta.Generation,
 		Finalizers: meta.Finalizers, DeletionTimestamp: meta.DeletionTimestamp,
 	}
-	if metav1.HasAnnotation(meta, annotation) {
-		kept.Annotations = map[string]string{annotation: ""}
+	for _, note := range notes {
+		if metav1.HasAnnotation(meta, note) {
+			metav1.SetMetaDataAnnotation(&kept, note, "")
+		}
 	}
 	return kept
 }

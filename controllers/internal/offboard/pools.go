@@ -33,7 +33,7 @@ func (o *Offboarder) parkPool(ctx context.Context, p *pass.Pass, pool *appsv1.De
 			return nil
 		}
 		return []apply.Op{
-			apply.Annotate(pool, v1alpha1.AnnotationParkedReplicas, strconv.Itoa(int(replicas(pool)))),
+			apply.Annotate(pool, map[string]string{v1alpha1.AnnotationParkedReplicas: strconv.Itoa(int(replicas(pool)))}),
 			apply.Set(pathReplicas, 0),
 		}
 	})
@@ -56,7 +56,7 @@ func unparkPool(pool *appsv1.Deployment) []apply.Op {
 	if !hasReplicasNote(pool) {
 		return nil
 	}
-	ops := []apply.Op{apply.Annotate(pool, v1alpha1.AnnotationParkedReplicas, "")}
+	ops := []apply.Op{apply.Annotate(pool, map[string]string{v1alpha1.AnnotationParkedReplicas: ""})}
 	// Replicas that somebody set meanwhile win.
 	if saved, err := strconv.ParseUint(pool.Annotations[v1alpha1.AnnotationParkedReplicas], 10, 31); err == nil && !isRunning(pool) {
 		ops = append(ops, apply.Set(pathReplicas, saved))

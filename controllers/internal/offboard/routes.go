@@ -1,12 +1,15 @@
 package offboard
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
@@ -14,7 +17,6 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/outcome"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
-	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 )
 
 const (
@@ -40,7 +42,7 @@ func isParked(trigger *fission.Trigger) bool {
 func isRouted(trigger *fission.Trigger) bool { return !isParked(trigger) }
 
 func hasNote(trigger *fission.Trigger) bool {
-	return metav1.HasAnnotation(trigger.ObjectMeta, v1alpha1.AnnotationParkedFunctionRef)
+	return metav1.HasAnnotation(trigger.ObjectMeta, v1alpha1.AnnotationParkedFunctionRef) || metav1.HasAnnotation(trigger.ObjectMeta, v1alpha1.AnnotationParkedOwners)
 }
 
 func isTouched(trigger *fission.Trigger) bool { return isParked(trigger) || hasNote(trigger) }
@@ -60,7 +62,7 @@ func unseenByRouter(trigger *fission.Trigger) bool {
 }
 
 func trimTrigger(trigger *fission.Trigger) {
-	trigger.ObjectMeta = essentials(trigger.ObjectMeta, v1alpha1.AnnotationParkedFunctionRef)
+	trigger.ObjectMeta = essentials(trigger.ObjectMeta, v1alpha1.AnnotationParkedFunctionRef, v1alpha1.AnnotationParkedOwners)
 	spec := fission.TriggerSpec{CreateIngress: trigger.Spec.Exposed()}
 	if isParked(trigger) {
 		spec.FunctionRef = trigger.Spec.FunctionRef
@@ -121,7 +123,9 @@ func (o *Offboarder) park(ctx context.Context, p *pass.Pass, trigger *fission.Tr
 		}
 		// One write, so that no crash can lose the reference.
 		return []apply.Op{
-			apply.Annotate(trigger, v1alpha1.AnnotationParkedFunctionRef, string(trigger.Spec.FunctionRef)),
+			apply.Annotate(trigger, map[string]string{
+				v1alpha1.AnnotationParkedFunctionRef: string(trigger.Spec.FunctionRef), v1alpha1.AnnotationParkedOwners: refOwners(trigger),
+			}),
 			apply.Set(pathFunctionRef, nowhere),
 		}
 	})
@@ -176,7 +180,7 @@ func (o *Offboarder) unpark(ctx context.Context, p *pass.Pass, trigger *fission.
 		if !hasNote(trigger) {
 			return nil
 		}
-		return eraseTraces(trigger, v1alpha1.AnnotationParkedFunctionRef)
+		return eraseTraces(trigger)
 	})
 	if err == nil && exists {
 		o.triggers.Observe(trigger)
@@ -184,14 +188,18 @@ func (o *Offboarder) unpark(ctx context.Context, p *pass.Pass, trigger *fission.
 	return err
 }
 
-// eraseTraces drops our annotation, and our claim to the fields that we set,
-// over which the user's next server-side apply would conflict.
-func eraseTraces(object metav1.Object, annotation string) []apply.Op {
-	ops := []apply.Op{apply.Annotate(object, annotation, "")}
-	for i, entry := range slices.Backward(object.GetManagedFields()) {
-		if entry.Manager == marks.FieldManager {
-			ops = append(ops, apply.Unset(fmt.Sprintf("/metadata/managedFields/%d", i)))
-		}
+func eraseTraces(trigger *fission.Trigger) []apply.Op {
+	var owners fieldSet
+	if bytes.Equal(savedRef(trigger), trigger.Spec.FunctionRef) {
+		owners = parseFields([]byte(trigger.Annotations[v1alpha1.AnnotationParkedOwners]))
 	}
-	return ops
+	return append(handBack(trigger, owners),
+		apply.Annotate(trigger, map[string]string{v1alpha1.AnnotationParkedFunctionRef: "", v1alpha1.AnnotationParkedOwners: ""}))
+}
+
+// Unparkable says whether ParkRoutes failed on a trigger that its CRD no longer admits, which no retry can change.
+func Unparkable(err error) bool {
+	refusal, refused := errors.AsType[*apierrors.StatusError](err)
+	return refused && apierrors.IsInvalid(err) && refusal.ErrStatus.Details != nil &&
+		slices.ContainsFunc(refusal.ErrStatus.Details.Causes, func(cause metav1.StatusCause) bool { return cause.Field != "" })
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/membership"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/offboard"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/outcome"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
@@ -82,7 +83,12 @@ func (r *run) tearDown(ctx context.Context) error {
 	var stopped bool
 	var silent []string
 	r.withInterimStatus(ctx, r.removalFindings, func() {
-		if r.stopServing(ctx) {
+		unparked := r.parkRoutes(ctx)
+		defer r.results.fill(v1alpha1.ConditionRouterReady, unparked)
+		if r.results.worst() == nil {
+			r.results.fillComponents(r.step(ctx, func(ctx context.Context) error { return r.Membership.Leave(ctx, r.p) }))
+		}
+		if r.results.worst() == nil {
 			silent = r.awaitReports(ctx)
 		}
 		if stopped = r.results.worst() == nil; stopped {
@@ -108,15 +114,19 @@ func (r *run) tearDown(ctx context.Context) error {
 	return r.finish(ctx, outcome.Done(v1alpha1.ReasonOffboarded, message))
 }
 
-// stopServing parks the routes while the router still listens, and then tells Fission.
-func (r *run) stopServing(ctx context.Context) bool {
+// parkRoutes comes first, while the router still listens. It returns a failure that must not hold
+// up the rest, or a tenant could keep its access by keeping a trigger that cannot be edited.
+func (r *run) parkRoutes(ctx context.Context) (unparked error) {
 	err := r.step(ctx, func(ctx context.Context) error { return r.Offboarder.ParkRoutes(ctx, r.p, r.Membership.Member(r.p)) })
-	if r.results.fill(v1alpha1.ConditionRouterReady, err); err != nil {
-		return false
+	if !offboard.Unparkable(err) {
+		r.results.fill(v1alpha1.ConditionRouterReady, err)
+		return nil
 	}
-	err = r.step(ctx, func(ctx context.Context) error { return r.Membership.Leave(ctx, r.p) })
-	r.results.fillComponents(err)
-	return err == nil
+	if r.deleting() {
+		r.p.Warn(v1alpha1.ReasonAPIError, "A route stays, with no pod behind it: "+err.Error())
+		return nil
+	}
+	return err
 }
 
 // awaitReports lets other processes clean up while they still have access. It returns those that ran out of time.
