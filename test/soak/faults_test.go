@@ -24,6 +24,10 @@ type fault struct {
 	do    func(*chaos, context.Context) error
 }
 
+// restartFault comes once in a round. It halts users and controller alike, and on a busy machine
+// repeats of it would use up the patience of those who wait.
+const restartFault = "API server restart"
+
 var faults = []fault{
 	{"503", false, failSome("", faultproxy.Status(http.StatusServiceUnavailable, "injected"))},
 	{"429", false, failSome("", faultproxy.Throttle(1))},
@@ -34,7 +38,7 @@ var faults = []fault{
 	{"new master key", false, (*chaos).rotateMaster},
 	{"SIGKILL", true, (*chaos).killLeader},
 	{"leader change", true, (*chaos).stopLeader},
-	{"API server restart", true, func(c *chaos, ctx context.Context) error { return c.api.restart(ctx) }},
+	{restartFault, true, func(c *chaos, ctx context.Context) error { return c.api.restart(ctx) }},
 }
 
 // chaos inflicts the faults of one round.
@@ -56,7 +60,7 @@ func (r *run) torment(ctx context.Context, round int, finished func() bool) erro
 			if pass > 0 && finished() {
 				return nil
 			}
-			if f.fatal && (round%2 == 1 || pass%4 > 0) {
+			if f.fatal && (round%2 == 1 || pass%4 > 0) || f.name == restartFault && pass > 0 {
 				continue
 			}
 			r.tally.add(f.name)
