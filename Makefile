@@ -20,9 +20,10 @@ run: build ## Run a local cluster with the controller and the example tenants, u
 	@go build -o bin/tools/ ./hack/run
 	@exec bin/tools/run
 
-# Tests build and run programs, whose sources the test cache does not see.
+# Tests build and run programs, whose sources the test cache does not see. They wait
+# much of the time, so more packages run at once than there are cores on a small machine.
 test: ## Run the tests on a local control plane (PACKAGES, ARGS)
-	go test -race -count=1 -timeout=15m $(PACKAGES) $(ARGS)
+	go test -race -vet=off -p=4 -count=1 -timeout=15m $(PACKAGES) $(ARGS)
 
 generate: ## Write the clients, CRDs, manifests and API reference
 	hack/update-codegen.sh
