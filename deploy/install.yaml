@@ -888,7 +888,8 @@ spec:
       && (object == null || !(object.metadata.name in ["fission-builder","fission-buildermgr-workload","fission-executor-workload","fission-fetcher","fission-fetcher-websocket","fission-router-dataplane","fission-tenancy-keda","fission-tenancy-kubewatcher"])
       || object.?subjects.orValue([]).all(s, s.kind == 'ServiceAccount' && s.name
       == {"fission-builder":"fission-builder","fission-buildermgr-workload":"fission-buildermgr","fission-executor-workload":"fission-executor","fission-fetcher":"fission-fetcher","fission-fetcher-websocket":"fission-fetcher","fission-router-dataplane":"fission-router","fission-tenancy-keda":"fission-keda","fission-tenancy-kubewatcher":"fission-kubewatcher"}[object.metadata.name]
-      && s.?namespace.orValue(request.namespace) == {"fission-buildermgr-workload":"fission","fission-executor-workload":"fission","fission-router-dataplane":"fission","fission-tenancy-keda":"fission","fission-tenancy-kubewatcher":"fission"}[?object.metadata.name].orValue(request.namespace))))
+      && (s.?namespace.orValue(request.namespace) == request.namespace) != (object.metadata.name
+      in ["fission-buildermgr-workload","fission-executor-workload","fission-router-dataplane","fission-tenancy-keda","fission-tenancy-kubewatcher"]))))
     name: breaks-a-rule
   matchConstraints:
     resourceRules:
@@ -924,7 +925,8 @@ spec:
   - expression: object == null || !(object.metadata.name in ["fission-builder","fission-buildermgr-workload","fission-executor-workload","fission-fetcher","fission-fetcher-websocket","fission-router-dataplane","fission-tenancy-keda","fission-tenancy-kubewatcher"])
       || object.?subjects.orValue([]).all(s, s.kind == 'ServiceAccount' && s.name
       == {"fission-builder":"fission-builder","fission-buildermgr-workload":"fission-buildermgr","fission-executor-workload":"fission-executor","fission-fetcher":"fission-fetcher","fission-fetcher-websocket":"fission-fetcher","fission-router-dataplane":"fission-router","fission-tenancy-keda":"fission-keda","fission-tenancy-kubewatcher":"fission-kubewatcher"}[object.metadata.name]
-      && s.?namespace.orValue(request.namespace) == {"fission-buildermgr-workload":"fission","fission-executor-workload":"fission","fission-router-dataplane":"fission","fission-tenancy-keda":"fission","fission-tenancy-kubewatcher":"fission"}[?object.metadata.name].orValue(request.namespace))
+      && (s.?namespace.orValue(request.namespace) == request.namespace) != (object.metadata.name
+      in ["fission-buildermgr-workload","fission-executor-workload","fission-router-dataplane","fission-tenancy-keda","fission-tenancy-kubewatcher"]))
     message: the tenant controller may bind a component's role only to that component's
       ServiceAccount
     reason: Forbidden

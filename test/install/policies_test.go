@@ -99,6 +99,7 @@ func TestPolicyOnBindings(t *testing.T) {
 		bind("empty/fission-builder", "fission-tenancy-builder", builder),
 		bind("empty/fission-builder", "fission-builder-tenant-workload", builder),
 		bind("empty/fission-executor-workload", "fission-tenancy-executor", account("fission", "fission-executor")),
+		bind("empty/fission-executor-workload", "fission-tenancy-executor", account("serverless", "fission-executor")),
 		bind("empty/fission-executor-workload", "fission-executor-tenant-workload", account("fission", "fission-executor")),
 		bind("empty/fission-buildermgr-workload", "fission-tenancy-buildermgr", account("fission", "fission-buildermgr")),
 		bind("empty/fission-buildermgr-workload", "fission-buildermgr-tenant-workload", account("fission", "fission-buildermgr")),

@@ -48,6 +48,11 @@
     - expression: >-
         object == null || !(object.metadata.name in {{ keys $accounts | sortAlpha | toJson }}) ||
         object.?subjects.orValue([]).all(s, s.kind == 'ServiceAccount' && s.name == {{ toJson $accounts }}[object.metadata.name] &&
+        {{- if .Values.security.memberBindings }}
+        {{- /* Whoever may bind any member gains nothing by naming Fission's namespace, and --fission-namespace then works by itself. */}}
+        (s.?namespace.orValue(request.namespace) == request.namespace) != (object.metadata.name in {{ keys $homes | sortAlpha | toJson }}))
+        {{- else }}
         s.?namespace.orValue(request.namespace) == {{ toJson $homes }}[?object.metadata.name].orValue(request.namespace))
+        {{- end }}
       message: the tenant controller may bind a component's role only to that component's ServiceAccount
 {{- end }}
