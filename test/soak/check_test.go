@@ -187,7 +187,11 @@ func (t *tenant) checkTrigger(o *observation, object *fission.Trigger) {
 	}
 	parked := !intact && saved == functionRef(t.route)
 	o.require(intact && saved == "" || !t.served(o) && (intact || parked), "the user's %s was left changed: %s, saved %s", trigger, ref, saved)
-	o.require(parked || o.outcome != offboarded, "%s still routes", trigger)
+	if o.outcome == offboarded && o.namespace != nil {
+		// A namespace that only took the name of the tenant's deleted one is left alone.
+		stranger := t.lost != no && o.record.Status.NamespaceUID != o.namespace.UID
+		o.require(parked || stranger, "%s still routes", trigger)
+	}
 }
 
 func (t *tenant) checkPool(o *observation, object *appsv1.Deployment) {
