@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -43,6 +44,10 @@ func run() int {
 		return 0
 	}
 
+	if os.Getenv("GOGC") == "" {
+		// The heap is nearly all caches, which need no room to double.
+		debug.SetGCPercent(50)
+	}
 	log := newLogger(opts.logLevel, opts.logFormat)
 	klog.SetLoggerWithOptions(zapr.NewLogger(log.Named("client-go")), klog.ContextualLogger(true))
 	if err := serve(opts, log); err != nil {

@@ -37,9 +37,16 @@ func readTrees(roots ...string) ([]file, error) {
 }
 
 // tarGz packs files with no owner and a fixed time, so that the same source gives the same bytes.
-func tarGz(files []file) ([]byte, error) {
+func tarGz(files []file, quick bool) ([]byte, error) {
+	level := gzip.DefaultCompression
+	if quick {
+		level = gzip.NoCompression
+	}
 	var packed bytes.Buffer
-	compressor := gzip.NewWriter(&packed)
+	compressor, err := gzip.NewWriterLevel(&packed, level)
+	if err != nil {
+		return nil, err
+	}
 	archive := tar.NewWriter(compressor)
 	for _, f := range files {
 		header := &tar.Header{Name: f.name, Mode: f.mode, Size: int64(len(f.content)), ModTime: fixedTime}
@@ -50,7 +57,7 @@ func tarGz(files []file) ([]byte, error) {
 			return nil, err
 		}
 	}
-	err := errors.Join(archive.Close(), compressor.Close())
+	err = errors.Join(archive.Close(), compressor.Close())
 	return packed.Bytes(), err
 }
 

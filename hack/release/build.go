@@ -37,7 +37,7 @@ func (b *builder) addFlags(cmd *cobra.Command, platforms ...string) {
 	flags.StringVar(&b.version, "version", "", "the version to stamp")
 	flags.StringVar(&b.platforms, "platforms", strings.Join(platforms, ","), "the platforms to build for, separated by commas or spaces")
 	flags.BoolVar(&b.quick, "quick", false,
-		"for tests: compile as a plain `go build` does and so reuse its cache; the programs may need this machine's C library")
+		"for tests: compile as a plain `go build` does and so reuse its cache, and do not compress; the programs may need this machine's C library")
 }
 
 // targets checks the flags before anything slow starts.

@@ -63,5 +63,5 @@ func buildArchive(ctx context.Context, b *builder, target v1.Platform) ([]byte, 
 		}
 		files = append(files, binary)
 	}
-	return tarGz(files)
+	return tarGz(files, b.quick)
 }

@@ -133,7 +133,7 @@ func buildLayer(ctx context.Context, b *builder, target v1.Platform) (v1.Layer, 
 	if err != nil {
 		return nil, err
 	}
-	packed, err := tarGz(append(files, binary))
+	packed, err := tarGz(append(files, binary), b.quick)
 	if err != nil {
 		return nil, err
 	}
