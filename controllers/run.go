@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"go.uber.org/zap"
-	utilnet "k8s.io/apimachinery/pkg/util/net"
 	coordinationv1client "k8s.io/client-go/kubernetes/typed/coordination/v1"
 	"k8s.io/client-go/rest"
 
@@ -126,12 +125,12 @@ func listen(ctx context.Context, address string) (net.Listener, string, error) {
 func leaseClient(config *rest.Config) (leases coordinationv1client.LeasesGetter, hangUp func(), err error) {
 	config = rest.CopyConfig(config)
 	config.QPS, config.RateLimiter = -1, nil
-	httpClient, err := rest.HTTPClientFor(config)
+	httpClient, hangUp, err := app.Connect(config)
 	if err != nil {
 		return nil, nil, err
 	}
 	leases, err = coordinationv1client.NewForConfigAndClient(config, httpClient)
-	return leases, func() { utilnet.CloseIdleConnectionsFor(httpClient.Transport) }, err
+	return leases, hangUp, err
 }
 
 func (c Config) appOptions(m *metrics.Metrics) app.Options {

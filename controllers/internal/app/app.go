@@ -8,7 +8,6 @@ import (
 
 	"go.uber.org/zap"
 	corev1 "k8s.io/api/core/v1"
-	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
@@ -116,8 +115,8 @@ func (a *App) wireFission(parts *tenant.Options, options Options) {
 func (a *App) Watch(ctx context.Context) {
 	a.watches.Run(ctx)
 	a.tenants.Instances.Stop()
-	if a.clients.http != nil {
-		utilnet.CloseIdleConnectionsFor(a.clients.http.Transport)
+	if a.clients.hangUp != nil {
+		a.clients.hangUp()
 	}
 }
 

@@ -22,8 +22,8 @@ type Clients struct {
 	Fission  *fission.Client
 
 	// qps is the cap, or zero where there is none.
-	qps  float32
-	http *http.Client
+	qps    float32
+	hangUp func()
 }
 
 // NewClients makes the Clients. A negative QPS sets no cap.
@@ -38,22 +38,23 @@ func NewClients(config *rest.Config) (clients Clients, err error) {
 	// Gzip costs more time than it saves within a cluster.
 	config.DisableCompression = true
 	config.Wrap(newTransport)
-	if clients.http, err = rest.HTTPClientFor(config); err != nil {
+	var shared *http.Client
+	if shared, clients.hangUp, err = Connect(config); err != nil {
 		return clients, err
 	}
 	builtIn := rest.CopyConfig(config)
 	builtIn.ContentType, builtIn.AcceptContentTypes = runtime.ContentTypeProtobuf, runtime.ContentTypeProtobuf+","+runtime.ContentTypeJSON
-	if clients.Kube, err = kubernetes.NewForConfigAndClient(builtIn, clients.http); err != nil {
+	if clients.Kube, err = kubernetes.NewForConfigAndClient(builtIn, shared); err != nil {
 		return clients, err
 	}
 	config.ContentType, config.AcceptContentTypes = runtime.ContentTypeJSON, runtime.ContentTypeJSON
-	if clients.Tenancy, err = versioned.NewForConfigAndClient(config, clients.http); err != nil {
+	if clients.Tenancy, err = versioned.NewForConfigAndClient(config, shared); err != nil {
 		return clients, err
 	}
-	if clients.Metadata, err = metadata.NewForConfigAndClient(config, clients.http); err != nil {
+	if clients.Metadata, err = metadata.NewForConfigAndClient(config, shared); err != nil {
 		return clients, err
 	}
-	clients.Fission, err = fission.NewClient(config, clients.http)
+	clients.Fission, err = fission.NewClient(config, shared)
 	return clients, err
 }
 

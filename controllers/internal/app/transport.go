@@ -52,6 +52,3 @@ func (t *transport) awaitFirst(request *http.Request) {
 	case <-time.After(firstAnswerWait):
 	}
 }
-
-// WrappedRoundTripper lets client-go reach the connections, to close them.
-func (t *transport) WrappedRoundTripper() http.RoundTripper { return t.next }
