@@ -46,6 +46,6 @@ soak: ## Run random operations under faults, and check the outcome (OPERATIONS, 
 	go test ./test/soak -v -count=1 -timeout=0 -run='^TestSoak$$' -operations=$(OPERATIONS) -seed=$(SEED) $(ARGS)
 
 bin/tools/golangci-lint-%/golangci-lint:
-	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*
+	GOFLAGS= GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*
 
 -include hack/release.mk
