@@ -18,19 +18,13 @@ type entry struct {
 	// gone marks a deletion that the watch has yet to report.
 	gone bool
 	// One of these holds the object.
-	encoded []byte
+	encoded stencil
 	object  runtime.Object
 }
 
 // GetObjectKind and DeepCopyObject let entries travel through a Reflector as list items.
 func (e *entry) GetObjectKind() schema.ObjectKind { return schema.EmptyObjectKind }
 func (e *entry) DeepCopyObject() runtime.Object   { return e }
-
-// protobuf is implemented by the built-in kinds.
-type protobuf interface {
-	Marshal() ([]byte, error)
-	Unmarshal([]byte) error
-}
 
 func (s *Store[T]) pack(object T) *entry {
 	if s.source.Trim != nil {
@@ -40,8 +34,8 @@ func (s *Store[T]) pack(object T) *entry {
 	}
 	packed := &entry{group: s.source.groupOf(object), name: object.GetName(), version: versionOf(object)}
 	// A custom resource inherits Marshal from its ObjectMeta, which would encode that alone.
-	if message, ok := runtime.Object(object).(protobuf); ok && s.source.BuiltIn {
-		if encoded, err := message.Marshal(); err == nil {
+	if builtIn, ok := runtime.Object(object).(message); ok && s.source.BuiltIn {
+		if encoded, err := cut(builtIn, packed.group, packed.version); err == nil {
 			packed.encoded = encoded
 			return packed
 		}
@@ -55,7 +49,7 @@ func unpack[T Object](held *entry) T {
 		return held.object.(T)
 	}
 	object := reflect.New(reflect.TypeFor[T]().Elem()).Interface()
-	if err := object.(protobuf).Unmarshal(held.encoded); err != nil {
+	if err := held.encoded.fill(object.(message), held.group, held.version); err != nil {
 		panic(fmt.Sprintf("cache: %s does not decode from its own encoding: %v", held.name, err))
 	}
 	return object.(T)

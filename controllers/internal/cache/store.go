@@ -3,7 +3,7 @@
 // It differs from an informer in two ways that the controller depends on. A
 // Store takes in the results of the controller's own writes, so that the next
 // sync never repeats a write that the watch has yet to echo. And it keeps
-// built-in kinds encoded, which takes a fraction of the memory.
+// built-in kinds encoded and shared, which takes a fraction of the memory.
 package cache
 
 import (

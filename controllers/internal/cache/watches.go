@@ -28,7 +28,7 @@ type Watches struct {
 // Run runs every watch that was or will be started, and returns once ctx has ended and all have stopped.
 func (w *Watches) Run(ctx context.Context) {
 	w.mu.Lock()
-	w.ctx, w.listing = ctx, make(chan struct{}, 3)
+	w.ctx, w.listing = ctx, make(chan struct{}, 2)
 	for _, waiting := range w.watchers {
 		w.launch(waiting)
 	}

@@ -2,6 +2,7 @@ package enrollment
 
 import (
 	"bytes"
+	"unique"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -17,7 +18,7 @@ func choseStrategy(entry metav1.ManagedFieldsEntry) bool {
 	return entry.Manager != marks.FieldManager && entry.FieldsV1 != nil && bytes.Contains(entry.FieldsV1.GetRawBytes(), strategyField)
 }
 
-// TrimRecord cuts a record's metadata down to what tells who asked for it.
+// TrimRecord makes a record small enough to cache. Of its metadata, what tells who asked for it stays.
 func TrimRecord(record *v1alpha1.TenantNamespace) {
 	var kept []metav1.ManagedFieldsEntry
 	if record.Labels[v1alpha1.LabelSource] != "" {
@@ -28,6 +29,13 @@ func TrimRecord(record *v1alpha1.TenantNamespace) {
 		}
 	}
 	record.ManagedFields = kept
+	// Most records say the same, and so can share their text.
+	for i := range record.Status.Conditions {
+		condition := &record.Status.Conditions[i]
+		for _, text := range []*string{&condition.Type, &condition.Reason, &condition.Message} {
+			*text = unique.Make(*text).Value()
+		}
+	}
 	if metav1.HasAnnotation(record.ObjectMeta, corev1.LastAppliedConfigAnnotation) {
 		record.Annotations[corev1.LastAppliedConfigAnnotation] = ""
 	}

@@ -35,11 +35,20 @@ type Membership struct {
 func New(client *fission.Client, definitions *installation.Definitions, acceptPruning bool, drift func(tenant string)) *Membership {
 	tenants := installation.FissionStore(definitions, cache.Source[*fission.Tenant]{
 		Resource: fission.ResourceTenants, Client: cache.From(client.Tenants()),
-		Group: func(tenant *fission.Tenant) string { return tenant.Spec.Namespace },
+		Group: func(tenant *fission.Tenant) string { return tenant.Spec.Namespace }, Trim: trim,
 	})
 	tenants.OnChange(drift)
 	tenants.Start()
 	return &Membership{client: client, tenants: tenants, acceptPruning: acceptPruning}
+}
+
+// ourMark stands in for the labels and annotations of every cached FissionTenant of ours.
+var ourMark = map[string]string{v1alpha1.LabelManagedBy: v1alpha1.ManagedBy}
+
+func trim(tenant *fission.Tenant) {
+	if tenant.ManagedFields = nil; marks.OwnerOf(tenant) == marks.Ours {
+		tenant.Labels, tenant.Annotations = ourMark, nil
+	}
 }
 
 // names are the names that a tenant's FissionTenant can have. The second is for
