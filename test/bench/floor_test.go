@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/prometheus/procfs"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -54,7 +55,7 @@ func (t *trial) onboardBare(namespace, account string) {
 
 	var mu sync.Mutex
 	var ready []time.Time
-	start := time.Now()
+	start, spent := time.Now(), ownCPU(t)
 	t.each(t.waiting, func(ctx context.Context, name string) error {
 		err := bare.onboard(ctx, name)
 		mu.Lock()
@@ -63,8 +64,18 @@ func (t *trial) onboardBare(namespace, account string) {
 		return err
 	})
 	t.recordOnboarding(start, ready)
+	t.record(controllerCPU, ownCPU(t)-spent)
 	time.Sleep(restPeriod) // A request is logged after its reply.
 	t.countRequests(t.requests(testenv.ServiceAccountUser(namespace, account)))
+}
+
+// ownCPU is the benchmark's own, which does nothing else while it is the bare client.
+func ownCPU(t *trial) float64 {
+	self, err := procfs.Self()
+	testenv.Must(t, err)
+	stat, err := self.Stat()
+	testenv.Must(t, err)
+	return stat.CPUTime()
 }
 
 // bareClient makes the writes that a tenant needs at the least, and no other request.
