@@ -37,7 +37,9 @@ lint: $(GOLANGCI_LINT) ## Run go vet and golangci-lint
 	go vet ./...
 	$(GOLANGCI_LINT) run ./...
 
-# With FISSION_BUNDLE it runs cut off from the network, so it fetches what it needs first.
+# It measures the controller as it is released, without cgo. With FISSION_BUNDLE
+# it runs cut off from the network, so it fetches what it needs first.
+bench: export CGO_ENABLED = 0
 bench: ## Measure the controller against a bare client (TENANTS, FISSION_BUNDLE, ARGS)
 	@go run ./hack/which etcd kube-apiserver kube-controller-manager >/dev/null && go build -o bin/ ./cmd/...
 	go test $(if $(FISSION_BUNDLE),-exec "'$(CURDIR)/hack/loopback-only.sh'") ./test/bench -v -count=1 -timeout=0 -run='^TestBench$$' -tenants=$(TENANTS) $(ARGS)
