@@ -26,13 +26,13 @@ func (r *run) replaced() bool {
 	return known != "" && r.p.Namespace != nil && r.p.Namespace.UID != known
 }
 
-// findNamespace reads the cache, and the API server where the cache alone would tear down or reset something.
+// findNamespace reads the cache, and the API server where the cache alone would make, tear down or reset something.
 func (r *run) findNamespace(ctx context.Context) (err error) {
 	r.p.Namespace, _ = r.Namespaces.Named(r.p.Name)
 	stored := r.record.Status
 	settled := seen(r.record) && (stored.Phase == v1alpha1.PhaseRemoved || stored.Reason == v1alpha1.ReasonWaitingForNamespace)
-	missing := r.p.Namespace == nil && !r.makesNamespace()
-	if r.deleting() || ((missing || r.replaced()) && !settled) {
+	missing := r.p.Namespace == nil
+	if r.deleting() || (missing && r.makesNamespace()) || ((missing || r.replaced()) && !settled) {
 		if r.p.Namespace, err = r.readNamespace(ctx); err != nil {
 			return err
 		}
