@@ -46,7 +46,7 @@ func (c *controller) onboardWaiting() {
 	c.process = c.start()
 	c.recordOnboarding(start, c.ready.await(c.waiting...))
 	c.countRequests(c.rest())
-	c.record(controllerCPU, c.cpuSeconds())
+	c.record(controllerCPU, c.cpuSeconds(c.proc()))
 	c.record(peakMemory, c.peakBytes())
 	c.afterStep("onboarding")
 }
@@ -116,10 +116,10 @@ func (c *controller) restart() {
 func (c *controller) rest() []controlplane.AuditEvent {
 	events := c.requests(c.user)
 	for deadline := time.Now().Add(c.patience()); time.Now().Before(deadline); {
-		before := c.cpuSeconds()
+		before := c.cpuSeconds(c.proc())
 		time.Sleep(restPeriod)
 		more := c.requests(c.user)
-		if events = append(events, more...); len(more) == 0 && c.cpuSeconds()-before <= idleCPU {
+		if events = append(events, more...); len(more) == 0 && c.cpuSeconds(c.proc())-before <= idleCPU {
 			return events
 		}
 	}
@@ -136,9 +136,9 @@ func (c *controller) proc() procfs.Proc {
 	return proc
 }
 
-func (c *controller) cpuSeconds() float64 {
-	stat, err := c.proc().Stat()
-	testenv.Must(c, err)
+func (t *trial) cpuSeconds(proc procfs.Proc) float64 {
+	stat, err := proc.Stat()
+	testenv.Must(t, err)
 	return stat.CPUTime()
 }
 

@@ -53,9 +53,12 @@ func (t *trial) onboardBare(namespace, account string) {
 	t.each(t.waiting, t.createRecord)
 	bare := newBareClient(t, t.env.ServiceAccountConfig(t, namespace, account))
 
+	// The benchmark does nothing else while it is the bare client, so its CPU is the client's.
+	self, err := procfs.Self()
+	testenv.Must(t, err)
 	var mu sync.Mutex
 	var ready []time.Time
-	start, spent := time.Now(), ownCPU(t)
+	start, spent := time.Now(), t.cpuSeconds(self)
 	t.each(t.waiting, func(ctx context.Context, name string) error {
 		err := bare.onboard(ctx, name)
 		mu.Lock()
@@ -64,18 +67,9 @@ func (t *trial) onboardBare(namespace, account string) {
 		return err
 	})
 	t.recordOnboarding(start, ready)
-	t.record(controllerCPU, ownCPU(t)-spent)
+	t.record(controllerCPU, t.cpuSeconds(self)-spent)
 	time.Sleep(restPeriod) // A request is logged after its reply.
 	t.countRequests(t.requests(testenv.ServiceAccountUser(namespace, account)))
-}
-
-// ownCPU is the benchmark's own, which does nothing else while it is the bare client.
-func ownCPU(t *trial) float64 {
-	self, err := procfs.Self()
-	testenv.Must(t, err)
-	stat, err := self.Stat()
-	testenv.Must(t, err)
-	return stat.CPUTime()
 }
 
 // bareClient makes the writes that a tenant needs at the least, and no other request.
