@@ -32,7 +32,7 @@ func (r *run) findNamespace(ctx context.Context) (err error) {
 	stored := r.record.Status
 	settled := seen(r.record) && (stored.Phase == v1alpha1.PhaseRemoved || stored.Reason == v1alpha1.ReasonWaitingForNamespace)
 	missing := r.p.Namespace == nil
-	if r.deleting() || (missing && r.makesNamespace()) || ((missing || r.replaced()) && !settled) {
+	if r.deleting() || ((missing || r.replaced()) && !settled) {
 		if r.p.Namespace, err = r.readNamespace(ctx); err != nil {
 			return err
 		}
