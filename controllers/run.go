@@ -12,9 +12,9 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/app"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/election"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/health"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/metrics"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/server/election"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/server/health"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/server/metrics"
 	"github.com/fission-tenancy/fission-tenancy/internal/version"
 )
 

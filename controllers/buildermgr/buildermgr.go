@@ -9,7 +9,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/component"
 	"github.com/fission-tenancy/fission-tenancy/controllers/informer"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/group"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/group"
 )
 
 // Handler acts on an event, and may take as long as a build does. It has one

@@ -15,7 +15,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/buildermgr"
 	"github.com/fission-tenancy/fission-tenancy/controllers/fissionapi"
 	"github.com/fission-tenancy/fission-tenancy/controllers/informer"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/fakesource"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fakesource"
 )
 
 type config = buildermgr.Config[*fissionapi.Environment, *fissionapi.Package]

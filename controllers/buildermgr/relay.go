@@ -14,7 +14,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/component"
 	"github.com/fission-tenancy/fission-tenancy/controllers/informer"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/fanout"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fanout"
 )
 
 const (

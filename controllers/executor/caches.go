@@ -11,7 +11,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/fissionapi"
 	"github.com/fission-tenancy/fission-tenancy/controllers/informer"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/group"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/group"
 )
 
 // Listers read what one Type follows, across all tenants. Those that do not apply to it are empty.

@@ -12,7 +12,7 @@ import (
 	clienttesting "k8s.io/client-go/testing"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/fissionapi"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/fakesource"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fakesource"
 	"github.com/fission-tenancy/fission-tenancy/controllers/resolver"
 )
 

@@ -16,7 +16,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/fissionapi"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/fakesource"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fakesource"
 	"github.com/fission-tenancy/fission-tenancy/controllers/resolver"
 )
 

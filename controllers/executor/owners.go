@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/fissionapi"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/listwatch"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/listwatch"
 )
 
 // owners are the Functions and Environments of one namespace, by UID.

@@ -10,7 +10,7 @@ import (
 	clienttesting "k8s.io/client-go/testing"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/fissionapi"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/fakesource"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fakesource"
 )
 
 // slack is more than two rounds of the reaper.

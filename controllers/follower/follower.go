@@ -17,8 +17,8 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/component"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/dispatch"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/reporter"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/dispatch"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/reporter"
 	"github.com/fission-tenancy/fission-tenancy/controllers/resolver"
 )
 

@@ -10,9 +10,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/dispatch"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/dispatch"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/reporter"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/outcome"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/reporter"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 )
 

@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/dispatch"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/dispatch"
 )
 
 // factsOf starts from a namespace with an Active record, and applies the edits that words name.

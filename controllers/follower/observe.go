@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/dispatch"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/dispatch"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 )
 

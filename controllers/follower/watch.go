@@ -16,7 +16,7 @@ import (
 	"k8s.io/client-go/tools/cache"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/listwatch"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/listwatch"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 
 	"k8s.io/klog/v2"
 
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/fanout"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/listwatch"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fanout"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/listwatch"
 )
 
 // EventType says what became of an object.

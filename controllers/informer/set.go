@@ -14,7 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/component"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/listwatch"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/listwatch"
 )
 
 // Lister reads the caches of all followed namespaces. Its objects are shared,

@@ -20,7 +20,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/component"
 	"github.com/fission-tenancy/fission-tenancy/controllers/informer"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/fakesource"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fakesource"
 )
 
 type fixture struct {

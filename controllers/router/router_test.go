@@ -17,7 +17,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/fissionapi"
 	"github.com/fission-tenancy/fission-tenancy/controllers/informer"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/fakesource"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fakesource"
 )
 
 type spec = fissionapi.HTTPTriggerSpec

@@ -21,7 +21,7 @@ import (
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/yaml"
 
-	"github.com/fission-tenancy/fission-tenancy/internal/programs"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/programs"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fission-tenancy/fission-tenancy/internal/programs"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/programs"
 )
 
 func deployCommand() *cobra.Command {

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fission-tenancy/fission-tenancy/internal/controlplane"
-	"github.com/fission-tenancy/fission-tenancy/internal/subprocess"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/controlplane"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/subprocess"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
 var (

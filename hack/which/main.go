@@ -9,7 +9,7 @@ import (
 	"log"
 	"os"
 
-	"github.com/fission-tenancy/fission-tenancy/internal/programs"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/programs"
 )
 
 func main() {

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
 var (

@@ -16,8 +16,8 @@ import (
 
 	"github.com/prometheus/procfs"
 
-	"github.com/fission-tenancy/fission-tenancy/internal/programs"
-	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/programs"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
 // The figures of docs/performance.md stand between these lines.

@@ -16,8 +16,8 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/follower"
 	"github.com/fission-tenancy/fission-tenancy/controllers/informer"
 	"github.com/fission-tenancy/fission-tenancy/controllers/resolver"
-	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
-	"github.com/fission-tenancy/fission-tenancy/internal/testenv/standin"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
 )
 
 // BenchmarkFootprint measures what following a namespace costs before it holds any object.

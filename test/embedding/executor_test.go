@@ -14,8 +14,8 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/executor"
 	"github.com/fission-tenancy/fission-tenancy/controllers/fissionapi"
 	"github.com/fission-tenancy/fission-tenancy/controllers/resolver"
-	"github.com/fission-tenancy/fission-tenancy/internal/faultproxy"
-	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
 // newExecutor fills in the rest of a config. The instance is named current.

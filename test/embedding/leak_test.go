@@ -18,8 +18,8 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/informer"
 	"github.com/fission-tenancy/fission-tenancy/controllers/resolver"
 	"github.com/fission-tenancy/fission-tenancy/controllers/router"
-	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
-	"github.com/fission-tenancy/fission-tenancy/internal/testenv/standin"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
 )
 
 // footprint is what this process holds.

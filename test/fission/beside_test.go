@@ -10,8 +10,8 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
-	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
-	"github.com/fission-tenancy/fission-tenancy/internal/testenv/standin"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
 )
 
 // onboardAsFission makes what Fission's own tenant controller does, under a FissionTenant of another name.

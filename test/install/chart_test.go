@@ -11,8 +11,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/fission-tenancy/fission-tenancy/internal/programs"
-	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/programs"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
 const unusualValues = "--values=test/install/testdata/values.yaml"

@@ -3,8 +3,8 @@ package install
 import (
 	"testing"
 
-	"github.com/fission-tenancy/fission-tenancy/internal/controlplane"
-	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/controlplane"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
 // env has deploy/install.yaml and the objects of testdata, and runs no controller at all.

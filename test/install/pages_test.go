@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fission-tenancy/fission-tenancy/internal/programs"
-	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/programs"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
 var codeSpan = regexp.MustCompile("`([^`]+)`")

@@ -12,10 +12,10 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers"
-	"github.com/fission-tenancy/fission-tenancy/internal/faultproxy"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
-	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
-	"github.com/fission-tenancy/fission-tenancy/internal/testenv/standin"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
 )
 
 // tour is a cluster whose controller's requests are recorded.

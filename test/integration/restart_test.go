@@ -14,8 +14,8 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers"
-	"github.com/fission-tenancy/fission-tenancy/internal/faultproxy"
-	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
 func TestChangesWhileDownArePickedUp(t *testing.T) {

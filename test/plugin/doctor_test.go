@@ -10,7 +10,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/doctor"
-	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
 // waitProblems waits until doctor's problems are these, each given as its check, a colon and part of its message.

@@ -10,9 +10,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/internal/faultproxy"
-	"github.com/fission-tenancy/fission-tenancy/internal/subprocess"
-	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/subprocess"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
 func TestOnboardWaitsForEveryComponent(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/fission-tenancy/fission-tenancy/internal/controlplane"
-	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/controlplane"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
 // TestReadiness takes one process through each cause that it must wait out.

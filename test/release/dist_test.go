@@ -9,7 +9,7 @@ import (
 	"runtime"
 	"testing"
 
-	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
 func TestTheArchiveInstallsAndRuns(t *testing.T) {

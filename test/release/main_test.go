@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fission-tenancy/fission-tenancy/internal/controlplane"
-	"github.com/fission-tenancy/fission-tenancy/internal/programs"
-	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/controlplane"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/programs"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
 const (

@@ -16,7 +16,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/client"
 	"github.com/fission-tenancy/fission-tenancy/generated/clientset/versioned"
-	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
 // api has the users' clients. Their requests wait out a restart of the API

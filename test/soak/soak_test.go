@@ -13,9 +13,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/fission-tenancy/fission-tenancy/internal/controlplane"
-	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
-	"github.com/fission-tenancy/fission-tenancy/internal/testenv/standin"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/controlplane"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
 )
 
 var (

@@ -18,7 +18,7 @@ import (
 	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/internal/controlplane"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/controlplane"
 )
 
 const (

@@ -17,10 +17,10 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/guardrails"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/installation"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/membership"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/metrics"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/offboard"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/provision"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/reports"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/server/metrics"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/tenant"
 )
 

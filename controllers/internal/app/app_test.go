@@ -17,7 +17,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/metrics"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/server/metrics"
 	tenancyfake "github.com/fission-tenancy/fission-tenancy/generated/clientset/versioned/fake"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"

@@ -12,15 +12,15 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cache"
-	rules "github.com/fission-tenancy/fission-tenancy/internal/guardrails"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
 // otherRanges watches the LimitRanges that do not have our name.
 func otherRanges(options Options) *cache.Store[*corev1.LimitRange] {
 	store := cache.New(options.Watches, cache.Source[*corev1.LimitRange]{
 		Resource: "limitranges", Client: cache.From(options.Kube.CoreV1().LimitRanges("")), BuiltIn: true,
-		Fields: fields.OneTermNotEqualSelector("metadata.name", rules.ObjectName).String(),
+		Fields: fields.OneTermNotEqualSelector("metadata.name", plan.ObjectName).String(),
 		Trim:   func(other *corev1.LimitRange) { other.Annotations, other.ManagedFields = nil, nil },
 	})
 	store.OnChange(options.Drift)
@@ -61,7 +61,7 @@ func (w *part) checkPods(ctx context.Context, want limits) error {
 		return err
 	}
 	others := w.others.In(w.pass.Name)
-	namesake, found, err := w.defaults.Cache.Get(ctx, w.pass.Name, rules.ObjectName)
+	namesake, found, err := w.defaults.Cache.Get(ctx, w.pass.Name, plan.ObjectName)
 	if err != nil {
 		return err
 	} else if found && marks.OwnerOf(namesake) == marks.Foreign {
@@ -71,6 +71,6 @@ func (w *part) checkPods(ctx context.Context, want limits) error {
 	if err != nil {
 		return err
 	}
-	w.note(rules.Admission{Quota: want.quota, Defaults: want.defaults, Others: others, Fetcher: rules.Fetcher(variablesOf(executor))}.Refusal())
+	w.note(plan.Admission{Quota: want.quota, Defaults: want.defaults, Others: others, Fetcher: plan.Fetcher(variablesOf(executor))}.Refusal())
 	return nil
 }

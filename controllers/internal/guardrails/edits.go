@@ -15,7 +15,6 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cache"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/outcome"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
-	rules "github.com/fission-tenancy/fission-tenancy/internal/guardrails"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
@@ -70,7 +69,7 @@ func (w *part) editNamespace(ctx context.Context, want func(*corev1.Namespace) v
 	return edit[*corev1.Namespace]{
 		kind: "Namespace", store: w.options.Namespaces, client: client,
 		change: func(have *corev1.Namespace) (*corev1.Namespace, error) {
-			edited, problem := rules.EditNamespace(have, want(have))
+			edited, problem := plan.EditNamespace(have, want(have))
 			return edited, w.editProblem(problem)
 		},
 		send: func(have, edited *corev1.Namespace) (*corev1.Namespace, error) {
@@ -84,7 +83,7 @@ func always(want v1alpha1.Guardrails) func(*corev1.Namespace) v1alpha1.Guardrail
 }
 
 // editProblem lets the rest of an edit go ahead where only a value is at fault.
-func (w *part) editProblem(problem *rules.Problem) error {
+func (w *part) editProblem(problem *plan.Problem) error {
 	if problem != nil && problem.Reason == v1alpha1.ReasonInvalidGuardrails {
 		w.note(problem)
 		return nil
@@ -148,7 +147,7 @@ func (w *part) accountEdit(ctx context.Context, name string, want v1alpha1.Guard
 			if marks.OwnerOf(have) == marks.Foreign {
 				return have, foreignAccount(have, want)
 			}
-			edited, problem := rules.EditServiceAccount(have, want)
+			edited, problem := plan.EditServiceAccount(have, want)
 			return edited, w.editProblem(problem)
 		},
 		send: func(_, edited *corev1.ServiceAccount) (*corev1.ServiceAccount, error) {
@@ -158,7 +157,7 @@ func (w *part) accountEdit(ctx context.Context, name string, want v1alpha1.Guard
 }
 
 func foreignAccount(have *corev1.ServiceAccount, want v1alpha1.Guardrails) error {
-	lacks := rules.AccountLacks(have, want)
+	lacks := plan.AccountLacks(have, want)
 	if len(lacks) == 0 {
 		return nil
 	}

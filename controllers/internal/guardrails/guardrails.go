@@ -17,7 +17,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/installation"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
 	"github.com/fission-tenancy/fission-tenancy/generated/clientset/versioned"
-	rules "github.com/fission-tenancy/fission-tenancy/internal/guardrails"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
 // Options is what guardrails share with the rest of the controller.
@@ -66,12 +66,12 @@ func New(options Options) *Guardrails {
 
 	g.profiles.store.Start()
 	g.others.Start()
-	g.quotas.Cache.Watch(rules.ObjectName)
-	g.defaults.Cache.Watch(rules.ObjectName)
-	g.policies.Cache.Watch(rules.ObjectName)
-	for _, role := range rules.Roles {
-		g.members.Cache.Watch(rules.RoleName(role))
-		options.ClusterRoles.Watch(rules.RoleName(role))
+	g.quotas.Cache.Watch(plan.ObjectName)
+	g.defaults.Cache.Watch(plan.ObjectName)
+	g.policies.Cache.Watch(plan.ObjectName)
+	for _, role := range plan.Roles {
+		g.members.Cache.Watch(plan.RoleName(role))
+		options.ClusterRoles.Watch(plan.RoleName(role))
 	}
 	return g
 }
@@ -82,7 +82,7 @@ func (g *Guardrails) Part(p *pass.Pass) pass.Part { return &part{Guardrails: g, 
 // DecorateAccount adds the tenant's entries to an account that is about to be
 // created, which saves a write. Whatever keeps it from that, the Part reports.
 func (g *Guardrails) DecorateAccount(p *pass.Pass, account *corev1.ServiceAccount) {
-	if edited, problem := rules.EditServiceAccount(account, g.profiles.cached(p.Record, p.Namespace)); problem == nil {
+	if edited, problem := plan.EditServiceAccount(account, g.profiles.cached(p.Record, p.Namespace)); problem == nil {
 		*account = *edited
 	}
 }

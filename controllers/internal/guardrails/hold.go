@@ -8,7 +8,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
-	rules "github.com/fission-tenancy/fission-tenancy/internal/guardrails"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
 // hold stands in for Add while the profile cannot be had. It lays the record's own
@@ -17,16 +17,16 @@ func (w *part) hold(ctx context.Context) error {
 	own := w.pass.Record.Spec.Guardrails
 	return pass.All(
 		func() error { return w.narrowMembers(ctx, own.Members) },
-		func() error { return layOver(ctx, w.pass, w.quotas, rules.Quota, rules.HeldByQuota) },
-		func() error { return layOver(ctx, w.pass, w.defaults, rules.LimitRange, rules.HeldByLimitRange) },
+		func() error { return layOver(ctx, w.pass, w.quotas, plan.Quota, plan.HeldByQuota) },
+		func() error { return layOver(ctx, w.pass, w.defaults, plan.LimitRange, plan.HeldByLimitRange) },
 		func() error {
-			if policy := rules.NetworkPolicy(w.pass.Name, w.pass.Fission.Namespace, own); policy != nil {
-				return set(ctx, w.pass, w.policies, rules.ObjectName, policy)
+			if policy := plan.NetworkPolicy(w.pass.Name, w.pass.Fission.Namespace, own); policy != nil {
+				return set(ctx, w.pass, w.policies, plan.ObjectName, policy)
 			}
 			return nil
 		},
 		func() error {
-			return w.editNamespace(ctx, func(have *corev1.Namespace) v1alpha1.Guardrails { return rules.Merge(own, rules.HeldByNamespace(have)) })
+			return w.editNamespace(ctx, func(have *corev1.Namespace) v1alpha1.Guardrails { return plan.Merge(own, plan.HeldByNamespace(have)) })
 		},
 	)
 }
@@ -35,7 +35,7 @@ func (w *part) hold(ctx context.Context) error {
 // one in place. It passes over values that cannot be applied: the profile is the problem to report.
 func layOver[T object](
 	ctx context.Context, p *pass.Pass, kind *apply.Kind[T],
-	build func(string, v1alpha1.Guardrails) (T, *rules.Problem), held func(T) v1alpha1.Guardrails,
+	build func(string, v1alpha1.Guardrails) (T, *plan.Problem), held func(T) v1alpha1.Guardrails,
 ) error {
 	var none T
 	own := p.Record.Spec.Guardrails
@@ -46,8 +46,8 @@ func layOver[T object](
 	adding := *kind
 	adding.Recreate, adding.Lacks = nil, nil
 	adding.Merge = func(have, _ T) bool {
-		merged, _ := build(p.Name, rules.Merge(own, held(have)))
+		merged, _ := build(p.Name, plan.Merge(own, held(have)))
 		return merged != none && kind.Merge(have, merged)
 	}
-	return set(ctx, p, &adding, rules.ObjectName, want)
+	return set(ctx, p, &adding, plan.ObjectName, want)
 }

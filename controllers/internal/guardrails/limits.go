@@ -11,8 +11,8 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cache"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
-	rules "github.com/fission-tenancy/fission-tenancy/internal/guardrails"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
 // limits are the objects that confine a tenant's pods. It should have none of those that are nil.
@@ -25,24 +25,24 @@ type limits struct {
 }
 
 func (w *part) limitsOf(want v1alpha1.Guardrails) limits {
-	quota, badQuota := rules.Quota(w.pass.Name, want)
-	defaults, badDefaults := rules.LimitRange(w.pass.Name, want)
+	quota, badQuota := plan.Quota(w.pass.Name, want)
+	defaults, badDefaults := plan.LimitRange(w.pass.Name, want)
 	w.note(badQuota)
 	w.note(badDefaults)
 	return limits{
 		quota: quota, keepQuota: badQuota != nil,
 		defaults: defaults, keepDefaults: badDefaults != nil,
-		policy: rules.NetworkPolicy(w.pass.Name, w.pass.Fission.Namespace, want),
+		policy: plan.NetworkPolicy(w.pass.Name, w.pass.Fission.Namespace, want),
 	}
 }
 
 func (w *part) setLimits(ctx context.Context, want limits) error {
-	steps := []func() error{func() error { return set(ctx, w.pass, w.policies, rules.ObjectName, want.policy) }}
+	steps := []func() error{func() error { return set(ctx, w.pass, w.policies, plan.ObjectName, want.policy) }}
 	if !want.keepQuota {
-		steps = append(steps, func() error { return set(ctx, w.pass, w.quotas, rules.ObjectName, want.quota) })
+		steps = append(steps, func() error { return set(ctx, w.pass, w.quotas, plan.ObjectName, want.quota) })
 	}
 	if !want.keepDefaults {
-		steps = append(steps, func() error { return set(ctx, w.pass, w.defaults, rules.ObjectName, want.defaults) })
+		steps = append(steps, func() error { return set(ctx, w.pass, w.defaults, plan.ObjectName, want.defaults) })
 	}
 	return pass.All(steps...)
 }
@@ -50,10 +50,10 @@ func (w *part) setLimits(ctx context.Context, want limits) error {
 // quotaChanged reports drift unless only the usage changed, as it does with every pod.
 func (g *Guardrails) quotaChanged(tenant string) {
 	record, isTenant := g.options.Records.Named(tenant)
-	have, found := g.quotas.Cache.Watch(rules.ObjectName).Get(tenant, rules.ObjectName)
+	have, found := g.quotas.Cache.Watch(plan.ObjectName).Get(tenant, plan.ObjectName)
 	if isTenant && found && have.DeletionTimestamp == nil && marks.OwnerOf(have) == marks.Ours && !marks.Claim(have, tenant) {
 		namespace, _ := g.options.Namespaces.Named(tenant)
-		if want, _ := rules.Quota(tenant, g.profiles.cached(record, namespace)); want != nil && !g.quotas.Merge(have, want) {
+		if want, _ := plan.Quota(tenant, g.profiles.cached(record, namespace)); want != nil && !g.quotas.Merge(have, want) {
 			return
 		}
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cache"
 	"github.com/fission-tenancy/fission-tenancy/generated/clientset/versioned"
-	rules "github.com/fission-tenancy/fission-tenancy/internal/guardrails"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
 // idle makes a Guardrails whose watches never run, so that it holds only what a test puts in its caches.
@@ -52,9 +52,9 @@ func TestOnlyUsageIsNoDrift(t *testing.T) {
 		record := &v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Name: "team"}}
 		record.Spec.Quota = v1alpha1.ResourceList{"pods": "3"}
 		g.options.Records.Observe(record)
-		quota := &corev1.ResourceQuota{ObjectMeta: marks.Meta("team", rules.ObjectName), Spec: corev1.ResourceQuotaSpec{Hard: pods("3")}}
+		quota := &corev1.ResourceQuota{ObjectMeta: marks.Meta("team", plan.ObjectName), Spec: corev1.ResourceQuotaSpec{Hard: pods("3")}}
 		test.edit(quota)
-		g.quotas.Cache.Watch(rules.ObjectName).Observe(quota)
+		g.quotas.Cache.Watch(plan.ObjectName).Observe(quota)
 
 		if g.quotaChanged("team"); drifted != test.drift {
 			t.Errorf("%s: drift is %t, want %t", name, drifted, test.drift)

@@ -11,8 +11,8 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/outcome"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
-	rules "github.com/fission-tenancy/fission-tenancy/internal/guardrails"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
 // memberKind adapts the kind of every RoleBinding to those of members.
@@ -37,8 +37,8 @@ func memberKind(kind apply.Kind[*rbacv1.RoleBinding]) *apply.Kind[*rbacv1.RoleBi
 }
 
 func (w *part) setMembers(ctx context.Context, own, inherited []v1alpha1.Member) error {
-	return pass.Each(rules.Roles, func(role v1alpha1.MemberRole) error {
-		name, want := rules.RoleName(role), rules.Binding(w.pass.Name, role, own, inherited)
+	return pass.Each(plan.Roles, func(role v1alpha1.MemberRole) error {
+		name, want := plan.RoleName(role), plan.MemberBinding(w.pass.Name, role, own, inherited)
 		if err := set(ctx, w.pass, w.members, name, want); err != nil || want == nil {
 			return err
 		}
@@ -48,13 +48,13 @@ func (w *part) setMembers(ctx context.Context, own, inherited []v1alpha1.Member)
 
 // narrowMembers takes out those whom the record no longer lists, and adds nobody.
 func (w *part) narrowMembers(ctx context.Context, own []v1alpha1.Member) error {
-	return pass.Each(rules.Roles, func(role v1alpha1.MemberRole) error {
-		name := rules.RoleName(role)
+	return pass.Each(plan.Roles, func(role v1alpha1.MemberRole) error {
+		name := plan.RoleName(role)
 		have, found, err := w.members.Cache.Get(ctx, w.pass.Name, name)
 		if !found || marks.OwnerOf(have) != marks.Ours {
 			return err
 		}
-		return set(ctx, w.pass, w.members, name, rules.NarrowedBinding(have, role, own))
+		return set(ctx, w.pass, w.members, name, plan.NarrowedBinding(have, role, own))
 	})
 }
 

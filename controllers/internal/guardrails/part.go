@@ -11,7 +11,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/component"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/outcome"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
-	rules "github.com/fission-tenancy/fission-tenancy/internal/guardrails"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
 // part is the guardrails' work in one pass. Its steps run side by side, so that
@@ -22,7 +22,7 @@ type part struct {
 	summary string
 
 	mu       sync.Mutex
-	problems []rules.Problem
+	problems []plan.Problem
 }
 
 func (*part) Name() string      { return "guardrails" }
@@ -33,14 +33,14 @@ func (w *part) Resync(ctx context.Context, tenant component.Tenant) error { retu
 
 func (w *part) Add(ctx context.Context, _ component.Tenant) error {
 	spec := w.pass.Record.Spec
-	choice := rules.Choose(w.pass.Record, w.pass.Namespace)
+	choice := plan.Choose(w.pass.Record, w.pass.Namespace)
 	profile, err := w.profiles.resolve(ctx, w.pass, choice)
 	if err != nil {
 		return outcome.Worst(w.hold(ctx), err)
 	}
-	want := rules.Merge(spec.Guardrails, profile)
+	want := plan.Merge(spec.Guardrails, profile)
 	limits := w.limitsOf(want)
-	w.note(rules.LevelRefuses(want))
+	w.note(plan.LevelRefuses(want))
 	err = pass.All(
 		func() error { return w.setMembers(ctx, spec.Members, profile.Members) },
 		func() error { return w.setLimits(ctx, limits) },
@@ -48,7 +48,7 @@ func (w *part) Add(ctx context.Context, _ component.Tenant) error {
 		func() error { return w.editAccounts(ctx, want) },
 	)
 	err = outcome.Worst(err, w.checkPods(ctx, limits))
-	if w.summary = summarise(spec, choice, profile); rules.Closed(limits.quota) {
+	if w.summary = summarise(spec, choice, profile); plan.Closed(limits.quota) {
 		w.summary += " A quota of zero admits no function pod."
 	}
 	// A failed request comes first: a stall would end its retries.
@@ -77,7 +77,7 @@ func (w *part) restoreNamespace(ctx context.Context) error {
 }
 
 // note keeps a problem, if it is not nil, for stall.
-func (w *part) note(problem *rules.Problem) {
+func (w *part) note(problem *plan.Problem) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if problem != nil {
@@ -90,7 +90,7 @@ func (w *part) stall() error {
 	if len(w.problems) == 0 {
 		return nil
 	}
-	slices.SortFunc(w.problems, func(a, b rules.Problem) int {
+	slices.SortFunc(w.problems, func(a, b plan.Problem) int {
 		return cmp.Or(cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Message, b.Message))
 	})
 	var messages []string
@@ -101,7 +101,7 @@ func (w *part) stall() error {
 }
 
 // fail is for a problem that ends without an edit of the record, such as a profile that is applied later.
-func fail(problem *rules.Problem) error {
+func fail(problem *plan.Problem) error {
 	if problem == nil {
 		return nil
 	}

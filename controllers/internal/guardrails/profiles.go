@@ -11,8 +11,8 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cache"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/outcome"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
-	rules "github.com/fission-tenancy/fission-tenancy/internal/guardrails"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
 const profileCRD = "tenantprofiles.tenancy.fission.io"
@@ -42,7 +42,7 @@ func newProfiles(options Options) *profiles {
 func (s *profiles) wakeTenants(profile string) {
 	for _, record := range s.options.Records.All() {
 		namespace, _ := s.options.Namespaces.Named(record.Name)
-		if rules.Choose(record, namespace).Name == profile {
+		if plan.Choose(record, namespace).Name == profile {
 			s.options.Bulk(record.Name)
 		}
 	}
@@ -50,14 +50,14 @@ func (s *profiles) wakeTenants(profile string) {
 
 // cached returns a tenant's merged guardrails, or only its own while its profile is not at hand.
 func (s *profiles) cached(record *v1alpha1.TenantNamespace, namespace *corev1.Namespace) v1alpha1.Guardrails {
-	choice := rules.Choose(record, namespace)
+	choice := plan.Choose(record, namespace)
 	profile, _ := s.store.Named(choice.Name)
 	inherited, _ := choice.Accept(profile)
-	return rules.Merge(record.Spec.Guardrails, inherited)
+	return plan.Merge(record.Spec.Guardrails, inherited)
 }
 
 // resolve returns the guardrails of the chosen profile.
-func (s *profiles) resolve(ctx context.Context, p *pass.Pass, choice rules.Choice) (v1alpha1.Guardrails, error) {
+func (s *profiles) resolve(ctx context.Context, p *pass.Pass, choice plan.Choice) (v1alpha1.Guardrails, error) {
 	if dropsLabelledProfile(p) {
 		return v1alpha1.Guardrails{}, outcome.Fail(v1alpha1.ReasonProfileNotSelectable,
 			"The record has been declared, so the namespace's label %s no longer picks its profile: set spec.profile, or, to name none, "+
@@ -82,12 +82,12 @@ func dropsLabelledProfile(p *pass.Pass) bool {
 	case p.Before.Phase == v1alpha1.PhaseActive:
 		return false // The label came later.
 	}
-	name := rules.Labelled(p.Record, p.Namespace)
+	name := plan.Labelled(p.Record, p.Namespace)
 	return name != "" && name != v1alpha1.DefaultProfile
 }
 
 // find returns nil for a profile that does not exist.
-func (s *profiles) find(ctx context.Context, p *pass.Pass, choice rules.Choice) (*v1alpha1.TenantProfile, error) {
+func (s *profiles) find(ctx context.Context, p *pass.Pass, choice plan.Choice) (*v1alpha1.TenantProfile, error) {
 	if err := s.store.Sync(ctx); err != nil {
 		return nil, err
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
-	rules "github.com/fission-tenancy/fission-tenancy/internal/guardrails"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
 // Later passes look for these in the stored condition, which alone says where a tenant's guardrails came from.
@@ -28,15 +28,15 @@ func saidEarlier(p *pass.Pass, text string) bool {
 	return before != nil && strings.Contains(before.Message, text)
 }
 
-func summarise(spec v1alpha1.TenantNamespaceSpec, choice rules.Choice, profile v1alpha1.Guardrails) string {
+func summarise(spec v1alpha1.TenantNamespaceSpec, choice plan.Choice, profile v1alpha1.Guardrails) string {
 	const withProfile = "The guardrails are in place, with those of TenantProfile "
 	var none v1alpha1.Guardrails
 	switch {
 	case choice.ByLabel && choice.Name != v1alpha1.DefaultProfile:
 		return withProfile + choice.Name + pickedByLabel + "."
-	case choice.Named || rules.AnySet(rules.Merge(none, profile)):
+	case choice.Named || plan.AnySet(plan.Merge(none, profile)):
 		return withProfile + choice.Name + "."
-	case spec.DeletionProtection || rules.AnySet(rules.Merge(spec.Guardrails, none)):
+	case spec.DeletionProtection || plan.AnySet(plan.Merge(spec.Guardrails, none)):
 		return withoutProfile
 	default:
 		return ""

@@ -11,7 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/fanout"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fanout"
 )
 
 // Outcome is the content of a condition. One that is not True is also an error.

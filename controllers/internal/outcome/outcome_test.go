@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/fanout"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fanout"
 )
 
 func TestOf(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/workqueue"
 
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/fanout"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fanout"
 )
 
 const (

@@ -16,7 +16,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/outcome"
-	"github.com/fission-tenancy/fission-tenancy/internal/testenv/invariant"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/invariant"
 )
 
 // TestMain fixes the seed. -rapid.seed picks another.

@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/metrics"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/server/metrics"
 )
 
 // Census counts the tenants in the caches. It never waits for those.

@@ -14,16 +14,16 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cache"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/enrollment"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/events"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/fanout"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/installation"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fanout"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/membership"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/metrics"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/offboard"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/provision"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pulse"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/queue"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/reports"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/server/metrics"
 	tenancyclient "github.com/fission-tenancy/fission-tenancy/generated/clientset/versioned/typed/tenancy/v1alpha1"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/events"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/fanout"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fanout"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/outcome"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pulse"

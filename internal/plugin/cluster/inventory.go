@@ -13,7 +13,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
-	"github.com/fission-tenancy/fission-tenancy/internal/guardrails"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
@@ -46,9 +45,9 @@ var fixedNames = []struct {
 	{KindServiceAccount, corev1.SchemeGroupVersion.WithResource("serviceaccounts"), plan.FetcherAccount},
 	{KindServiceAccount, corev1.SchemeGroupVersion.WithResource("serviceaccounts"), plan.BuilderAccount},
 	{KindSecret, corev1.SchemeGroupVersion.WithResource("secrets"), fission.KeysSecret},
-	{KindResourceQuota, corev1.SchemeGroupVersion.WithResource("resourcequotas"), guardrails.ObjectName},
-	{KindLimitRange, corev1.SchemeGroupVersion.WithResource("limitranges"), guardrails.ObjectName},
-	{KindNetworkPolicy, networkingv1.SchemeGroupVersion.WithResource("networkpolicies"), guardrails.ObjectName},
+	{KindResourceQuota, corev1.SchemeGroupVersion.WithResource("resourcequotas"), plan.ObjectName},
+	{KindLimitRange, corev1.SchemeGroupVersion.WithResource("limitranges"), plan.ObjectName},
+	{KindNetworkPolicy, networkingv1.SchemeGroupVersion.WithResource("networkpolicies"), plan.ObjectName},
 }
 
 // Object is one that the controller made, or may need. That of a RoleBinding is a *rbacv1.RoleBinding.

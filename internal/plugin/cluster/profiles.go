@@ -9,8 +9,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/internal/guardrails"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
 // Profiles reads the TenantProfiles, by name. Without their CRD there are none.
@@ -20,11 +20,11 @@ func (c *Client) Profiles(ctx context.Context) (map[string]*v1alpha1.TenantProfi
 }
 
 // ProfileChoice says which profile a tenant asks for. The namespace may be nil.
-func ProfileChoice(record *v1alpha1.TenantNamespace, namespace metav1.Object) guardrails.Choice {
+func ProfileChoice(record *v1alpha1.TenantNamespace, namespace metav1.Object) plan.Choice {
 	if namespace == nil {
-		return guardrails.Choose(record, nil)
+		return plan.Choose(record, nil)
 	}
-	return guardrails.Choose(record, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Labels: namespace.GetLabels()}})
+	return plan.Choose(record, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Labels: namespace.GetLabels()}})
 }
 
 // PickedProfile returns the profile that an enrolled record has by its namespace's label.

@@ -9,7 +9,6 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
-	"github.com/fission-tenancy/fission-tenancy/internal/guardrails"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
@@ -96,8 +95,8 @@ func (f finder) remaining() []Object {
 func (f finder) guardrails() []Object {
 	var objects []Object
 	for _, object := range f.inventory.Ours(f.record.Name) {
-		forMembers := slices.ContainsFunc(guardrails.Roles, func(role v1alpha1.MemberRole) bool { return guardrails.RoleName(role) == object.GetName() })
-		if forMembers || (object.GetName() == guardrails.ObjectName && object.Kind != cluster.KindFissionTenant) {
+		forMembers := slices.ContainsFunc(plan.Roles, func(role v1alpha1.MemberRole) bool { return plan.RoleName(role) == object.GetName() })
+		if forMembers || (object.GetName() == plan.ObjectName && object.Kind != cluster.KindFissionTenant) {
 			objects = append(objects, Object{Kind: object.Kind, Name: object.GetName(), State: Present})
 		}
 	}
@@ -112,18 +111,18 @@ func (f finder) withWantedGuardrails(objects []Object) []Object {
 		}
 	}
 	name, own, profile := f.record.Name, f.record.Spec.Guardrails, f.setup.Profile(f.record)
-	want := guardrails.Merge(own, profile)
-	if defaults, _ := guardrails.LimitRange(name, want); defaults != nil {
+	want := plan.Merge(own, profile)
+	if defaults, _ := plan.LimitRange(name, want); defaults != nil {
 		add(cluster.KindLimitRange, defaults.Name)
 	}
-	if policy := guardrails.NetworkPolicy(name, f.setup.Fission.Namespace, want); policy != nil {
+	if policy := plan.NetworkPolicy(name, f.setup.Fission.Namespace, want); policy != nil {
 		add(cluster.KindNetworkPolicy, policy.Name)
 	}
-	if quota, _ := guardrails.Quota(name, want); quota != nil {
+	if quota, _ := plan.Quota(name, want); quota != nil {
 		add(cluster.KindResourceQuota, quota.Name)
 	}
-	for _, role := range guardrails.Roles {
-		if binding := guardrails.Binding(name, role, own.Members, profile.Members); binding != nil {
+	for _, role := range plan.Roles {
+		if binding := plan.MemberBinding(name, role, own.Members, profile.Members); binding != nil {
 			add(cluster.KindRoleBinding, binding.Name)
 		}
 	}

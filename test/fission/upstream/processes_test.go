@@ -13,10 +13,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/internal/faultproxy"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
-	"github.com/fission-tenancy/fission-tenancy/internal/testenv"
-	"github.com/fission-tenancy/fission-tenancy/internal/testenv/standin"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
 )
 
 // routerResync is a little more than the period at which the router reads every trigger again.

@@ -1,0 +1,52 @@
+package plan
+
+import (
+	"testing"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+)
+
+func viewers(names ...string) []v1alpha1.Member {
+	var members []v1alpha1.Member
+	for _, name := range names {
+		members = append(members, v1alpha1.Member{Kind: v1alpha1.MemberUser, Name: name, Role: v1alpha1.RoleViewer})
+	}
+	return members
+}
+
+func TestBinding(t *testing.T) {
+	record := decode[[]v1alpha1.Member](t, `[
+		{kind: User, name: b, role: Owner}, {kind: User, name: c, role: Viewer},
+		{kind: ServiceAccount, name: ci, role: Owner}, {kind: ServiceAccount, name: ci, namespace: tools, role: Owner}]`)
+	profile := decode[[]v1alpha1.Member](t, `[
+		{kind: Group, name: b, role: Owner}, {kind: ServiceAccount, name: ci, namespace: team, role: Owner}]`)
+
+	owners := MemberBinding("team", v1alpha1.RoleOwner, record, profile)
+	expectEqual(t, "fission-tenancy-owner", owners.RoleRef.Name)
+	expectEqual(t, []rbacv1.Subject{
+		{Kind: "Group", APIGroup: rbacv1.GroupName, Name: "b"},
+		{Kind: "ServiceAccount", Namespace: "team", Name: "ci"},
+		{Kind: "ServiceAccount", Namespace: "tools", Name: "ci"},
+		{Kind: "User", APIGroup: rbacv1.GroupName, Name: "b"},
+	}, owners.Subjects)
+	expectEqual(t, nil, MemberBinding("team", v1alpha1.RoleDeveloper, record, profile))
+}
+
+func TestNarrowedBinding(t *testing.T) {
+	const role = v1alpha1.RoleViewer
+	for name, test := range map[string]struct{ before, profile, after, want []v1alpha1.Member }{
+		"unchanged":                   {viewers("a"), viewers("p"), viewers("a"), viewers("a")},
+		"one taken out":               {viewers("a", "b"), viewers("p"), viewers("b"), viewers("b")},
+		"taken out, and in a profile": {viewers("p"), viewers("p"), nil, nil},
+		"one added":                   {viewers("a"), viewers("p"), viewers("a", "new"), viewers("a")},
+		"the last taken out":          {viewers("a"), nil, nil, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			current := MemberBinding("team", role, test.before, test.profile)
+			current.Subjects = append(current.Subjects, subjects("team", role, viewers("added by hand"))...)
+			expectEqual(t, MemberBinding("team", role, test.want, test.profile), NarrowedBinding(current, role, test.after))
+		})
+	}
+}

@@ -1,0 +1,132 @@
+package plan
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+)
+
+// Choice is the profile that a tenant asks for.
+type Choice struct {
+	Name string
+	// Named is false where nothing names a profile, so that Name is the default, which need not exist.
+	Named bool
+	// ByLabel is true where the namespace's label names the profile.
+	ByLabel bool
+}
+
+// Choose says which profile a tenant asks for. The namespace may be nil.
+func Choose(record *v1alpha1.TenantNamespace, namespace *corev1.Namespace) Choice {
+	if record.Spec.Profile != "" {
+		return Choice{Name: record.Spec.Profile, Named: true}
+	}
+	if name := Labelled(record, namespace); name != "" && marks.Enrolled(record) {
+		return Choice{Name: name, Named: true, ByLabel: true}
+	}
+	return Choice{Name: v1alpha1.DefaultProfile}
+}
+
+// Labelled returns the profile that a namespace's label names, if the namespace is enrolled by
+// label. A record's source says static where the static list has the namespace too, and
+// says label for as long as the record outlasts the label. The namespace may be nil.
+func Labelled(record *v1alpha1.TenantNamespace, namespace *corev1.Namespace) string {
+	if namespace == nil {
+		return ""
+	}
+	if managed, _ := marks.Managed(namespace); !managed && record.Labels[v1alpha1.LabelSource] != v1alpha1.SourceLabel {
+		return ""
+	}
+	return namespace.Labels[v1alpha1.LabelProfile]
+}
+
+// Accept returns the guardrails of the chosen profile, which is nil if it does not exist.
+func (c Choice) Accept(profile *v1alpha1.TenantProfile) (v1alpha1.Guardrails, *Problem) {
+	switch {
+	case profile == nil && !c.Named:
+		return v1alpha1.Guardrails{}, nil
+	case profile == nil:
+		return v1alpha1.Guardrails{}, problemf(v1alpha1.ReasonProfileNotFound,
+			"TenantProfile %q does not exist: create it, or change %s. Until then the tenant keeps the guardrails that it has", c.Name, c.source())
+	// Naming the default picks nothing that leaving the label off would not.
+	case c.ByLabel && !profile.Spec.AllowLabelSelection && c.Name != v1alpha1.DefaultProfile:
+		return v1alpha1.Guardrails{}, problemf(v1alpha1.ReasonProfileNotSelectable,
+			"TenantProfile %q cannot be picked by label: set its allowLabelSelection, or change %s. Until then the tenant keeps the guardrails that it has", c.Name, c.source())
+	}
+	return profile.Spec.Guardrails, nil
+}
+
+func (c Choice) source() string {
+	if c.ByLabel {
+		return "the namespace's label " + v1alpha1.LabelProfile
+	}
+	return "spec.profile"
+}
+
+// Merge lays a record's guardrails over its profile's: members add up, maps merge
+// by key, and otherwise the record wins. A part with no entries comes out nil.
+func Merge(record, profile v1alpha1.Guardrails) v1alpha1.Guardrails {
+	return v1alpha1.Guardrails{
+		Members:           slices.Concat(record.Members, profile.Members),
+		Quota:             overlay(record.Quota, profile.Quota),
+		ContainerDefaults: mergeDefaults(orZero(record.ContainerDefaults), orZero(profile.ContainerDefaults)),
+		NetworkIsolation:  cmp.Or(record.NetworkIsolation, profile.NetworkIsolation),
+		PodSecurity:       cmp.Or(record.PodSecurity, profile.PodSecurity),
+		ServiceAccounts:   mergeAccounts(orZero(record.ServiceAccounts), orZero(profile.ServiceAccounts)),
+		NamespaceMetadata: mergeMetadata(orZero(record.NamespaceMetadata), orZero(profile.NamespaceMetadata)),
+	}
+}
+
+// AnySet reports whether a result of Merge sets anything.
+func AnySet(g v1alpha1.Guardrails) bool {
+	return len(g.Members) > 0 || g.Quota != nil || g.ContainerDefaults != nil || g.NetworkIsolation != "" ||
+		g.PodSecurity != "" || g.ServiceAccounts != nil || g.NamespaceMetadata != nil
+}
+
+func mergeDefaults(record, profile v1alpha1.ContainerDefaults) *v1alpha1.ContainerDefaults {
+	requests, limits := overlay(record.Requests, profile.Requests), overlay(record.Limits, profile.Limits)
+	if requests == nil && limits == nil {
+		return nil
+	}
+	return &v1alpha1.ContainerDefaults{Requests: requests, Limits: limits}
+}
+
+func mergeAccounts(record, profile v1alpha1.ServiceAccounts) *v1alpha1.ServiceAccounts {
+	annotations, secrets := overlay(record.Annotations, profile.Annotations), record.ImagePullSecrets
+	if len(secrets) == 0 {
+		secrets = profile.ImagePullSecrets
+	}
+	if annotations == nil && len(secrets) == 0 {
+		return nil
+	}
+	return &v1alpha1.ServiceAccounts{Annotations: annotations, ImagePullSecrets: secrets}
+}
+
+func mergeMetadata(record, profile v1alpha1.NamespaceMetadata) *v1alpha1.NamespaceMetadata {
+	labels, annotations := overlay(record.Labels, profile.Labels), overlay(record.Annotations, profile.Annotations)
+	if labels == nil && annotations == nil {
+		return nil
+	}
+	return &v1alpha1.NamespaceMetadata{Labels: labels, Annotations: annotations}
+}
+
+// overlay returns a new map with the entries of both, or nil if there are none.
+func overlay[M ~map[K]V, K comparable, V any](top, bottom M) M {
+	if len(top)+len(bottom) == 0 {
+		return nil
+	}
+	merged := make(M, len(top)+len(bottom))
+	maps.Copy(merged, bottom)
+	maps.Copy(merged, top)
+	return merged
+}
+
+func orZero[T any](p *T) T {
+	var zero T
+	return ptr.Deref(p, zero)
+}

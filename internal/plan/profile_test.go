@@ -1,0 +1,142 @@
+package plan
+
+import (
+	"strconv"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+)
+
+// decode reads a value from YAML, which keeps the tables short.
+func decode[T any](t *testing.T, text string) T {
+	t.Helper()
+	var value T
+	if err := yaml.UnmarshalStrict([]byte(text), &value); err != nil {
+		t.Fatalf("decoding %s: %v", text, err)
+	}
+	return value
+}
+
+func spec(t *testing.T, text string) v1alpha1.Guardrails {
+	t.Helper()
+	return decode[v1alpha1.Guardrails](t, text)
+}
+
+func expectEqual[T any](t *testing.T, want, got T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func reasonOf(problem *Problem) string {
+	return orZero(problem).Reason
+}
+
+func TestChoose(t *testing.T) {
+	for name, test := range map[string]struct {
+		source, profile, label string
+		managed, applied       bool
+		want                   Choice
+	}{
+		"nothing named":              {want: Choice{Name: "default"}},
+		"spec":                       {profile: "large", want: Choice{Name: "large", Named: true}},
+		"spec before label":          {source: "label", profile: "large", label: "small", want: Choice{Name: "large", Named: true}},
+		"label":                      {source: "label", label: "small", want: Choice{Name: "small", Named: true, ByLabel: true}},
+		"empty label":                {source: "label", want: Choice{Name: "default"}},
+		"label on a declared tenant": {label: "small", want: Choice{Name: "default"}},
+		"labelled and listed":        {source: "static", managed: true, label: "small", want: Choice{Name: "small", Named: true, ByLabel: true}},
+		"declared since":             {source: "label", managed: true, applied: true, label: "small", want: Choice{Name: "default"}},
+		"declared, and labelled":     {managed: true, label: "small", want: Choice{Name: "default"}},
+		"label on a static tenant":   {source: "static", label: "small", want: Choice{Name: "default"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			record, namespace := &v1alpha1.TenantNamespace{}, &corev1.Namespace{}
+			record.Labels = map[string]string{v1alpha1.LabelSource: test.source}
+			record.Spec.Profile = test.profile
+			namespace.Labels = map[string]string{v1alpha1.LabelProfile: test.label, v1alpha1.LabelManaged: strconv.FormatBool(test.managed)}
+			if test.applied {
+				record.Annotations = map[string]string{corev1.LastAppliedConfigAnnotation: ""}
+			}
+			expectEqual(t, test.want, Choose(record, namespace))
+		})
+	}
+}
+
+func TestAccept(t *testing.T) {
+	closed := decode[*v1alpha1.TenantProfile](t, "spec: {podSecurity: baseline}")
+	open := decode[*v1alpha1.TenantProfile](t, "spec: {podSecurity: baseline, allowLabelSelection: true}")
+	byLabel := Choice{Name: "large", Named: true, ByLabel: true}
+	for name, test := range map[string]struct {
+		choice  Choice
+		profile *v1alpha1.TenantProfile
+		applies bool
+		reason  string
+	}{
+		"no default":            {choice: Choice{Name: "default"}},
+		"default":               {choice: Choice{Name: "default"}, profile: closed, applies: true},
+		"default named, absent": {choice: Choice{Name: "default", Named: true}, reason: v1alpha1.ReasonProfileNotFound},
+		"default by label":      {choice: Choice{Name: "default", Named: true, ByLabel: true}, profile: closed, applies: true},
+		"named":                 {choice: Choice{Name: "large", Named: true}, profile: closed, applies: true},
+		"by label, absent":      {choice: byLabel, reason: v1alpha1.ReasonProfileNotFound},
+		"by label, not allowed": {choice: byLabel, profile: closed, reason: v1alpha1.ReasonProfileNotSelectable},
+		"by label, allowed":     {choice: byLabel, profile: open, applies: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			got, problem := test.choice.Accept(test.profile)
+			expectEqual(t, test.reason, reasonOf(problem))
+			expectEqual(t, test.applies, AnySet(got))
+		})
+	}
+}
+
+func TestMerge(t *testing.T) {
+	for name, test := range map[string]struct{ record, profile, want string }{
+		"empty parts set nothing": {
+			record:  "{members: [], quota: {}, containerDefaults: {}, serviceAccounts: {imagePullSecrets: []}}",
+			profile: "namespaceMetadata: {labels: {}}",
+		},
+		"members add up": {
+			"members: [{name: a}]", "members: [{name: b}]", "members: [{name: a}, {name: b}]",
+		},
+		"quota by key": {
+			"quota: {pods: 5}", "quota: {pods: 9, cpu: 2}", "quota: {pods: 5, cpu: 2}",
+		},
+		"defaults by key": {
+			"containerDefaults: {limits: {cpu: 2}}",
+			"containerDefaults: {limits: {cpu: 1, memory: 1Gi}, requests: {cpu: 1}}",
+			"containerDefaults: {limits: {cpu: 2, memory: 1Gi}, requests: {cpu: 1}}",
+		},
+		"the record opens the network": {"networkIsolation: Open", "networkIsolation: Isolated", "networkIsolation: Open"},
+		"the record's level wins":      {"podSecurity: baseline", "podSecurity: restricted", "podSecurity: baseline"},
+		"the profile fills in": {
+			"", "{podSecurity: baseline, serviceAccounts: {imagePullSecrets: [{name: p}]}}",
+			"{podSecurity: baseline, serviceAccounts: {imagePullSecrets: [{name: p}]}}",
+		},
+		"pull secrets replace, annotations merge": {
+			"serviceAccounts: {imagePullSecrets: [{name: r}], annotations: {a: r}}",
+			"serviceAccounts: {imagePullSecrets: [{name: p}], annotations: {a: p, b: p}}",
+			"serviceAccounts: {imagePullSecrets: [{name: r}], annotations: {a: r, b: p}}",
+		},
+		"metadata by key": {
+			"namespaceMetadata: {labels: {a: ''}}",
+			"namespaceMetadata: {labels: {a: p, b: p}, annotations: {c: p}}",
+			"namespaceMetadata: {labels: {a: '', b: p}, annotations: {c: p}}",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			record, profile := spec(t, test.record), spec(t, test.profile)
+			got := Merge(record, profile)
+			expectEqual(t, spec(t, test.want), got)
+			expectEqual(t, test.want != "", AnySet(got))
+			// Both come from shared caches.
+			expectEqual(t, spec(t, test.record), record)
+			expectEqual(t, spec(t, test.profile), profile)
+		})
+	}
+}
