@@ -41,6 +41,8 @@ const (
 	ReasonNamespaceTerminating = "NamespaceTerminating"
 	// ReasonFissionNotFound means that Fission, or one of its Deployments, is missing.
 	ReasonFissionNotFound = "FissionNotFound"
+	// ReasonFissionUnavailable means that one of Fission's components has no available pod.
+	ReasonFissionUnavailable = "FissionUnavailable"
 	// ReasonRestartRequired means that a static Fission does not list the namespace.
 	ReasonRestartRequired = "RestartRequired"
 	// ReasonRolloutInProgress means that a static Fission lists the namespace and has not finished restarting.

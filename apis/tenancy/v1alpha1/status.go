@@ -45,6 +45,28 @@ type TenantNamespaceStatus struct {
 	// +optional
 	Served bool `json:"served,omitempty"`
 
+	// stillServedBy says what keeps Fission serving a tenant that is to be removed.
+	// It is set while the reason is StillServed.
+	// +optional
+	StillServedBy ServingSource `json:"stillServedBy,omitempty"`
+
+	// profile is the TenantProfile in force. While a profile is missing, the tenant
+	// keeps its guardrails, and this goes on naming the profile that they came from.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	Profile string `json:"profile,omitempty"`
+
+	// profileSource says what picked that profile: Spec for spec.profile, Label for
+	// the namespace's label, and Default where nothing names one.
+	// +optional
+	ProfileSource ProfileSource `json:"profileSource,omitempty"`
+
+	// profileDefinitionUID is the UID that the CRD of TenantProfiles had when the
+	// default profile was applied. A default profile that went with its CRD stays in
+	// force, while one that was deleted by itself does not.
+	// +optional
+	ProfileDefinitionUID types.UID `json:"profileDefinitionUID,omitempty"`
+
 	// lastTransitionTime is when the phase last changed.
 	// +optional
 	LastTransitionTime *metav1.Time `json:"lastTransitionTime,omitempty"`
@@ -95,6 +117,35 @@ const (
 	FissionModeStatic  FissionMode = "Static"
 	FissionModeDynamic FissionMode = "Dynamic"
 	FissionModeCluster FissionMode = "Cluster"
+)
+
+// ServingSource is something that has Fission serve a namespace.
+// +kubebuilder:validation:Enum=StaticList;OldPods;PodNamespace;FissionController;FissionTenant
+type ServingSource string
+
+// The values of status.stillServedBy.
+const (
+	// ServedByStaticList is Fission's Helm value additionalFissionNamespaces.
+	ServedByStaticList ServingSource = "StaticList"
+	// ServedByOldPods are pods of Fission's that started while the static list had the namespace.
+	ServedByOldPods ServingSource = "OldPods"
+	// ServedByPodNamespace is Fission's Helm value functionNamespace or builderNamespace.
+	ServedByPodNamespace ServingSource = "PodNamespace"
+	// ServedByFissionController is Fission's own tenant controller.
+	ServedByFissionController ServingSource = "FissionController"
+	// ServedByFissionTenant is a FissionTenant that somebody made after the removal.
+	ServedByFissionTenant ServingSource = "FissionTenant"
+)
+
+// ProfileSource is what picks a tenant's profile.
+// +kubebuilder:validation:Enum=Spec;Label;Default
+type ProfileSource string
+
+// The values of status.profileSource.
+const (
+	ProfileFromSpec    ProfileSource = "Spec"
+	ProfileFromLabel   ProfileSource = "Label"
+	ProfileFromDefault ProfileSource = "Default"
 )
 
 // Report is what one component in one process says about a tenant. It counts

@@ -12,11 +12,13 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +kubebuilder:resource:scope=Cluster,shortName=tns
 // +kubebuilder:subresource:status
 // +kubebuilder:selectablefield:JSONPath=`.status.phase`
+// +kubebuilder:selectablefield:JSONPath=`.status.profile`
 // +kubebuilder:printcolumn:name="Phase",type=string,JSONPath=`.status.phase`
 // +kubebuilder:printcolumn:name="Executor",type=string,JSONPath=`.status.conditions[?(@.type=="ExecutorReady")].status`
 // +kubebuilder:printcolumn:name="Router",type=string,JSONPath=`.status.conditions[?(@.type=="RouterReady")].status`
 // +kubebuilder:printcolumn:name="BuilderMgr",type=string,JSONPath=`.status.conditions[?(@.type=="BuilderMgrReady")].status`
 // +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.reason`
+// +kubebuilder:printcolumn:name="Profile",type=string,JSONPath=`.status.profile`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
 // +kubebuilder:printcolumn:name="Message",type=string,JSONPath=`.status.message`,priority=1
 // +kubebuilder:validation:XValidation:rule="size(self.metadata.name) <= 63 && !self.metadata.name.contains('.')",message="metadata.name must be a namespace name: at most 63 characters, and no dots"
