@@ -976,15 +976,15 @@ spec:
       == ''fission-tenancy'' || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
       || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue())))
       && (request.operation != ''CREATE'' || dyn(object).spec.all(k, dyn(object).spec[k]
-      == dyn(object).spec.namespace)) && (request.operation != ''UPDATE'' || request.kind.kind
-      == ''HTTPTrigger'' || ( dyn(object).?spec == dyn(oldObject).?spec && dyn(object).metadata.?labels
+      == dyn(object).spec.namespace)) && (request.operation != ''UPDATE'' || request.kind.kind.endsWith(''Trigger'')
+      || ( dyn(object).?spec == dyn(oldObject).?spec && dyn(object).metadata.?labels
       == dyn(oldObject).metadata.?labels && dyn(object).metadata.?annotations == dyn(oldObject).metadata.?annotations
       && dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
       && (request.kind.kind == ''Function'' ? object.metadata.?finalizers.orValue([]).filter(f,
       f != ''fission.io/function-cleanup'') == oldObject.metadata.?finalizers.orValue([]).filter(f,
       f != ''fission.io/function-cleanup'') : object.metadata.?finalizers.orValue([]).filter(f,
       f != ''fission.io/tenant-cleanup'') == oldObject.metadata.?finalizers.orValue([]).filter(f,
-      f != ''fission.io/tenant-cleanup'')))) && (request.kind.kind != ''HTTPTrigger''
+      f != ''fission.io/tenant-cleanup'')))) && (!request.kind.kind.endsWith(''Trigger'')
       || ( dyn(object).metadata.?labels == dyn(oldObject).metadata.?labels && dyn(object).metadata.?ownerReferences
       == dyn(oldObject).metadata.?ownerReferences && dyn(object).metadata.?finalizers
       == dyn(oldObject).metadata.?finalizers && dyn(object).metadata.?annotations.orValue({}).all(k,
@@ -1017,6 +1017,8 @@ spec:
       resources:
       - functions
       - httptriggers
+      - timetriggers
+      - messagequeuetriggers
   validations:
   - expression: '!(request.kind.kind == ''FissionTenant'' ? dyn(object == null ? oldObject
       : object).spec.namespace : request.namespace).startsWith(''kube-'') && !((request.kind.kind
@@ -1032,7 +1034,7 @@ spec:
       == dyn(object).spec.namespace)
     message: the tenant controller may make only FissionTenants that name one namespace
     reason: Forbidden
-  - expression: 'request.operation != ''UPDATE'' || request.kind.kind == ''HTTPTrigger''
+  - expression: 'request.operation != ''UPDATE'' || request.kind.kind.endsWith(''Trigger'')
       || ( dyn(object).?spec == dyn(oldObject).?spec && dyn(object).metadata.?labels
       == dyn(oldObject).metadata.?labels && dyn(object).metadata.?annotations == dyn(oldObject).metadata.?annotations
       && dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
@@ -1044,19 +1046,19 @@ spec:
     message: the tenant controller may change only Fission's own finalizer on a Function
       or FissionTenant
     reason: Forbidden
-  - expression: request.kind.kind != 'HTTPTrigger' || ( dyn(object).metadata.?labels
+  - expression: '!request.kind.kind.endsWith(''Trigger'') || ( dyn(object).metadata.?labels
       == dyn(oldObject).metadata.?labels && dyn(object).metadata.?ownerReferences
       == dyn(oldObject).metadata.?ownerReferences && dyn(object).metadata.?finalizers
       == dyn(oldObject).metadata.?finalizers && dyn(object).metadata.?annotations.orValue({}).all(k,
-      k.startsWith('tenancy.fission.io/parked-') || (k in dyn(oldObject).metadata.?annotations.orValue({})
+      k.startsWith(''tenancy.fission.io/parked-'') || (k in dyn(oldObject).metadata.?annotations.orValue({})
       && dyn(object).metadata.?annotations.orValue({})[k] == dyn(oldObject).metadata.?annotations.orValue({})[k]))
-      && dyn(oldObject).metadata.?annotations.orValue({}).all(k, k.startsWith('tenancy.fission.io/parked-')
+      && dyn(oldObject).metadata.?annotations.orValue({}).all(k, k.startsWith(''tenancy.fission.io/parked-'')
       || k in dyn(object).metadata.?annotations.orValue({})) && dyn(object).?spec.orValue({}).all(k,
-      k == 'functionref' || (k in dyn(oldObject).?spec.orValue({}) && dyn(object).?spec.orValue({})[k]
+      k == ''functionref'' || (k in dyn(oldObject).?spec.orValue({}) && dyn(object).?spec.orValue({})[k]
       == dyn(oldObject).?spec.orValue({})[k])) && dyn(oldObject).?spec.orValue({}).all(k,
-      k == 'functionref' || k in dyn(object).?spec.orValue({})))
+      k == ''functionref'' || k in dyn(object).?spec.orValue({})))'
     message: the tenant controller may change only spec.functionref and the parking
-      annotations of an HTTPTrigger
+      annotations of a trigger
     reason: Forbidden
 ---
 apiVersion: admissionregistration.k8s.io/v1
@@ -1624,12 +1626,16 @@ rules:
 - apiGroups:
   - apiextensions.k8s.io
   resourceNames:
+  - tenantclaims.tenancy.fission.io
   - tenantnamespaces.tenancy.fission.io
   - tenantprofiles.tenancy.fission.io
+  - tenantteams.tenancy.fission.io
   resources:
   - customresourcedefinitions
   verbs:
   - get
+  - list
+  - watch
 - apiGroups:
   - ""
   resources:
@@ -1677,13 +1683,6 @@ rules:
   - watch
   - update
   - delete
-- apiGroups:
-  - ""
-  resources:
-  - limitranges
-  verbs:
-  - list
-  - watch
 - apiGroups:
   - networking.k8s.io
   resources:
@@ -1780,11 +1779,28 @@ rules:
   verbs:
   - bind
 - apiGroups:
+  - ""
+  resources:
+  - resourcequotas
+  - limitranges
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - apps
+  resources:
+  - replicasets
+  verbs:
+  - list
+  - watch
+- apiGroups:
   - apiextensions.k8s.io
   resourceNames:
   - fissiontenants.fission.io
   - functions.fission.io
   - httptriggers.fission.io
+  - messagequeuetriggers.fission.io
+  - timetriggers.fission.io
   resources:
   - customresourcedefinitions
   verbs:
@@ -1831,6 +1847,8 @@ rules:
   resources:
   - functions
   - httptriggers
+  - timetriggers
+  - messagequeuetriggers
   verbs:
   - get
   - list

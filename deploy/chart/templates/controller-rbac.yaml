@@ -39,8 +39,12 @@ rules:
     verbs: [list, watch]
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
-    resourceNames: [tenantnamespaces.tenancy.fission.io, tenantprofiles.tenancy.fission.io]
-    verbs: [get]
+    resourceNames:
+      - tenantclaims.tenancy.fission.io
+      - tenantnamespaces.tenancy.fission.io
+      - tenantprofiles.tenancy.fission.io
+      - tenantteams.tenancy.fission.io
+    verbs: [get, list, watch]
 
   # A tenant's objects. RBAC cannot limit create by name; the admission policies do.
   - apiGroups: [""]
@@ -58,9 +62,6 @@ rules:
     resources: [resourcequotas, limitranges]
     resourceNames: [fission-tenancy]
     verbs: [get, list, watch, update, delete]
-  - apiGroups: [""]
-    resources: [limitranges]
-    verbs: [list, watch]
   - apiGroups: [networking.k8s.io]
     resources: [networkpolicies]
     verbs: [create]
@@ -84,10 +85,23 @@ rules:
     resourceNames: {{ sortAlpha $bindable | toJson }}
     verbs: [bind]
 
+  # Judging whether Fission's pods would be admitted, and seeing when they are not.
+  - apiGroups: [""]
+    resources: [resourcequotas, limitranges]
+    verbs: [list, watch]
+  - apiGroups: [apps]
+    resources: [replicasets]
+    verbs: [list, watch]
+
   # Finding out what Fission is installed.
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
-    resourceNames: [fissiontenants.fission.io, functions.fission.io, httptriggers.fission.io]
+    resourceNames:
+      - fissiontenants.fission.io
+      - functions.fission.io
+      - httptriggers.fission.io
+      - messagequeuetriggers.fission.io
+      - timetriggers.fission.io
     verbs: [list, watch]
   - apiGroups: [apps]
     resources: [daemonsets]
@@ -105,7 +119,7 @@ rules:
     resources: [fissiontenants]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [fission.io]
-    resources: [functions, httptriggers]
+    resources: [functions, httptriggers, timetriggers, messagequeuetriggers]
     verbs: [get, list, watch, patch]
   - apiGroups: [apps]
     resources: [deployments]

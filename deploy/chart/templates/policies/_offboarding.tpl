@@ -43,23 +43,23 @@
       operations: [CREATE, UPDATE, DELETE]
     - apiGroups: [fission.io]
       apiVersions: ["*"]
-      resources: [functions, httptriggers]
+      resources: [functions, httptriggers, timetriggers, messagequeuetriggers]
       operations: [UPDATE]
   rules:
     {{- include "fission-tenancy.unprotected" (list . "revocable" $tenant) }}
     - expression: request.operation != 'CREATE' || dyn(object).spec.all(k, dyn(object).spec[k] == dyn(object).spec.namespace)
       message: the tenant controller may make only FissionTenants that name one namespace
     - expression: >-
-        request.operation != 'UPDATE' || request.kind.kind == 'HTTPTrigger' || (
+        request.operation != 'UPDATE' || request.kind.kind.endsWith('Trigger') || (
         {{ include "fission-tenancy.same" (list "?spec" "metadata.?labels" "metadata.?annotations" "metadata.?ownerReferences") }} &&
         (request.kind.kind == 'Function' ?
         {{ include "fission-tenancy.sameFinalizersBut" "fission.io/function-cleanup" }} :
         {{ include "fission-tenancy.sameFinalizersBut" "fission.io/tenant-cleanup" }}))
       message: the tenant controller may change only Fission's own finalizer on a Function or FissionTenant
     - expression: >-
-        request.kind.kind != 'HTTPTrigger' || (
+        !request.kind.kind.endsWith('Trigger') || (
         {{ include "fission-tenancy.same" (list "metadata.?labels" "metadata.?ownerReferences" "metadata.?finalizers") }} &&
         {{ include "fission-tenancy.sameButParkingNotes" . }} &&
         {{ include "fission-tenancy.sameBut" (list "?spec" "k == 'functionref'") }})
-      message: the tenant controller may change only spec.functionref and the parking annotations of an HTTPTrigger
+      message: the tenant controller may change only spec.functionref and the parking annotations of a trigger
 {{- end }}
