@@ -51,3 +51,4 @@ bin/tools/golangci-lint-%/golangci-lint:
 	GOFLAGS= GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*
 
 -include hack/release.mk
+-include hack/e2e.mk

@@ -17,8 +17,6 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 	"go.uber.org/zap/zaptest/observer"
-
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cache"
 )
 
 // state is a readiness that a test sets. The empty cause is ready.
@@ -83,7 +81,7 @@ func TestMonitorBoundsAnOutageWhoseTextKeepsChanging(t *testing.T) {
 }
 
 func TestASlowStartIsNoError(t *testing.T) {
-	for cause, want := range map[error]zapcore.Level{cache.ErrSyncing: zap.InfoLevel, io.EOF: zap.ErrorLevel} {
+	for cause, want := range map[error]zapcore.Level{ErrStarting: zap.InfoLevel, io.EOF: zap.ErrorLevel} {
 		core, logs := observer.New(zap.InfoLevel)
 		synctest.Test(t, func(t *testing.T) {
 			go Monitor(t.Context(), func() error { return cause }, func(bool) {}, zap.New(core))

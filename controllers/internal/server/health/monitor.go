@@ -8,8 +8,6 @@ import (
 
 	"go.uber.org/zap"
 	"k8s.io/apimachinery/pkg/util/sets"
-
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cache"
 )
 
 const (
@@ -19,6 +17,9 @@ const (
 	// maxCauses bounds the log and the memory of an outage whose text keeps changing.
 	maxCauses = 32
 )
+
+// ErrStarting is the readiness of a replica in which nothing has failed, but whose caches are still filling.
+var ErrStarting = errors.New("the caches are still filling")
 
 // Monitor checks ready until ctx ends, and hands each result to record. It logs
 // each distinct cause of an outage once, and then the recovery.
@@ -71,7 +72,7 @@ func (m *monitor) observe(err error) {
 	m.saidReady = false
 	m.logged.Insert(cause)
 	level := zap.ErrorLevel
-	if errors.Is(err, cache.ErrSyncing) {
+	if errors.Is(err, ErrStarting) {
 		level = zap.InfoLevel
 	}
 	m.log.Log(level, "Not ready", zap.String("cause", err.Error()))
