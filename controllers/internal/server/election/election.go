@@ -1,7 +1,7 @@
-// Package election lets one replica at a time write, by holding a Lease.
 package election
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +16,7 @@ import (
 	coordinationv1client "k8s.io/client-go/kubernetes/typed/coordination/v1"
 	"k8s.io/client-go/tools/leaderelection"
 	"k8s.io/client-go/tools/leaderelection/resourcelock"
+	"k8s.io/client-go/util/retry"
 )
 
 // LeaseName is the name of the Lease, in the controller's namespace.
@@ -24,13 +25,14 @@ const LeaseName = "tenant-controller"
 const (
 	// leaseDuration is how long a standby waits for a leader that has gone silent.
 	leaseDuration = 15 * time.Second
-	// renewDeadline is how long a leader works on without a renewal. The rest of
-	// leaseDuration is the margin for its last requests to end.
+	// renewDeadline is how long a leader works on while its renewals fail.
 	renewDeadline = 10 * time.Second
 	// retryPeriod is the pace of renewals. A standby looks every 1 to 2.2 periods.
 	retryPeriod = 750 * time.Millisecond
 	// requestTimeout lets a renewal that hangs be tried again before renewDeadline.
-	requestTimeout = 4 * time.Second
+	// A standby counts from when a renewal was stored, and the leader from the reply.
+	// So this, renewDeadline and two retryPeriods must add up to less than leaseDuration.
+	requestTimeout = 3 * time.Second
 )
 
 // ErrLost is wrapped by the error of a Run that lost the Lease.
@@ -69,38 +71,13 @@ func (e *Elector) Err() error { return e.lock.err() }
 // Run waits for the Lease and calls lead, whose context ends when ctx does or
 // the Lease is lost. The Lease is renewed until lead has returned and only then
 // released, so no two replicas write at once.
-//
-// This does not use client-go's ReleaseOnCancel, which tries to release a lost
-// Lease before it tells the leader to stop.
 func (e *Elector) Run(ctx context.Context, lead func(context.Context)) error {
 	term, endTerm := context.WithCancelCause(ctx)
 	defer endTerm(nil)
 	e.lock.lose = func(cause error) {
 		endTerm(fmt.Errorf("%w of Lease %s: %w", ErrLost, e.lock.Describe(), cause))
 	}
-
 	won := make(chan struct{})
-	stopCampaign, err := e.campaign(ctx, won)
-	if err != nil {
-		return err
-	}
-	select {
-	case <-term.Done():
-	case <-won:
-		e.log.Info("Became the leader")
-		lead(term)
-	}
-	outcome := context.Cause(term)
-	stopCampaign()
-	if errors.Is(outcome, ErrLost) {
-		return outcome
-	}
-	e.release(context.WithoutCancel(ctx))
-	return nil
-}
-
-// campaign acquires and renews the Lease until stop is called, even after ctx has ended.
-func (e *Elector) campaign(ctx context.Context, won chan<- struct{}) (stop func(), err error) {
 	elector, err := leaderelection.NewLeaderElector(leaderelection.LeaderElectionConfig{
 		Lock:          e.lock,
 		LeaseDuration: leaseDuration,
@@ -108,30 +85,55 @@ func (e *Elector) campaign(ctx context.Context, won chan<- struct{}) (stop func(
 		RetryPeriod:   retryPeriod,
 		Callbacks: leaderelection.LeaderCallbacks{
 			OnStartedLeading: func(context.Context) { close(won) },
-			OnStoppedLeading: e.lock.expire,
+			OnStoppedLeading: func() {
+				e.lock.lose(fmt.Errorf("not renewed for %s: %w", renewDeadline, cmp.Or(e.Err(), context.DeadlineExceeded)))
+			},
 		},
 	})
 	if err != nil {
-		return nil, fmt.Errorf("set up leader election: %w", err)
+		return fmt.Errorf("set up leader election: %w", err)
 	}
-	// client-go would log every failed attempt. Err gives the cause to those who log it once.
-	ctx, cancel := context.WithCancel(logr.NewContext(context.WithoutCancel(ctx), logr.Discard()))
-	var running sync.WaitGroup
-	running.Go(func() { elector.Run(ctx) })
-	return func() {
-		cancel()
-		running.Wait()
-		e.lock.stopDeadline()
-	}, nil
+
+	// The campaign outlives ctx, to renew the Lease while the workers stop. Its log is
+	// dropped, since client-go logs every failed attempt and Err has the cause logged once.
+	campaign, endCampaign := context.WithCancel(logr.NewContext(context.WithoutCancel(ctx), logr.Discard()))
+	var campaigning sync.WaitGroup
+	campaigning.Go(func() { elector.Run(campaign) })
+	select {
+	case <-term.Done():
+	case <-won:
+		e.log.Info("Became the leader")
+		lead(term)
+	}
+	outcome := context.Cause(term)
+	endCampaign()
+	campaigning.Wait()
+
+	if errors.Is(outcome, ErrLost) {
+		return outcome
+	}
+	if elector.IsLeader() {
+		e.release(context.WithoutCancel(ctx))
+	}
+	return nil
 }
 
+// release lets a standby take over at once. client-go's ReleaseOnCancel cannot be
+// used: it tries to release a lost Lease before it tells the leader to stop, and a
+// leader that is cut off would then still be writing when the next one starts.
 func (e *Elector) release(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
-	switch released, err := e.lock.release(ctx); {
-	case err != nil:
+	// A renewal that was under way when the campaign ended can cause a conflict.
+	err := retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		record, _, err := e.lock.Get(ctx)
+		if err != nil || record.HolderIdentity != e.lock.Identity() {
+			return err
+		}
+		record.HolderIdentity, record.LeaseDurationSeconds, record.RenewTime = "", 1, metav1.Now()
+		return e.lock.Update(ctx, *record)
+	})
+	if err != nil {
 		e.log.Warn("Could not release the Lease; a standby takes over when it expires", zap.Error(err))
-	case released:
-		e.log.Info("Released the Lease")
+		return
 	}
+	e.log.Info("Released the Lease")
 }

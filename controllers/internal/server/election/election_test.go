@@ -44,9 +44,11 @@ type replica struct {
 	*Elector
 	store               *store
 	hang, refuseUpdates atomic.Bool
-	leading             atomic.Bool
-	stop                context.CancelFunc
-	done                chan error
+	// lastReplyIsSlow has the next request stored at once and answered late, and all later ones hang.
+	lastReplyIsSlow atomic.Bool
+	leading         atomic.Bool
+	stop            context.CancelFunc
+	done            chan error
 }
 
 var leases = coordinationv1.Resource("leases")
@@ -57,6 +59,10 @@ func (r *replica) request(ctx context.Context, serve func(*store) (*coordination
 	if r.hang.Load() {
 		<-ctx.Done()
 		return nil, ctx.Err()
+	}
+	if r.lastReplyIsSlow.Load() {
+		r.hang.Store(true)
+		defer time.Sleep(requestTimeout - time.Millisecond)
 	}
 	r.store.mu.Lock()
 	defer r.store.mu.Unlock()
@@ -154,7 +160,7 @@ func TestCutOffLeaderStopsBeforeTheStandbyStarts(t *testing.T) {
 		s := &store{}
 		leader, standby := start(t, s, 0), start(t, s, 0)
 		leader.hang.Store(true)
-		pass(renewDeadline)
+		pass(retryPeriod + renewDeadline)
 		if leader.leading.Load() || standby.leading.Load() {
 			t.Fatalf("at the renew deadline: leader leads %v, standby leads %v", leader.leading.Load(), standby.leading.Load())
 		}
@@ -166,6 +172,24 @@ func TestCutOffLeaderStopsBeforeTheStandbyStarts(t *testing.T) {
 			t.Error("the standby did not take over an expired Lease")
 		}
 	})
+}
+
+func TestASlowLastRenewalMakesNoTwoLeaders(t *testing.T) {
+	// The Lease shows its time in whole seconds, so it matters which renewal is the last.
+	for renewals := range 4 {
+		synctest.Test(t, func(t *testing.T) {
+			s := &store{}
+			leader, standby := start(t, s, 0), start(t, s, 0)
+			pass(time.Duration(renewals) * retryPeriod)
+			leader.lastReplyIsSlow.Store(true)
+			for !standby.leading.Load() {
+				pass(10 * time.Millisecond)
+			}
+			if leader.leading.Load() {
+				t.Errorf("after %d renewals, both replicas lead", renewals)
+			}
+		})
+	}
 }
 
 func TestShortOutageKeepsTheLeader(t *testing.T) {
