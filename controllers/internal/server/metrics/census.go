@@ -4,12 +4,15 @@ import (
 	"sync/atomic"
 
 	"github.com/prometheus/client_golang/prometheus"
+	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 )
 
 // Census counts the tenants at one moment.
 type Census struct {
+	// Tenants are all TenantNamespaces. They are only read, so they may come straight from a lister.
+	Tenants []*v1alpha1.TenantNamespace
 	// Phases holds the number of records in each phase.
 	Phases map[v1alpha1.Phase]int
 	// ArchivesAtRisk is the number of tenants whose archives Fission's pruner would delete.
@@ -47,8 +50,15 @@ func (c *censusCollector) Collect(out chan<- prometheus.Metric) {
 		out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, float64(value), labels...)
 	}
 	census := (*take)()
+	phases := map[v1alpha1.Phase]int{}
+	for _, tenant := range census.Tenants {
+		phases[tenant.Status.Phase]++
+		if meta.IsStatusConditionTrue(tenant.Status.Conditions, v1alpha1.ConditionArchivesAtRisk) {
+			census.ArchivesAtRisk++
+		}
+	}
 	for _, phase := range []v1alpha1.Phase{v1alpha1.PhasePending, v1alpha1.PhaseActive, v1alpha1.PhaseFailed, v1alpha1.PhaseRemoved} {
-		gauge(tenantsDesc, census.Phases[phase], string(phase))
+		gauge(tenantsDesc, phases[phase]+census.Phases[phase], string(phase))
 	}
 	gauge(archivesAtRiskDesc, census.ArchivesAtRisk)
 	gauge(listedMissingDesc, census.ListedNamespacesMissing)
