@@ -15,6 +15,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/component"
 	"github.com/fission-tenancy/fission-tenancy/controllers/informer"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fanout"
+	"github.com/fission-tenancy/fission-tenancy/internal/logging"
 )
 
 const (
@@ -76,7 +77,7 @@ func (r *relay[T]) run() {
 }
 
 func (r *relay[T]) logFailure(name string, err error) {
-	logger := klog.FromContext(r.ctx)
+	logger := logging.FromContext(r.ctx)
 	if panicked, ok := errors.AsType[*fanout.PanicError](err); ok {
 		logger = logger.WithValues("stack", string(panicked.Stack))
 	}

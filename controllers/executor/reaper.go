@@ -11,9 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/klog/v2"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/fissionapi"
+	"github.com/fission-tenancy/fission-tenancy/internal/logging"
 )
 
 const (
@@ -107,7 +107,7 @@ func (r *reaper) reap(ctx context.Context) {
 		return w.scale(writeCtx, minScale(owners.functionOf(w)))
 	})
 	if err != nil && ctx.Err() == nil {
-		klog.FromContext(ctx).Error(err, "Cannot reap idle workloads, will retry", "namespace", r.namespace)
+		logging.FromContext(ctx).Error(err, "Cannot reap idle workloads, will retry", "namespace", r.namespace)
 	}
 }
 

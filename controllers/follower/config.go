@@ -16,6 +16,7 @@ import (
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/fission-tenancy/fission-tenancy/generated/clientset/versioned"
+	"github.com/fission-tenancy/fission-tenancy/internal/logging"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 )
 
@@ -54,7 +55,7 @@ type Config struct {
 }
 
 func (c *Config) setDefaults() {
-	c.Logger = cmp.Or(c.Logger, zap.NewNop())
+	c.Logger = logging.Escape(c.Logger)
 	c.FissionNamespace = cmp.Or(c.FissionNamespace, marks.DefaultFissionNamespace)
 	c.ControllerNamespace = cmp.Or(c.ControllerNamespace, marks.DefaultOwnNamespace)
 	c.LeaseDuration = cmp.Or(c.LeaseDuration, 15*time.Second)

@@ -12,14 +12,13 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/go-logr/zapr"
 	"go.uber.org/zap"
-	"k8s.io/klog/v2"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/component"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/dispatch"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/reporter"
 	"github.com/fission-tenancy/fission-tenancy/controllers/resolver"
+	"github.com/fission-tenancy/fission-tenancy/internal/logging"
 )
 
 // Follower follows the tenants of one cluster.
@@ -74,7 +73,7 @@ func (f *Follower) Ready() bool {
 // rest when it can. Run calls it too, and only the first call does anything.
 func (f *Follower) PreRegister(ctx context.Context) {
 	f.preRegister.Do(func() {
-		ctx, cancel := context.WithTimeout(ctx, f.config.CallTimeout)
+		ctx, cancel := context.WithTimeout(logging.NewContext(ctx, f.config.Logger), f.config.CallTimeout)
 		defer cancel()
 		if err := f.list(ctx); err != nil {
 			f.config.Logger.Warn("Cannot pre-register tenants; going on with the static namespaces", zap.Error(err))
@@ -95,7 +94,7 @@ func (f *Follower) Run(ctx context.Context, subscribers ...component.Component) 
 	if !f.start() {
 		return errors.New("follower: Run was already called")
 	}
-	ctx = klog.NewContext(ctx, zapr.NewLogger(f.config.Logger))
+	ctx = logging.NewContext(ctx, f.config.Logger)
 	f.PreRegister(ctx)
 
 	var running sync.WaitGroup

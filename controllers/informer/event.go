@@ -8,6 +8,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fanout"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/listwatch"
+	"github.com/fission-tenancy/fission-tenancy/internal/logging"
 )
 
 // EventType says what became of an object.
@@ -40,7 +41,7 @@ type emitter[T Object] struct {
 }
 
 func newEmitter[T Object](ctx context.Context, handler func(Event[T])) emitter[T] {
-	return emitter[T]{logger: klog.FromContext(ctx), handler: handler}
+	return emitter[T]{logger: logging.FromContext(ctx), handler: handler}
 }
 
 func (e emitter[T]) OnAdd(item any, _ bool) {

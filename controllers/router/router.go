@@ -18,6 +18,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/component"
 	"github.com/fission-tenancy/fission-tenancy/controllers/fissionapi"
 	"github.com/fission-tenancy/fission-tenancy/controllers/informer"
+	"github.com/fission-tenancy/fission-tenancy/internal/logging"
 )
 
 // Config configures a Router.
@@ -44,9 +45,7 @@ func New(config Config) (*Router, error) {
 	if config.Triggers == nil || config.Handler == nil {
 		return nil, errors.New("router: Config.Triggers and Config.Handler are required")
 	}
-	if config.Logger == nil {
-		config.Logger = zap.NewNop()
-	}
+	config.Logger = logging.Escape(config.Logger)
 	r := &Router{config: config, table: newTable()}
 	r.triggers = informer.NewSet(v1alpha1.ComponentRouter, config.Triggers, r.update)
 	return r, nil

@@ -14,6 +14,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/klog/v2"
+
+	"github.com/fission-tenancy/fission-tenancy/internal/logging"
 )
 
 // Informer caches objects of type T, a pointer to a struct.
@@ -29,7 +31,7 @@ type Informer[T runtime.Object] struct {
 // handler runs on the informer's own goroutine: a shared informer would cost
 // several more, and a buffer, for every namespace.
 func Start[T runtime.Object](ctx context.Context, from cache.ListerWatcher, handler cache.ResourceEventHandler) *Informer[T] {
-	logger := klog.FromContext(ctx)
+	logger := logging.FromContext(ctx)
 	source := &source[T]{from: cache.ToListerWatcherWithContext(from), answered: make(chan struct{})}
 	store, controller := cache.NewInformerWithOptions(cache.InformerOptions{
 		Logger:        &logger,

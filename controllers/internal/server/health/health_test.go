@@ -108,6 +108,7 @@ func TestServe(t *testing.T) {
 	for _, tc := range []struct{ cause, path, want string }{
 		{"", "/readyz", "200 ok\n"},
 		{"no CRD", "/readyz", "503 no CRD\n"},
+		{"no\u202eCRD", "/readyz", `503 no\u202eCRD` + "\n"},
 		{"no CRD", "/healthz", "200 ok\n"},
 		{"no CRD", "/metrics", "200 up 1\n"},
 	} {

@@ -1,4 +1,3 @@
-// Package health tells probes, scrapers and the log whether the controller can do its work.
 package health
 
 import (
@@ -11,6 +10,8 @@ import (
 	"time"
 
 	"go.uber.org/zap"
+
+	"github.com/fission-tenancy/fission-tenancy/internal/logging"
 )
 
 const (
@@ -32,7 +33,7 @@ func Handler(ready func() error, metrics http.Handler) http.Handler {
 func probe(check func() error) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		if err := check(); err != nil {
-			http.Error(w, err.Error(), http.StatusServiceUnavailable)
+			http.Error(w, logging.EscapeText(err.Error()), http.StatusServiceUnavailable)
 			return
 		}
 		_, _ = io.WriteString(w, "ok\n")
