@@ -40,6 +40,8 @@ func Detect(namespace string, deployments []*appsv1.Deployment, daemonSets []*ap
 		switch deployment.Name {
 		case v1alpha1.ComponentExecutor:
 			found.readExecutor(pod, deployment.Labels["chart"])
+		case v1alpha1.ComponentRouter:
+			found.Routing.readRouter(pod)
 		case Storage:
 			// Fission prunes unless the variable parses as false. With no replicas it is only a restart away from that.
 			enabled, err := strconv.ParseBool(pod.value("PRUNE_ENABLED"))
@@ -47,8 +49,10 @@ func Detect(namespace string, deployments []*appsv1.Deployment, daemonSets []*ap
 		}
 	}
 	for _, daemonSet := range daemonSets {
-		listed := environment{&daemonSet.Spec.Template.Spec}.namespaces()
-		found.Workloads = append(found.Workloads, Workload{Kind: kindDaemonSet, Name: daemonSet.Name, Namespaces: listed, Wanted: true})
+		found.Workloads = append(found.Workloads, daemonSetWorkload(daemonSet))
+		if daemonSet.Name == v1alpha1.ComponentRouter {
+			found.Routing.readRouter(environment{&daemonSet.Spec.Template.Spec})
+		}
 	}
 	slices.SortFunc(found.Workloads, func(a, b Workload) int {
 		return cmp.Or(cmp.Compare(b.Kind, a.Kind), cmp.Compare(a.Name, b.Name))
@@ -72,6 +76,7 @@ func (i *Installation) readExecutor(pod environment, chart string) {
 	i.DefaultNamespace = cmp.Or(pod.value("FISSION_DEFAULT_NAMESPACE"), corev1.NamespaceDefault)
 	i.FunctionNamespace = cmp.Or(pod.value("FISSION_FUNCTION_NAMESPACE"), corev1.NamespaceDefault)
 	i.BuilderNamespace = cmp.Or(pod.value("FISSION_BUILDER_NAMESPACE"), corev1.NamespaceDefault)
+	i.Routing.MakesSlices = pod.value("ENABLE_FUNCTION_SERVICES") == "true"
 
 	if master := pod.secret("FISSION_INTERNAL_AUTH_SECRET"); master != nil {
 		i.Master = Master{Secret: master.Name, Key: master.Key, OldKey: "oldSecret", Optional: ptr.Deref(master.Optional, false)}
@@ -89,8 +94,24 @@ func deploymentWorkload(deployment *appsv1.Deployment) Workload {
 		Name:       deployment.Name,
 		Namespaces: environment{&deployment.Spec.Template.Spec}.namespaces(),
 		Wanted:     wanted > 0,
+		Available:  wanted > 0 && status.AvailableReplicas > 0,
 		OldPods:    oldPods,
 		RolledOut:  wanted > 0 && !oldPods && status.UpdatedReplicas >= wanted && status.AvailableReplicas >= wanted,
+	}
+}
+
+// daemonSetWorkload does not wait for every pod to be available, since one node that is down would hold that up for good.
+func daemonSetWorkload(daemonSet *appsv1.DaemonSet) Workload {
+	status := daemonSet.Status
+	oldPods := status.ObservedGeneration < daemonSet.Generation || status.CurrentNumberScheduled > status.UpdatedNumberScheduled
+	return Workload{
+		Kind:       kindDaemonSet,
+		Name:       daemonSet.Name,
+		Namespaces: environment{&daemonSet.Spec.Template.Spec}.namespaces(),
+		Wanted:     true,
+		Available:  status.NumberAvailable > 0,
+		OldPods:    oldPods,
+		RolledOut:  !oldPods && status.NumberAvailable > 0,
 	}
 }
 

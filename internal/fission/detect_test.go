@@ -190,3 +190,42 @@ func TestRollouts(t *testing.T) {
 		}
 	}
 }
+
+func TestAComponentIsAvailableWhileOnePodIs(t *testing.T) {
+	for name, test := range map[string]struct {
+		replicas, available int32
+		want                bool
+	}{
+		"one of three":        {3, 1, true},
+		"none":                {1, 0, false},
+		"just scaled to zero": {0, 1, false},
+	} {
+		router := deployment("router")
+		router.Spec.Replicas, router.Status.AvailableReplicas = &test.replicas, test.available
+		if got, _ := detect(router).Component("router"); got.Available != test.want {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}
+
+func TestTheRouterCanBeADaemonSet(t *testing.T) {
+	status := func(observed int64, all, updated, available int32) appsv1.DaemonSetStatus {
+		return appsv1.DaemonSetStatus{ObservedGeneration: observed, CurrentNumberScheduled: all, UpdatedNumberScheduled: updated, NumberAvailable: available}
+	}
+	for name, test := range map[string]struct {
+		status                        appsv1.DaemonSetStatus
+		available, oldPods, rolledOut bool
+	}{
+		"not yet seen":          {status(1, 2, 2, 2), true, true, false},
+		"an old pod still runs": {status(2, 2, 1, 2), true, true, false},
+		"no node takes it":      {status(2, 0, 0, 0), false, false, false},
+		"one node is down":      {status(2, 2, 2, 1), true, false, true},
+	} {
+		router := &appsv1.DaemonSet{ObjectMeta: metav1.ObjectMeta{Name: "router", Generation: 2}, Status: test.status}
+		leftOver := scaledToZero(deployment("router"))
+		got, found := Detect("fission", []*appsv1.Deployment{leftOver}, []*appsv1.DaemonSet{router}).Component("router")
+		if !found || got.Available != test.available || got.OldPods != test.oldPods || got.RolledOut != test.rolledOut {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}

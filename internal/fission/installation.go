@@ -34,6 +34,8 @@ type Installation struct {
 	Master Master
 	// Pruner says whether the archive pruner runs.
 	Pruner bool
+	// Routing says how the router finds pods.
+	Routing Routing
 	// Newest is when the latest of its Deployments was made.
 	Newest time.Time
 	// Workloads are the Deployments and DaemonSets in Namespace, sorted by kind and name.
@@ -56,9 +58,11 @@ type Workload struct {
 	Namespaces []string
 	// Wanted says whether it is meant to have pods.
 	Wanted bool
+	// Available says whether some pod of it is available, of whichever template.
+	Available bool
 	// OldPods says whether pods of an earlier template may still run.
 	OldPods bool
-	// RolledOut says whether it has pods, and all are available and of the current template.
+	// RolledOut says whether it is available, and all its pods are of the current template.
 	RolledOut bool
 }
 
@@ -85,6 +89,17 @@ func (i *Installation) PodNamespaces(namespace string) (functions, builders stri
 		return i.FunctionNamespace, i.BuilderNamespace
 	}
 	return namespace, namespace
+}
+
+// Component finds one of Fission's workloads by name, whichever its kind: the router can be a DaemonSet.
+// While both kinds exist, as they do during a switch, it is the one that is available.
+func (i *Installation) Component(name string) (component Workload, found bool) {
+	for _, workload := range i.Workloads {
+		if workload.Name == name && (!found || !component.Available) {
+			component, found = workload, true
+		}
+	}
+	return component, found
 }
 
 // Deployment finds one of Fission's Deployments.

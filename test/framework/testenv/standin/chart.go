@@ -2,6 +2,7 @@ package standin
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -149,11 +150,23 @@ func deployments(options Options, listed []string) (objects []runtime.Object) {
 	}
 	add := func(name string, replicas int32, env ...corev1.EnvVar) {
 		meta := chartMeta(Namespace, name)
-		objects = append(objects, deployment(meta, map[string]string{"svc": name}, replicas, append(env, shared...)))
+		if slices.Contains(options.Down, name) {
+			replicas = 0
+		}
+		d := deployment(meta, map[string]string{"svc": name}, replicas, append(env, shared...))
+		if name == "router" && options.RouterDaemonSet {
+			objects = append(objects, &appsv1.DaemonSet{ObjectMeta: meta, Spec: appsv1.DaemonSetSpec{Selector: d.Spec.Selector, Template: d.Spec.Template}})
+		} else {
+			objects = append(objects, d)
+		}
 	}
 	add("buildermgr", 1)
-	add("executor", 1)
-	add("router", 1)
+	add("executor", 1, corev1.EnvVar{Name: "ENABLE_FUNCTION_SERVICES", Value: "true"})
+	routing := []corev1.EnvVar{{Name: "ROUTER_ENDPOINTSLICE_CACHE_MODE", Value: "on"}}
+	if options.WastefulRouter {
+		routing = append(routing, corev1.EnvVar{Name: "ROUTER_INCREMENTAL_ROUTES", Value: "true"})
+	}
+	add("router", 1, routing...)
 	add("storagesvc", 1, corev1.EnvVar{Name: "PRUNE_ENABLED", Value: strconv.FormatBool(options.Pruner)})
 	if options.Triggers {
 		add("kubewatcher", 1)

@@ -26,11 +26,11 @@ spec:
 `
 
 // InstallCRDs installs Fission's CRDs alone. They accept any fields. With no
-// kinds given, they are those of FissionTenant, Function, HTTPTrigger, Package and Environment.
+// kinds given, they are those of FissionTenant, Function, HTTPTrigger, Package, Environment and TimeTrigger.
 func InstallCRDs(t testing.TB, env *testenv.Env, kinds ...string) {
 	t.Helper()
 	if len(kinds) == 0 {
-		kinds = []string{"FissionTenant", "Function", "HTTPTrigger", "Package", "Environment"}
+		kinds = []string{"FissionTenant", "Function", "HTTPTrigger", "Package", "Environment", "TimeTrigger"}
 	}
 	var documents strings.Builder
 	for _, kind := range kinds {

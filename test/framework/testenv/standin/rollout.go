@@ -14,23 +14,53 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
-// FinishRollout plays the kubelet for the named Deployments in Fission's namespace,
-// or for all: it marks their pods ready until each is rolled out. It works on
-// Fission's real manifests too, and needs the deployment and replicaset controllers.
+// FinishRollout plays the kubelet for the named workloads in Fission's namespace, or for all:
+// it marks their pods ready until each is rolled out. It works on Fission's real manifests too.
 func FinishRollout(t testing.TB, env *testenv.Env, names ...string) {
 	t.Helper()
-	testenv.Eventually(t, "Fission's rollout", func() error {
-		list, err := env.Kube.AppsV1().Deployments(Namespace).List(context.Background(), metav1.ListOptions{})
+	roll(t, env, func(name string, _ bool) bool { return len(names) == 0 || slices.Contains(names, name) })
+}
+
+// MakeAvailable is FinishRollout for the workloads that have no available pod.
+func MakeAvailable(t testing.TB, env *testenv.Env) {
+	t.Helper()
+	roll(t, env, func(_ string, available bool) bool { return !available })
+}
+
+// roll writes the status itself where the control plane has no controller for the kind.
+func roll(t testing.TB, env *testenv.Env, chosen func(name string, available bool) bool) {
+	t.Helper()
+	ctx := context.Background()
+	deployments, daemonSets := env.Kube.AppsV1().Deployments(Namespace), env.Kube.AppsV1().DaemonSets(Namespace)
+	testenv.Eventually(t, "the rollout of Fission's Deployments", func() error {
+		list, err := deployments.List(ctx, metav1.ListOptions{})
 		if err != nil {
 			return err
 		}
-		for _, deployment := range list.Items {
-			if (len(names) == 0 || slices.Contains(names, deployment.Name)) && !rolledOut(&deployment) {
-				err = errors.Join(err, fmt.Errorf("%s has status %+v", deployment.Name, deployment.Status), StartPods(env, &deployment))
+		for _, d := range list.Items {
+			switch n := *d.Spec.Replicas; {
+			case rolledOut(&d) || !chosen(d.Name, n > 0 && d.Status.AvailableReplicas > 0):
+			case env.Plane.Runs("deployment"):
+				err = errors.Join(err, fmt.Errorf("%s has status %+v", d.Name, d.Status), StartPods(env, &d))
+			default:
+				d.Status = appsv1.DeploymentStatus{ObservedGeneration: d.Generation, Replicas: n, UpdatedReplicas: n, ReadyReplicas: n, AvailableReplicas: n}
+				_, failure := deployments.UpdateStatus(ctx, &d, metav1.UpdateOptions{})
+				err = errors.Join(err, failure)
 			}
 		}
 		return err
 	})
+	list, err := daemonSets.List(ctx, metav1.ListOptions{})
+	testenv.Must(t, err)
+	for _, d := range list.Items {
+		if chosen(d.Name, d.Status.NumberAvailable > 0) {
+			d.Status = appsv1.DaemonSetStatus{
+				ObservedGeneration: d.Generation, DesiredNumberScheduled: 1, CurrentNumberScheduled: 1, UpdatedNumberScheduled: 1, NumberReady: 1, NumberAvailable: 1,
+			}
+			_, err := daemonSets.UpdateStatus(ctx, &d, metav1.UpdateOptions{})
+			testenv.Must(t, err)
+		}
+	}
 }
 
 func rolledOut(deployment *appsv1.Deployment) bool {

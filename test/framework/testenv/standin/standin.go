@@ -48,6 +48,12 @@ type Options struct {
 	Triggers bool
 	// RouterRole adds the router's tenant ClusterRole, which Fission has after 1.27.0.
 	RouterRole bool
+	// WastefulRouter makes the router that of 1.27.0, which reuses pods only where it watches EndpointSlices.
+	WastefulRouter bool
+	// RouterDaemonSet is router.deployAsDaemonSet.
+	RouterDaemonSet bool
+	// Down names the Deployments that have no replicas.
+	Down []string
 }
 
 // Fission is an installed stand-in.
@@ -57,8 +63,7 @@ type Fission struct {
 	objects []*unstructured.Unstructured
 }
 
-// Install installs a stand-in, which stays until Uninstall. It does not wait for pods:
-// only static mode depends on them, and there a test calls FinishRollout.
+// Install installs a stand-in, which stays until Uninstall. Each workload gets an available pod.
 func Install(t testing.TB, env *testenv.Env, options Options) *Fission {
 	t.Helper()
 	env.ApplyYAML(t, "{apiVersion: v1, kind: Namespace, metadata: {name: "+Namespace+"}}")
@@ -69,12 +74,14 @@ func Install(t testing.TB, env *testenv.Env, options Options) *Fission {
 }
 
 // Upgrade does what helm upgrade --reuse-values does: it applies the objects of
-// the edited options, and deletes those that are no longer among them.
+// the edited options, and deletes those that are no longer among them. A workload that
+// had an available pod keeps it, so its rollout lasts until a test calls FinishRollout.
 func (f *Fission) Upgrade(t testing.TB, edit func(*Options)) {
 	t.Helper()
 	edit(&f.options)
 	f.options.Mode = cmp.Or(f.options.Mode, v1alpha1.FissionModeDynamic)
 	f.replace(t, render(t, f.options))
+	MakeAvailable(t, f.env)
 }
 
 // Uninstall does what helm uninstall does, so the CRDs and the namespace stay. Upgrade installs again.
