@@ -876,15 +876,17 @@ spec:
   failurePolicy: Fail
   matchConditions:
   - expression: request.userInfo.username == 'system:serviceaccount:fission-tenancy:tenant-controller'
-      && !((!request.namespace.startsWith('kube-') && !(request.namespace in ["fission","fission-tenancy"])
-      || (request.operation == 'DELETE' && ( oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('')
+      && !((!request.namespace.matches("^(fission|fission-tenancy|kube-.*)$") || (oldObject
+      != null && (oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('')
       == 'fission-tenancy' || oldObject.metadata.?labels[?'tenancy.fission.io/tenant'].hasValue()
-      || oldObject.metadata.?annotations[?'tenancy.fission.io/tenant'].hasValue())))
-      && (oldObject == null || oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('')
-      in ['fission-tenancy', 'fission-tenant-controller'] || oldObject.metadata.?labels[?'tenancy.fission.io/tenant'].hasValue()
       || oldObject.metadata.?annotations[?'tenancy.fission.io/tenant'].hasValue())
-      && (object == null || (object.roleRef.kind == 'ClusterRole' && object.roleRef.name
-      in {"fission-builder":["fission-tenancy-builder","fission-builder-tenant-workload"],"fission-buildermgr-workload":["fission-tenancy-buildermgr","fission-buildermgr-tenant-workload"],"fission-executor-workload":["fission-tenancy-executor","fission-executor-tenant-workload"],"fission-fetcher":["fission-tenancy-fetcher","fission-fetcher-tenant-workload"],"fission-fetcher-websocket":["fission-tenancy-fetcher-websocket","fission-fetcher-websocket-tenant-workload"],"fission-router-dataplane":["fission-tenancy-router","fission-router-dataplane-tenant"],"fission-tenancy-developer":["fission-tenancy-developer"],"fission-tenancy-keda":["fission-tenancy-keda"],"fission-tenancy-kubewatcher":["fission-tenancy-kubewatcher"],"fission-tenancy-owner":["fission-tenancy-owner"],"fission-tenancy-viewer":["fission-tenancy-viewer"]}[?object.metadata.name].orValue([])))
+      && (object == null || (request.kind.kind == 'RoleBinding' && dyn(object).?subjects.orValue([]).all(s,
+      s in dyn(oldObject).?subjects.orValue([])))))) && (oldObject == null || (oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('')
+      == 'fission-tenancy' || oldObject.metadata.?labels[?'tenancy.fission.io/tenant'].hasValue()
+      || oldObject.metadata.?annotations[?'tenancy.fission.io/tenant'].hasValue())
+      || oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('') ==
+      'fission-tenant-controller') && (object == null || (object.roleRef.kind == 'ClusterRole'
+      && object.roleRef.name in {"fission-builder":["fission-tenancy-builder","fission-builder-tenant-workload"],"fission-buildermgr-workload":["fission-tenancy-buildermgr","fission-buildermgr-tenant-workload"],"fission-executor-workload":["fission-tenancy-executor","fission-executor-tenant-workload"],"fission-fetcher":["fission-tenancy-fetcher","fission-fetcher-tenant-workload"],"fission-fetcher-websocket":["fission-tenancy-fetcher-websocket","fission-fetcher-websocket-tenant-workload"],"fission-router-dataplane":["fission-tenancy-router","fission-router-dataplane-tenant"],"fission-tenancy-developer":["fission-tenancy-developer"],"fission-tenancy-keda":["fission-tenancy-keda"],"fission-tenancy-kubewatcher":["fission-tenancy-kubewatcher"],"fission-tenancy-owner":["fission-tenancy-owner"],"fission-tenancy-viewer":["fission-tenancy-viewer"]}[?object.metadata.name].orValue([])))
       && (object == null || !(object.metadata.name in ["fission-builder","fission-buildermgr-workload","fission-executor-workload","fission-fetcher","fission-fetcher-websocket","fission-router-dataplane","fission-tenancy-keda","fission-tenancy-kubewatcher"])
       || object.?subjects.orValue([]).all(s, s.kind == 'ServiceAccount' && s.name
       == {"fission-builder":"fission-builder","fission-buildermgr-workload":"fission-buildermgr","fission-executor-workload":"fission-executor","fission-fetcher":"fission-fetcher","fission-fetcher-websocket":"fission-fetcher","fission-router-dataplane":"fission-router","fission-tenancy-keda":"fission-keda","fission-tenancy-kubewatcher":"fission-kubewatcher"}[object.metadata.name]
@@ -904,16 +906,20 @@ spec:
       resources:
       - rolebindings
   validations:
-  - expression: '!request.namespace.startsWith(''kube-'') && !(request.namespace in
-      ["fission","fission-tenancy"]) || (request.operation == ''DELETE'' && ( oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
+  - expression: '!request.namespace.matches("^(fission|fission-tenancy|kube-.*)$")
+      || (oldObject != null && (oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
       == ''fission-tenancy'' || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
-      || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue()))'
+      || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue())
+      && (object == null || (request.kind.kind == ''RoleBinding'' && dyn(object).?subjects.orValue([]).all(s,
+      s in dyn(oldObject).?subjects.orValue([])))))'
     message: the tenant controller may not write to a protected namespace (kube-*,
       Fission's, its own, or one in the chart value security.protectedNamespaces)
     reason: Forbidden
-  - expression: oldObject == null || oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('')
-      in ['fission-tenancy', 'fission-tenant-controller'] || oldObject.metadata.?labels[?'tenancy.fission.io/tenant'].hasValue()
-      || oldObject.metadata.?annotations[?'tenancy.fission.io/tenant'].hasValue()
+  - expression: oldObject == null || (oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('')
+      == 'fission-tenancy' || oldObject.metadata.?labels[?'tenancy.fission.io/tenant'].hasValue()
+      || oldObject.metadata.?annotations[?'tenancy.fission.io/tenant'].hasValue())
+      || oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('') ==
+      'fission-tenant-controller'
     message: the tenant controller may change or delete only objects that it, or Fission's
       tenant controller, made
     reason: Forbidden
@@ -969,32 +975,72 @@ spec:
   matchConditions:
   - expression: 'request.userInfo.username == ''system:serviceaccount:fission-tenancy:tenant-controller''
       && !((!(request.kind.kind == ''FissionTenant'' ? dyn(object == null ? oldObject
-      : object).spec.namespace : request.namespace).startsWith(''kube-'') && !((request.kind.kind
-      == ''FissionTenant'' ? dyn(object == null ? oldObject : object).spec.namespace
-      : request.namespace) in ["fission","fission-tenancy"]) || (request.operation
-      == ''DELETE'' && ( oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
+      : object).spec.namespace : request.namespace).matches("^(fission|fission-tenancy|kube-.*)$")
+      || (oldObject != null && (oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
       == ''fission-tenancy'' || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
-      || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue())))
-      && (request.operation != ''CREATE'' || dyn(object).spec.all(k, dyn(object).spec[k]
-      == dyn(object).spec.namespace)) && (request.operation != ''UPDATE'' || request.kind.kind.endsWith(''Trigger'')
-      || ( dyn(object).?spec == dyn(oldObject).?spec && dyn(object).metadata.?labels
-      == dyn(oldObject).metadata.?labels && dyn(object).metadata.?annotations == dyn(oldObject).metadata.?annotations
-      && dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
-      && (request.kind.kind == ''Function'' ? object.metadata.?finalizers.orValue([]).filter(f,
-      f != ''fission.io/function-cleanup'') == oldObject.metadata.?finalizers.orValue([]).filter(f,
-      f != ''fission.io/function-cleanup'') : object.metadata.?finalizers.orValue([]).filter(f,
-      f != ''fission.io/tenant-cleanup'') == oldObject.metadata.?finalizers.orValue([]).filter(f,
-      f != ''fission.io/tenant-cleanup'')))) && (!request.kind.kind.endsWith(''Trigger'')
-      || ( dyn(object).metadata.?labels == dyn(oldObject).metadata.?labels && dyn(object).metadata.?ownerReferences
-      == dyn(oldObject).metadata.?ownerReferences && dyn(object).metadata.?finalizers
-      == dyn(oldObject).metadata.?finalizers && dyn(object).metadata.?annotations.orValue({}).all(k,
-      k.startsWith(''tenancy.fission.io/parked-'') || (k in dyn(oldObject).metadata.?annotations.orValue({})
-      && dyn(object).metadata.?annotations.orValue({})[k] == dyn(oldObject).metadata.?annotations.orValue({})[k]))
-      && dyn(oldObject).metadata.?annotations.orValue({}).all(k, k.startsWith(''tenancy.fission.io/parked-'')
-      || k in dyn(object).metadata.?annotations.orValue({})) && dyn(object).?spec.orValue({}).all(k,
-      k == ''functionref'' || (k in dyn(oldObject).?spec.orValue({}) && dyn(object).?spec.orValue({})[k]
-      == dyn(oldObject).?spec.orValue({})[k])) && dyn(oldObject).?spec.orValue({}).all(k,
-      k == ''functionref'' || k in dyn(object).?spec.orValue({})))))'
+      || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue())
+      && (object == null || (request.kind.kind == ''RoleBinding'' && dyn(object).?subjects.orValue([]).all(s,
+      s in dyn(oldObject).?subjects.orValue([])))))) && (request.operation != ''CREATE''
+      || [dyn(object).metadata.?managedFields.orValue([])].all(entries, [size(entries)
+      > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl'' && (oldObject
+      == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?spec.orValue({})].all(now, [dyn(oldObject == null ? {}
+      : dyn(oldObject).?spec.orValue({}))].all(was, now == was || (was.all(k, k in
+      now || now[k] == now.namespace) && now.all(k, now[k] == now.namespace || (k
+      in was ? now[k] == was[k] : (booked && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:''
+      + k].hasValue()))))))))))) && (request.operation != ''UPDATE'' || request.kind.kind.endsWith(''Trigger'')
+      || (dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
+      && [dyn(object).metadata.?managedFields.orValue([])].all(entries, [size(entries)
+      > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl'' && (oldObject
+      == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?metadata.?annotations.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?metadata.?annotations.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?metadata.?finalizers.orValue([])].all(now,
+      [dyn(oldObject == null ? [] : dyn(oldObject).?metadata.?finalizers.orValue([]))].all(was,
+      now == was || (was.all(k, k in now || k == (request.kind.kind == ''Function''
+      ? ''fission.io/function-cleanup'' : ''fission.io/tenant-cleanup'')) && now.all(k,
+      k == (request.kind.kind == ''Function'' ? ''fission.io/function-cleanup'' :
+      ''fission.io/tenant-cleanup'') || (k in was ? true : (booked && !sent.exists(e,
+      e.?fieldsV1[?''f:metadata''][?''f:finalizers''][?''v:"'' + k + ''"''].hasValue())))))))
+      && [dyn(object).?metadata.?labels.orValue({})].all(now, [dyn(oldObject == null
+      ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was, now == was ||
+      (was.all(k, k in now || false) && now.all(k, false || (k in was && now[k] ==
+      was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?spec.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?spec.orValue({}))].all(was, now == was || (was.all(k,
+      k in now || false) && now.all(k, false || (k in was ? now[k] == was[k] : (booked
+      && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:'' + k].hasValue()))))))))))))
+      && (!request.kind.kind.endsWith(''Trigger'') || (dyn(object).metadata.?ownerReferences
+      == dyn(oldObject).metadata.?ownerReferences && [dyn(object).metadata.?managedFields.orValue([])].all(entries,
+      [size(entries) > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl''
+      && (oldObject == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?metadata.?annotations.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?metadata.?annotations.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || k.startsWith(''tenancy.fission.io/parked-''))
+      && now.all(k, k.startsWith(''tenancy.fission.io/parked-'') || (k in was && now[k]
+      == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?metadata.?finalizers.orValue([])].all(now,
+      [dyn(oldObject == null ? [] : dyn(oldObject).?metadata.?finalizers.orValue([]))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      ? true : (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:finalizers''][?''v:"''
+      + k + ''"''].hasValue()))))))) && [dyn(object).?metadata.?labels.orValue({})].all(now,
+      [dyn(oldObject == null ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?spec.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?spec.orValue({}))].all(was, now == was || (was.all(k,
+      k in now || k == (request.kind.kind == ''TimeTrigger'' ? ''cron'' : ''functionref''))
+      && now.all(k, k == (request.kind.kind == ''TimeTrigger'' ? ''cron'' : ''functionref'')
+      || (k in was ? now[k] == was[k] : (booked && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:''
+      + k].hasValue())))))))))))))'
     name: breaks-a-rule
   matchConstraints:
     resourceRules:
@@ -1018,47 +1064,86 @@ spec:
       - functions
       - httptriggers
       - timetriggers
-      - messagequeuetriggers
+      - kuberneteswatchtriggers
   validations:
   - expression: '!(request.kind.kind == ''FissionTenant'' ? dyn(object == null ? oldObject
-      : object).spec.namespace : request.namespace).startsWith(''kube-'') && !((request.kind.kind
-      == ''FissionTenant'' ? dyn(object == null ? oldObject : object).spec.namespace
-      : request.namespace) in ["fission","fission-tenancy"]) || (request.operation
-      == ''DELETE'' && ( oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
+      : object).spec.namespace : request.namespace).matches("^(fission|fission-tenancy|kube-.*)$")
+      || (oldObject != null && (oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
       == ''fission-tenancy'' || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
-      || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue()))'
+      || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue())
+      && (object == null || (request.kind.kind == ''RoleBinding'' && dyn(object).?subjects.orValue([]).all(s,
+      s in dyn(oldObject).?subjects.orValue([])))))'
     message: the tenant controller may not write to a protected namespace (kube-*,
       Fission's, its own, or one in the chart value security.protectedNamespaces)
     reason: Forbidden
-  - expression: request.operation != 'CREATE' || dyn(object).spec.all(k, dyn(object).spec[k]
-      == dyn(object).spec.namespace)
+  - expression: 'request.operation != ''CREATE'' || [dyn(object).metadata.?managedFields.orValue([])].all(entries,
+      [size(entries) > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl''
+      && (oldObject == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?spec.orValue({})].all(now, [dyn(oldObject == null ? {}
+      : dyn(oldObject).?spec.orValue({}))].all(was, now == was || (was.all(k, k in
+      now || now[k] == now.namespace) && now.all(k, now[k] == now.namespace || (k
+      in was ? now[k] == was[k] : (booked && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:''
+      + k].hasValue()))))))))))'
     message: the tenant controller may make only FissionTenants that name one namespace
     reason: Forbidden
   - expression: 'request.operation != ''UPDATE'' || request.kind.kind.endsWith(''Trigger'')
-      || ( dyn(object).?spec == dyn(oldObject).?spec && dyn(object).metadata.?labels
-      == dyn(oldObject).metadata.?labels && dyn(object).metadata.?annotations == dyn(oldObject).metadata.?annotations
-      && dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
-      && (request.kind.kind == ''Function'' ? object.metadata.?finalizers.orValue([]).filter(f,
-      f != ''fission.io/function-cleanup'') == oldObject.metadata.?finalizers.orValue([]).filter(f,
-      f != ''fission.io/function-cleanup'') : object.metadata.?finalizers.orValue([]).filter(f,
-      f != ''fission.io/tenant-cleanup'') == oldObject.metadata.?finalizers.orValue([]).filter(f,
-      f != ''fission.io/tenant-cleanup'')))'
+      || (dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
+      && [dyn(object).metadata.?managedFields.orValue([])].all(entries, [size(entries)
+      > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl'' && (oldObject
+      == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?metadata.?annotations.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?metadata.?annotations.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?metadata.?finalizers.orValue([])].all(now,
+      [dyn(oldObject == null ? [] : dyn(oldObject).?metadata.?finalizers.orValue([]))].all(was,
+      now == was || (was.all(k, k in now || k == (request.kind.kind == ''Function''
+      ? ''fission.io/function-cleanup'' : ''fission.io/tenant-cleanup'')) && now.all(k,
+      k == (request.kind.kind == ''Function'' ? ''fission.io/function-cleanup'' :
+      ''fission.io/tenant-cleanup'') || (k in was ? true : (booked && !sent.exists(e,
+      e.?fieldsV1[?''f:metadata''][?''f:finalizers''][?''v:"'' + k + ''"''].hasValue())))))))
+      && [dyn(object).?metadata.?labels.orValue({})].all(now, [dyn(oldObject == null
+      ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was, now == was ||
+      (was.all(k, k in now || false) && now.all(k, false || (k in was && now[k] ==
+      was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?spec.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?spec.orValue({}))].all(was, now == was || (was.all(k,
+      k in now || false) && now.all(k, false || (k in was ? now[k] == was[k] : (booked
+      && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:'' + k].hasValue())))))))))))'
     message: the tenant controller may change only Fission's own finalizer on a Function
       or FissionTenant
     reason: Forbidden
-  - expression: '!request.kind.kind.endsWith(''Trigger'') || ( dyn(object).metadata.?labels
-      == dyn(oldObject).metadata.?labels && dyn(object).metadata.?ownerReferences
-      == dyn(oldObject).metadata.?ownerReferences && dyn(object).metadata.?finalizers
-      == dyn(oldObject).metadata.?finalizers && dyn(object).metadata.?annotations.orValue({}).all(k,
-      k.startsWith(''tenancy.fission.io/parked-'') || (k in dyn(oldObject).metadata.?annotations.orValue({})
-      && dyn(object).metadata.?annotations.orValue({})[k] == dyn(oldObject).metadata.?annotations.orValue({})[k]))
-      && dyn(oldObject).metadata.?annotations.orValue({}).all(k, k.startsWith(''tenancy.fission.io/parked-'')
-      || k in dyn(object).metadata.?annotations.orValue({})) && dyn(object).?spec.orValue({}).all(k,
-      k == ''functionref'' || (k in dyn(oldObject).?spec.orValue({}) && dyn(object).?spec.orValue({})[k]
-      == dyn(oldObject).?spec.orValue({})[k])) && dyn(oldObject).?spec.orValue({}).all(k,
-      k == ''functionref'' || k in dyn(object).?spec.orValue({})))'
+  - expression: '!request.kind.kind.endsWith(''Trigger'') || (dyn(object).metadata.?ownerReferences
+      == dyn(oldObject).metadata.?ownerReferences && [dyn(object).metadata.?managedFields.orValue([])].all(entries,
+      [size(entries) > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl''
+      && (oldObject == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?metadata.?annotations.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?metadata.?annotations.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || k.startsWith(''tenancy.fission.io/parked-''))
+      && now.all(k, k.startsWith(''tenancy.fission.io/parked-'') || (k in was && now[k]
+      == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?metadata.?finalizers.orValue([])].all(now,
+      [dyn(oldObject == null ? [] : dyn(oldObject).?metadata.?finalizers.orValue([]))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      ? true : (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:finalizers''][?''v:"''
+      + k + ''"''].hasValue()))))))) && [dyn(object).?metadata.?labels.orValue({})].all(now,
+      [dyn(oldObject == null ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?spec.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?spec.orValue({}))].all(was, now == was || (was.all(k,
+      k in now || k == (request.kind.kind == ''TimeTrigger'' ? ''cron'' : ''functionref''))
+      && now.all(k, k == (request.kind.kind == ''TimeTrigger'' ? ''cron'' : ''functionref'')
+      || (k in was ? now[k] == was[k] : (booked && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:''
+      + k].hasValue())))))))))))'
     message: the tenant controller may change only spec.functionref and the parking
-      annotations of a trigger
+      annotations of a trigger, or spec.cron of a TimeTrigger
     reason: Forbidden
 ---
 apiVersion: admissionregistration.k8s.io/v1
@@ -1071,12 +1156,30 @@ spec:
   failurePolicy: Fail
   matchConditions:
   - expression: 'request.userInfo.username == ''system:serviceaccount:fission-tenancy:tenant-controller''
-      && !((!object.metadata.name.startsWith(''kube-'') && !(object.metadata.name
-      in ["fission","fission-tenancy"])) && (oldObject == null || (dyn(object).metadata.?ownerReferences
-      == dyn(oldObject).metadata.?ownerReferences && dyn(object).metadata.?finalizers
-      == dyn(oldObject).metadata.?finalizers)) && ([''fission.io/managed'', ''fission.io/enabled'',
-      ''tenancy.fission.io/profile''].all(k, object.metadata.?labels[?k].orValue('''')
-      == (oldObject == null ? '''' : oldObject.metadata.?labels[?k].orValue('''')))))'
+      && !((!object.metadata.name.matches("^(fission|fission-tenancy|kube-.*)$"))
+      && (oldObject == null || (dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
+      && [dyn(object).metadata.?managedFields.orValue([])].all(entries, [size(entries)
+      > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl'' && (oldObject
+      == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?metadata.?finalizers.orValue([])].all(now, [dyn(oldObject
+      == null ? [] : dyn(oldObject).?metadata.?finalizers.orValue([]))].all(was, now
+      == was || (was.all(k, k in now || false) && now.all(k, false || (k in was ?
+      true : (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:finalizers''][?''v:"''
+      + k + ''"''].hasValue())))))))))))) && ([dyn(object).metadata.?managedFields.orValue([])].all(entries,
+      [size(entries) > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl''
+      && (oldObject == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?metadata.?labels.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was, now ==
+      was || (was.all(k, k in now || !(k in [''fission.io/managed'', ''fission.io/enabled'',
+      ''tenancy.fission.io/profile''])) && now.all(k, !(k in [''fission.io/managed'',
+      ''fission.io/enabled'', ''tenancy.fission.io/profile'']) || (k in was && now[k]
+      == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
+      + k].hasValue())))))))))) && (oldObject == null || dyn(object).metadata.?labels[?''tenancy.fission.io/allowed'']
+      == dyn(oldObject).metadata.?labels[?''tenancy.fission.io/allowed'']))'
     name: breaks-a-rule
   matchConstraints:
     resourceRules:
@@ -1090,20 +1193,43 @@ spec:
       resources:
       - namespaces
   validations:
-  - expression: '!object.metadata.name.startsWith(''kube-'') && !(object.metadata.name
-      in ["fission","fission-tenancy"])'
+  - expression: '!object.metadata.name.matches("^(fission|fission-tenancy|kube-.*)$")'
     message: the tenant controller may not write to a protected namespace (kube-*,
       Fission's, its own, or one in the chart value security.protectedNamespaces)
     reason: Forbidden
-  - expression: oldObject == null || (dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
-      && dyn(object).metadata.?finalizers == dyn(oldObject).metadata.?finalizers)
+  - expression: 'oldObject == null || (dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
+      && [dyn(object).metadata.?managedFields.orValue([])].all(entries, [size(entries)
+      > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl'' && (oldObject
+      == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?metadata.?finalizers.orValue([])].all(now, [dyn(oldObject
+      == null ? [] : dyn(oldObject).?metadata.?finalizers.orValue([]))].all(was, now
+      == was || (was.all(k, k in now || false) && now.all(k, false || (k in was ?
+      true : (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:finalizers''][?''v:"''
+      + k + ''"''].hasValue())))))))))))'
     message: the tenant controller may change only the labels and annotations of a
       namespace
     reason: Forbidden
-  - expression: '[''fission.io/managed'', ''fission.io/enabled'', ''tenancy.fission.io/profile''].all(k,
-      object.metadata.?labels[?k].orValue('''') == (oldObject == null ? '''' : oldObject.metadata.?labels[?k].orValue('''')))'
+  - expression: '[dyn(object).metadata.?managedFields.orValue([])].all(entries, [size(entries)
+      > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl'' && (oldObject
+      == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?metadata.?labels.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was, now ==
+      was || (was.all(k, k in now || !(k in [''fission.io/managed'', ''fission.io/enabled'',
+      ''tenancy.fission.io/profile''])) && now.all(k, !(k in [''fission.io/managed'',
+      ''fission.io/enabled'', ''tenancy.fission.io/profile'']) || (k in was && now[k]
+      == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
+      + k].hasValue())))))))))'
     message: the tenant controller may not change the labels that enroll a namespace
       or pick its profile
+    reason: Forbidden
+  - expression: oldObject == null || dyn(object).metadata.?labels[?'tenancy.fission.io/allowed']
+      == dyn(oldObject).metadata.?labels[?'tenancy.fission.io/allowed']
+    message: the tenant controller may set the label tenancy.fission.io/allowed only
+      on a namespace that it creates
     reason: Forbidden
 ---
 apiVersion: admissionregistration.k8s.io/v1
@@ -1116,18 +1242,20 @@ spec:
   failurePolicy: Fail
   matchConditions:
   - expression: 'request.userInfo.username == ''system:serviceaccount:fission-tenancy:tenant-controller''
-      && !((!request.namespace.startsWith(''kube-'') && !(request.namespace in ["fission","fission-tenancy"])
-      || (request.operation == ''DELETE'' && ( oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
+      && !((!request.namespace.matches("^(fission|fission-tenancy|kube-.*)$") || (oldObject
+      != null && (oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
       == ''fission-tenancy'' || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
-      || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue())))
-      && (oldObject == null || oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
-      in [''fission-tenancy'', ''fission-tenant-controller''] || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
       || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue())
-      && (object == null || ( request.kind.kind == ''ServiceAccount'' ? object.metadata.name
-      in [''fission-fetcher'', ''fission-builder''] : request.kind.kind == ''Secret''
-      ? object.metadata.name == ''fission-internal-auth-keys'' : object.metadata.name
-      == ''fission-tenancy'')) && (object == null || request.kind.kind != ''Secret''
-      || dyn(object).type == ''Opaque''))'
+      && (object == null || (request.kind.kind == ''RoleBinding'' && dyn(object).?subjects.orValue([]).all(s,
+      s in dyn(oldObject).?subjects.orValue([])))))) && (oldObject == null || (oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
+      == ''fission-tenancy'' || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
+      || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue())
+      || oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
+      == ''fission-tenant-controller'') && (object == null || ( request.kind.kind
+      == ''ServiceAccount'' ? object.metadata.name in [''fission-fetcher'', ''fission-builder'']
+      : request.kind.kind == ''Secret'' ? object.metadata.name == ''fission-internal-auth-keys''
+      : object.metadata.name == ''fission-tenancy'')) && (object == null || request.kind.kind
+      != ''Secret'' || dyn(object).type == ''Opaque''))'
     name: breaks-a-rule
   matchConstraints:
     resourceRules:
@@ -1155,16 +1283,20 @@ spec:
       resources:
       - networkpolicies
   validations:
-  - expression: '!request.namespace.startsWith(''kube-'') && !(request.namespace in
-      ["fission","fission-tenancy"]) || (request.operation == ''DELETE'' && ( oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
+  - expression: '!request.namespace.matches("^(fission|fission-tenancy|kube-.*)$")
+      || (oldObject != null && (oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
       == ''fission-tenancy'' || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
-      || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue()))'
+      || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue())
+      && (object == null || (request.kind.kind == ''RoleBinding'' && dyn(object).?subjects.orValue([]).all(s,
+      s in dyn(oldObject).?subjects.orValue([])))))'
     message: the tenant controller may not write to a protected namespace (kube-*,
       Fission's, its own, or one in the chart value security.protectedNamespaces)
     reason: Forbidden
-  - expression: oldObject == null || oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('')
-      in ['fission-tenancy', 'fission-tenant-controller'] || oldObject.metadata.?labels[?'tenancy.fission.io/tenant'].hasValue()
-      || oldObject.metadata.?annotations[?'tenancy.fission.io/tenant'].hasValue()
+  - expression: oldObject == null || (oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('')
+      == 'fission-tenancy' || oldObject.metadata.?labels[?'tenancy.fission.io/tenant'].hasValue()
+      || oldObject.metadata.?annotations[?'tenancy.fission.io/tenant'].hasValue())
+      || oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('') ==
+      'fission-tenant-controller'
     message: the tenant controller may change or delete only objects that it, or Fission's
       tenant controller, made
     reason: Forbidden
@@ -1196,22 +1328,48 @@ spec:
       == ''UPDATE'' && !(dyn(object).metadata.?labels[?''tenancy.fission.io/source''].orValue('''')
       in [''label'', ''static''] && !dyn(object).metadata.?annotations[?''kubectl.kubernetes.io/last-applied-configuration''].hasValue()
       && !dyn(object).metadata.?managedFields.orValue([]).exists(e, e.operation ==
-      ''Apply'' && e.?subresource.orValue('''') == '''')) && dyn(object).?spec ==
-      dyn(oldObject).?spec && dyn(object).metadata.?labels == dyn(oldObject).metadata.?labels
-      && dyn(object).metadata.?annotations == dyn(oldObject).metadata.?annotations))
+      ''Apply'' && e.?subresource.orValue('''') == '''')) && [dyn(object).metadata.?managedFields.orValue([])].all(entries,
+      [size(entries) > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl''
+      && (oldObject == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?metadata.?annotations.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?metadata.?annotations.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?metadata.?labels.orValue({})].all(now,
+      [dyn(oldObject == null ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?spec.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?spec.orValue({}))].all(was, now == was || (was.all(k,
+      k in now || false) && now.all(k, false || (k in was ? now[k] == was[k] : (booked
+      && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:'' + k].hasValue()))))))))))))
       && (!(dyn(oldObject == null ? object : oldObject).metadata.?labels[?''tenancy.fission.io/source''].orValue('''')
       in [''label'', ''static''] && !dyn(oldObject == null ? object : oldObject).metadata.?annotations[?''kubectl.kubernetes.io/last-applied-configuration''].hasValue()
       && !dyn(oldObject == null ? object : oldObject).metadata.?managedFields.orValue([]).exists(e,
       e.operation == ''Apply'' && e.?subresource.orValue('''') == '''')) || object
-      == null || (oldObject == null ? dyn(object).spec.all(k, k in [''state'', ''namespacePolicy'',
-      ''removalStrategy'']) : dyn(object).?spec.orValue({}).all(k, k in [''state'',
-      ''namespacePolicy'', ''removalStrategy''] || (k in dyn(oldObject).?spec.orValue({})
-      && dyn(object).?spec.orValue({})[k] == dyn(oldObject).?spec.orValue({})[k]))
-      && dyn(oldObject).?spec.orValue({}).all(k, k in [''state'', ''namespacePolicy'',
-      ''removalStrategy''] || k in dyn(object).?spec.orValue({})))) && (request.operation
-      != ''UPDATE'' || (dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
-      && object.metadata.?finalizers.orValue([]).filter(f, f != ''tenancy.fission.io/teardown'')
-      == oldObject.metadata.?finalizers.orValue([]).filter(f, f != ''tenancy.fission.io/teardown''))))'
+      == null || [dyn(object).metadata.?managedFields.orValue([])].all(entries, [size(entries)
+      > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl'' && (oldObject
+      == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?spec.orValue({})].all(now, [dyn(oldObject == null ? {}
+      : dyn(oldObject).?spec.orValue({}))].all(was, now == was || (was.all(k, k in
+      now || k in [''state'', ''namespacePolicy'', ''removalStrategy'']) && now.all(k,
+      k in [''state'', ''namespacePolicy'', ''removalStrategy''] || (k in was ? now[k]
+      == was[k] : (booked && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:'' + k].hasValue())))))))))))
+      && (request.operation != ''UPDATE'' || (dyn(object).metadata.?ownerReferences
+      == dyn(oldObject).metadata.?ownerReferences && [dyn(object).metadata.?managedFields.orValue([])].all(entries,
+      [size(entries) > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl''
+      && (oldObject == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?metadata.?finalizers.orValue([])].all(now, [dyn(oldObject
+      == null ? [] : dyn(oldObject).?metadata.?finalizers.orValue([]))].all(was, now
+      == was || (was.all(k, k in now || k == ''tenancy.fission.io/teardown'') && now.all(k,
+      k == ''tenancy.fission.io/teardown'' || (k in was ? true : (booked && !sent.exists(e,
+      e.?fieldsV1[?''f:metadata''][?''f:finalizers''][?''v:"'' + k + ''"''].hasValue())))))))))))))'
     name: breaks-a-rule
   matchConstraints:
     resourceRules:
@@ -1233,28 +1391,53 @@ spec:
       == ''UPDATE'' && !(dyn(object).metadata.?labels[?''tenancy.fission.io/source''].orValue('''')
       in [''label'', ''static''] && !dyn(object).metadata.?annotations[?''kubectl.kubernetes.io/last-applied-configuration''].hasValue()
       && !dyn(object).metadata.?managedFields.orValue([]).exists(e, e.operation ==
-      ''Apply'' && e.?subresource.orValue('''') == '''')) && dyn(object).?spec ==
-      dyn(oldObject).?spec && dyn(object).metadata.?labels == dyn(oldObject).metadata.?labels
-      && dyn(object).metadata.?annotations == dyn(oldObject).metadata.?annotations)'
+      ''Apply'' && e.?subresource.orValue('''') == '''')) && [dyn(object).metadata.?managedFields.orValue([])].all(entries,
+      [size(entries) > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl''
+      && (oldObject == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?metadata.?annotations.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?metadata.?annotations.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?metadata.?labels.orValue({})].all(now,
+      [dyn(oldObject == null ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?spec.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?spec.orValue({}))].all(was, now == was || (was.all(k,
+      k in now || false) && now.all(k, false || (k in was ? now[k] == was[k] : (booked
+      && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:'' + k].hasValue())))))))))))'
     message: the tenant controller may create, edit and delete only enrolled records
     reason: Forbidden
   - expression: '!(dyn(oldObject == null ? object : oldObject).metadata.?labels[?''tenancy.fission.io/source''].orValue('''')
       in [''label'', ''static''] && !dyn(oldObject == null ? object : oldObject).metadata.?annotations[?''kubectl.kubernetes.io/last-applied-configuration''].hasValue()
       && !dyn(oldObject == null ? object : oldObject).metadata.?managedFields.orValue([]).exists(e,
       e.operation == ''Apply'' && e.?subresource.orValue('''') == '''')) || object
-      == null || (oldObject == null ? dyn(object).spec.all(k, k in [''state'', ''namespacePolicy'',
-      ''removalStrategy'']) : dyn(object).?spec.orValue({}).all(k, k in [''state'',
-      ''namespacePolicy'', ''removalStrategy''] || (k in dyn(oldObject).?spec.orValue({})
-      && dyn(object).?spec.orValue({})[k] == dyn(oldObject).?spec.orValue({})[k]))
-      && dyn(oldObject).?spec.orValue({}).all(k, k in [''state'', ''namespacePolicy'',
-      ''removalStrategy''] || k in dyn(object).?spec.orValue({})))'
+      == null || [dyn(object).metadata.?managedFields.orValue([])].all(entries, [size(entries)
+      > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl'' && (oldObject
+      == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?spec.orValue({})].all(now, [dyn(oldObject == null ? {}
+      : dyn(oldObject).?spec.orValue({}))].all(was, now == was || (was.all(k, k in
+      now || k in [''state'', ''namespacePolicy'', ''removalStrategy'']) && now.all(k,
+      k in [''state'', ''namespacePolicy'', ''removalStrategy''] || (k in was ? now[k]
+      == was[k] : (booked && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:'' + k].hasValue()))))))))))'
     message: the tenant controller may set only state, namespacePolicy and removalStrategy
       in a record's spec
     reason: Forbidden
-  - expression: request.operation != 'UPDATE' || (dyn(object).metadata.?ownerReferences
-      == dyn(oldObject).metadata.?ownerReferences && object.metadata.?finalizers.orValue([]).filter(f,
-      f != 'tenancy.fission.io/teardown') == oldObject.metadata.?finalizers.orValue([]).filter(f,
-      f != 'tenancy.fission.io/teardown'))
+  - expression: 'request.operation != ''UPDATE'' || (dyn(object).metadata.?ownerReferences
+      == dyn(oldObject).metadata.?ownerReferences && [dyn(object).metadata.?managedFields.orValue([])].all(entries,
+      [size(entries) > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl''
+      && (oldObject == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?metadata.?finalizers.orValue([])].all(now, [dyn(oldObject
+      == null ? [] : dyn(oldObject).?metadata.?finalizers.orValue([]))].all(was, now
+      == was || (was.all(k, k in now || k == ''tenancy.fission.io/teardown'') && now.all(k,
+      k == ''tenancy.fission.io/teardown'' || (k in was ? true : (booked && !sent.exists(e,
+      e.?fieldsV1[?''f:metadata''][?''f:finalizers''][?''v:"'' + k + ''"''].hasValue())))))))))))'
     message: the tenant controller may change neither a record's owners nor the finalizers
       of others
     reason: Forbidden
@@ -1268,11 +1451,18 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-  - expression: request.userInfo.username != 'system:serviceaccount:fission-tenancy:tenant-controller'
-      && !authorizer.group('tenancy.fission.io').resource('tenantnamespaces').name(request.name).check('patch').allowed()
-      && !((dyn(object).?status.orValue({}).all(k, k == 'reports' || (k in dyn(oldObject).?status.orValue({})
-      && dyn(object).?status.orValue({})[k] == dyn(oldObject).?status.orValue({})[k]))
-      && dyn(oldObject).?status.orValue({}).all(k, k == 'reports' || k in dyn(object).?status.orValue({}))))
+  - expression: 'request.userInfo.username != ''system:serviceaccount:fission-tenancy:tenant-controller''
+      && !authorizer.group(''tenancy.fission.io'').resource(''tenantnamespaces'').name(request.name).check(''patch'').allowed()
+      && !(([dyn(object).metadata.?managedFields.orValue([])].all(entries, [size(entries)
+      > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl'' && (oldObject
+      == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?status.orValue({})].all(now, [dyn(oldObject == null ?
+      {} : dyn(oldObject).?status.orValue({}))].all(was, now == was || (was.all(k,
+      k in now || k == ''reports'') && now.all(k, k == ''reports'' || (k in was ?
+      now[k] == was[k] : (booked && !sent.exists(e, e.?fieldsV1[?''f:status''][?''f:''
+      + k].hasValue()))))))))))))'
     name: breaks-a-rule
   matchConstraints:
     resourceRules:
@@ -1285,9 +1475,16 @@ spec:
       resources:
       - tenantnamespaces/status
   validations:
-  - expression: dyn(object).?status.orValue({}).all(k, k == 'reports' || (k in dyn(oldObject).?status.orValue({})
-      && dyn(object).?status.orValue({})[k] == dyn(oldObject).?status.orValue({})[k]))
-      && dyn(oldObject).?status.orValue({}).all(k, k == 'reports' || k in dyn(object).?status.orValue({}))
+  - expression: '[dyn(object).metadata.?managedFields.orValue([])].all(entries, [size(entries)
+      > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl'' && (oldObject
+      == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?status.orValue({})].all(now, [dyn(oldObject == null ?
+      {} : dyn(oldObject).?status.orValue({}))].all(was, now == was || (was.all(k,
+      k in now || k == ''reports'') && now.all(k, k == ''reports'' || (k in was ?
+      now[k] == was[k] : (booked && !sent.exists(e, e.?fieldsV1[?''f:status''][?''f:''
+      + k].hasValue()))))))))))'
     message: a reporting process may write only status.reports
     reason: Forbidden
 ---
@@ -1301,22 +1498,78 @@ spec:
   failurePolicy: Fail
   matchConditions:
   - expression: 'request.userInfo.username == ''system:serviceaccount:fission-tenancy:tenant-controller''
-      && !((!request.namespace.startsWith(''kube-'') && !(request.namespace in ["fission","fission-tenancy"]))
-      && (request.operation != ''DELETE'' || (request.kind.kind == ''Pod'' ? oldObject.metadata.?labels.?executorType.orValue('''')
+      && !((!request.namespace.matches("^(fission|fission-tenancy|kube-.*)$")) &&
+      (request.operation != ''DELETE'' || (request.kind.kind == ''Pod'' ? oldObject.metadata.?labels.?executorType.orValue('''')
       == ''poolmgr'' && oldObject.metadata.?labels.?managed.orValue('''') == ''false''
       : oldObject.metadata.?labels.?executorType.orValue('''') in [''newdeploy'',
       ''container''] || oldObject.metadata.?labels.?owner.orValue('''') == ''buildermgr''))
-      && (request.operation != ''UPDATE'' || (oldObject.metadata.?labels.?executorType.orValue('''')
-      == ''poolmgr'' && dyn(object).metadata.?labels == dyn(oldObject).metadata.?labels
-      && dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
-      && dyn(object).metadata.?finalizers == dyn(oldObject).metadata.?finalizers &&
-      dyn(object).metadata.?annotations.orValue({}).all(k, k.startsWith(''tenancy.fission.io/parked-'')
-      || (k in dyn(oldObject).metadata.?annotations.orValue({}) && dyn(object).metadata.?annotations.orValue({})[k]
-      == dyn(oldObject).metadata.?annotations.orValue({})[k])) && dyn(oldObject).metadata.?annotations.orValue({}).all(k,
-      k.startsWith(''tenancy.fission.io/parked-'') || k in dyn(object).metadata.?annotations.orValue({}))
-      && dyn(object).?spec.orValue({}).all(k, k == ''replicas'' || (k in dyn(oldObject).?spec.orValue({})
-      && dyn(object).?spec.orValue({})[k] == dyn(oldObject).?spec.orValue({})[k]))
-      && dyn(oldObject).?spec.orValue({}).all(k, k == ''replicas'' || k in dyn(object).?spec.orValue({})))))'
+      && (request.operation != ''UPDATE'' || request.kind.kind != ''Deployment'' ||
+      ((oldObject.metadata.?labels.?executorType.orValue('''') == ''poolmgr'' || oldObject.metadata.?ownerReferences.orValue([]).exists(o,
+      o.kind == ''MessageQueueTrigger'')) && dyn(object).metadata.?ownerReferences
+      == dyn(oldObject).metadata.?ownerReferences && [dyn(object).metadata.?managedFields.orValue([])].all(entries,
+      [size(entries) > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl''
+      && (oldObject == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?metadata.?annotations.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?metadata.?annotations.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || k.startsWith(''tenancy.fission.io/parked-''))
+      && now.all(k, k.startsWith(''tenancy.fission.io/parked-'') || (k in was && now[k]
+      == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?metadata.?finalizers.orValue([])].all(now,
+      [dyn(oldObject == null ? [] : dyn(oldObject).?metadata.?finalizers.orValue([]))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      ? true : (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:finalizers''][?''v:"''
+      + k + ''"''].hasValue()))))))) && [dyn(object).?metadata.?labels.orValue({})].all(now,
+      [dyn(oldObject == null ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?spec.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?spec.orValue({}))].all(was, now == was || (was.all(k,
+      k in now || k in [''replicas'', ''template'']) && now.all(k, k in [''replicas'',
+      ''template''] || (k in was ? now[k] == was[k] : (booked && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:''
+      + k].hasValue()))))))) && [dyn(object).?spec.?template.?metadata.orValue({})].all(now,
+      [dyn(oldObject == null ? {} : dyn(oldObject).?spec.?template.?metadata.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || k in [''labels'', ''annotations'']) &&
+      now.all(k, k in [''labels'', ''annotations''] || (k in was ? now[k] == was[k]
+      : (booked && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:template''][?''f:metadata''][?''f:''
+      + k].hasValue()))))))) && [dyn(object).?spec.?template.?metadata.?annotations.orValue({})].all(now,
+      [dyn(oldObject == null ? {} : dyn(oldObject).?spec.?template.?metadata.?annotations.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:template''][?''f:metadata''][?''f:annotations''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?spec.?template.?metadata.?labels.orValue({})].all(now,
+      [dyn(oldObject == null ? {} : dyn(oldObject).?spec.?template.?metadata.?labels.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:template''][?''f:metadata''][?''f:labels''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?spec.?template.?spec.orValue({})].all(now,
+      [dyn(oldObject == null ? {} : dyn(oldObject).?spec.?template.?spec.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      ? now[k] == was[k] : (booked && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:template''][?''f:spec''][?''f:''
+      + k].hasValue())))))))))))) && (request.kind.kind != ''ScaledObject'' || (oldObject.metadata.?ownerReferences.orValue([]).exists(o,
+      o.kind == ''MessageQueueTrigger'') && dyn(object).metadata.?ownerReferences
+      == dyn(oldObject).metadata.?ownerReferences && [dyn(object).metadata.?managedFields.orValue([])].all(entries,
+      [size(entries) > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl''
+      && (oldObject == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?metadata.?annotations.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?metadata.?annotations.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || k.startsWith(''tenancy.fission.io/parked-'')
+      || k == ''autoscaling.keda.sh/paused-replicas'') && now.all(k, k.startsWith(''tenancy.fission.io/parked-'')
+      || k == ''autoscaling.keda.sh/paused-replicas'' || (k in was && now[k] == was[k])
+      || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?metadata.?finalizers.orValue([])].all(now,
+      [dyn(oldObject == null ? [] : dyn(oldObject).?metadata.?finalizers.orValue([]))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      ? true : (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:finalizers''][?''v:"''
+      + k + ''"''].hasValue()))))))) && [dyn(object).?metadata.?labels.orValue({})].all(now,
+      [dyn(oldObject == null ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?spec.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?spec.orValue({}))].all(was, now == was || (was.all(k,
+      k in now || false) && now.all(k, false || (k in was ? now[k] == was[k] : (booked
+      && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:'' + k].hasValue())))))))))))))'
     name: breaks-a-rule
   matchConstraints:
     resourceRules:
@@ -1346,9 +1599,16 @@ spec:
       - DELETE
       resources:
       - horizontalpodautoscalers
+    - apiGroups:
+      - keda.sh
+      apiVersions:
+      - '*'
+      operations:
+      - UPDATE
+      resources:
+      - scaledobjects
   validations:
-  - expression: '!request.namespace.startsWith(''kube-'') && !(request.namespace in
-      ["fission","fission-tenancy"])'
+  - expression: '!request.namespace.matches("^(fission|fission-tenancy|kube-.*)$")'
     message: the tenant controller may not write to a protected namespace (kube-*,
       Fission's, its own, or one in the chart value security.protectedNamespaces)
     reason: Forbidden
@@ -1359,19 +1619,80 @@ spec:
     message: the tenant controller may delete only Fission's function workloads, builders
       and specialised pods
     reason: Forbidden
-  - expression: request.operation != 'UPDATE' || (oldObject.metadata.?labels.?executorType.orValue('')
-      == 'poolmgr' && dyn(object).metadata.?labels == dyn(oldObject).metadata.?labels
+  - expression: 'request.operation != ''UPDATE'' || request.kind.kind != ''Deployment''
+      || ((oldObject.metadata.?labels.?executorType.orValue('''') == ''poolmgr'' ||
+      oldObject.metadata.?ownerReferences.orValue([]).exists(o, o.kind == ''MessageQueueTrigger''))
       && dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
-      && dyn(object).metadata.?finalizers == dyn(oldObject).metadata.?finalizers &&
-      dyn(object).metadata.?annotations.orValue({}).all(k, k.startsWith('tenancy.fission.io/parked-')
-      || (k in dyn(oldObject).metadata.?annotations.orValue({}) && dyn(object).metadata.?annotations.orValue({})[k]
-      == dyn(oldObject).metadata.?annotations.orValue({})[k])) && dyn(oldObject).metadata.?annotations.orValue({}).all(k,
-      k.startsWith('tenancy.fission.io/parked-') || k in dyn(object).metadata.?annotations.orValue({}))
-      && dyn(object).?spec.orValue({}).all(k, k == 'replicas' || (k in dyn(oldObject).?spec.orValue({})
-      && dyn(object).?spec.orValue({})[k] == dyn(oldObject).?spec.orValue({})[k]))
-      && dyn(oldObject).?spec.orValue({}).all(k, k == 'replicas' || k in dyn(object).?spec.orValue({})))
+      && [dyn(object).metadata.?managedFields.orValue([])].all(entries, [size(entries)
+      > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl'' && (oldObject
+      == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?metadata.?annotations.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?metadata.?annotations.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || k.startsWith(''tenancy.fission.io/parked-''))
+      && now.all(k, k.startsWith(''tenancy.fission.io/parked-'') || (k in was && now[k]
+      == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?metadata.?finalizers.orValue([])].all(now,
+      [dyn(oldObject == null ? [] : dyn(oldObject).?metadata.?finalizers.orValue([]))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      ? true : (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:finalizers''][?''v:"''
+      + k + ''"''].hasValue()))))))) && [dyn(object).?metadata.?labels.orValue({})].all(now,
+      [dyn(oldObject == null ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?spec.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?spec.orValue({}))].all(was, now == was || (was.all(k,
+      k in now || k in [''replicas'', ''template'']) && now.all(k, k in [''replicas'',
+      ''template''] || (k in was ? now[k] == was[k] : (booked && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:''
+      + k].hasValue()))))))) && [dyn(object).?spec.?template.?metadata.orValue({})].all(now,
+      [dyn(oldObject == null ? {} : dyn(oldObject).?spec.?template.?metadata.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || k in [''labels'', ''annotations'']) &&
+      now.all(k, k in [''labels'', ''annotations''] || (k in was ? now[k] == was[k]
+      : (booked && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:template''][?''f:metadata''][?''f:''
+      + k].hasValue()))))))) && [dyn(object).?spec.?template.?metadata.?annotations.orValue({})].all(now,
+      [dyn(oldObject == null ? {} : dyn(oldObject).?spec.?template.?metadata.?annotations.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:template''][?''f:metadata''][?''f:annotations''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?spec.?template.?metadata.?labels.orValue({})].all(now,
+      [dyn(oldObject == null ? {} : dyn(oldObject).?spec.?template.?metadata.?labels.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:template''][?''f:metadata''][?''f:labels''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?spec.?template.?spec.orValue({})].all(now,
+      [dyn(oldObject == null ? {} : dyn(oldObject).?spec.?template.?spec.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      ? now[k] == was[k] : (booked && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:template''][?''f:spec''][?''f:''
+      + k].hasValue())))))))))))'
     message: the tenant controller may change only the replicas and the parking annotation
-      of Fission's pool Deployments
+      of Fission's pools and queue connectors
+    reason: Forbidden
+  - expression: 'request.kind.kind != ''ScaledObject'' || (oldObject.metadata.?ownerReferences.orValue([]).exists(o,
+      o.kind == ''MessageQueueTrigger'') && dyn(object).metadata.?ownerReferences
+      == dyn(oldObject).metadata.?ownerReferences && [dyn(object).metadata.?managedFields.orValue([])].all(entries,
+      [size(entries) > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl''
+      && (oldObject == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?metadata.?annotations.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?metadata.?annotations.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || k.startsWith(''tenancy.fission.io/parked-'')
+      || k == ''autoscaling.keda.sh/paused-replicas'') && now.all(k, k.startsWith(''tenancy.fission.io/parked-'')
+      || k == ''autoscaling.keda.sh/paused-replicas'' || (k in was && now[k] == was[k])
+      || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?metadata.?finalizers.orValue([])].all(now,
+      [dyn(oldObject == null ? [] : dyn(oldObject).?metadata.?finalizers.orValue([]))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      ? true : (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:finalizers''][?''v:"''
+      + k + ''"''].hasValue()))))))) && [dyn(object).?metadata.?labels.orValue({})].all(now,
+      [dyn(oldObject == null ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?spec.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?spec.orValue({}))].all(was, now == was || (was.all(k,
+      k in now || false) && now.all(k, false || (k in was ? now[k] == was[k] : (booked
+      && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:'' + k].hasValue())))))))))))'
+    message: the tenant controller may only pause and resume the ScaledObject of a
+      MessageQueueTrigger
     reason: Forbidden
 ---
 apiVersion: admissionregistration.k8s.io/v1
@@ -1799,7 +2120,8 @@ rules:
   - fissiontenants.fission.io
   - functions.fission.io
   - httptriggers.fission.io
-  - messagequeuetriggers.fission.io
+  - kuberneteswatchtriggers.fission.io
+  - scaledobjects.keda.sh
   - timetriggers.fission.io
   resources:
   - customresourcedefinitions
@@ -1848,12 +2170,28 @@ rules:
   - functions
   - httptriggers
   - timetriggers
-  - messagequeuetriggers
+  - kuberneteswatchtriggers
   verbs:
   - get
   - list
   - watch
   - patch
+- apiGroups:
+  - keda.sh
+  resources:
+  - scaledobjects
+  verbs:
+  - get
+  - list
+  - watch
+  - patch
+- apiGroups:
+  - fission.io
+  resources:
+  - environments
+  - workflowruns
+  verbs:
+  - list
 - apiGroups:
   - apps
   resources:
@@ -1912,6 +2250,12 @@ rules:
   - ""
   resources:
   - pods/log
+  verbs:
+  - get
+- apiGroups:
+  - ""
+  resources:
+  - namespaces
   verbs:
   - get
 - apiGroups:
@@ -2334,6 +2678,12 @@ rules:
 - apiGroups:
   - ""
   resources:
+  - namespaces
+  verbs:
+  - get
+- apiGroups:
+  - ""
+  resources:
   - pods
   - events
   - resourcequotas
@@ -2392,6 +2742,24 @@ rules:
   - patch
   - delete
   - deletecollection
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-owner-references
+rules:
+- apiGroups:
+  - fission.io
+  resources:
+  - environments/finalizers
+  - functions/finalizers
+  - messagequeuetriggers/finalizers
+  verbs:
+  - update
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -2519,6 +2887,12 @@ rules:
 - apiGroups:
   - ""
   resources:
+  - namespaces
+  verbs:
+  - get
+- apiGroups:
+  - ""
+  resources:
   - pods
   - events
   - resourcequotas
@@ -2582,6 +2956,27 @@ subjects:
 - kind: ServiceAccount
   name: tenant-controller
   namespace: fission-tenancy
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  name: fission-tenancy-owner-references
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: fission-tenancy-owner-references
+subjects:
+- kind: ServiceAccount
+  name: fission-executor
+  namespace: fission
+- kind: ServiceAccount
+  name: fission-buildermgr
+  namespace: fission
+- kind: ServiceAccount
+  name: fission-keda
+  namespace: fission
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -2734,7 +3129,6 @@ spec:
         kubernetes.io/os: linux
       securityContext:
         runAsNonRoot: true
-        runAsUser: 65532
         seccompProfile:
           type: RuntimeDefault
       serviceAccountName: tenant-controller

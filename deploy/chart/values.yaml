@@ -8,6 +8,10 @@ image:
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
+crds:
+  # False where the CRDs are managed apart: apply crds/ before each install and upgrade.
+  install: true
+
 fission:
   # Where Fission is installed, now or later.
   namespace: fission
@@ -26,6 +30,10 @@ enrollment:
   removalStrategy: DispatchRemove
   # How long an enrolled record stays once it is Removed.
   removedRetention: 24h
+
+previews:
+  # Serve TenantClaims. The controller may then delete the namespaces that it made for them.
+  enabled: false
 
 external:
   # Components (executor, router, buildermgr) whose reports a tenant waits for.
@@ -56,10 +64,14 @@ security:
   # Confine the controller's account, and those of reporting processes, with
   # ValidatingAdmissionPolicies.
   admissionPolicies: true
-  # More namespaces in which those policies refuse every write of the controller.
+  # Let the controller act only in namespaces that it made, or that are labelled
+  # tenancy.fission.io/allowed=true. Recommended; label existing tenants first.
+  allowedNamespacesOnly: false
+  # More namespaces that are never tenants, as names or patterns such as openshift-*.
   # kube-*, Fission's and the controller's own are always among them.
   protectedNamespaces: []
-  # Let the controller bind the roles of spec.members. This is its widest right.
+  # Let the controller give access to spec.members. This is its widest right.
+  # Without it, it can still take access away.
   memberBindings: true
 
 replicas: 2
@@ -73,8 +85,8 @@ resources:
     memory: 512Mi
 podAnnotations: {}
 podLabels: {}
-# Null lets the platform pick the user, as OpenShift does.
-runAsUser: 65532
+# Null runs the pod as the image's user, 65532, or as the one that a platform such as OpenShift picks.
+runAsUser: null
 priorityClassName: ""
 nodeSelector:
   kubernetes.io/os: linux

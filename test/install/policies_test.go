@@ -17,6 +17,7 @@ const (
 
 	newOwner      = "metadata: {ownerReferences: [{apiVersion: v1, kind: Namespace, name: gone, uid: gone}]}"
 	newLabel      = "metadata: {labels: {a: b}}"
+	allowedLabel  = "metadata: {labels: {tenancy.fission.io/allowed: 'true'}}"
 	newAnnotation = "metadata: {annotations: {a: b}}"
 	newFinalizer  = "metadata: {finalizers: [example.com/other]}"
 )
@@ -140,6 +141,8 @@ func TestPolicyOnNamespaces(t *testing.T) {
 		patch("Namespace", "team", "metadata: {labels: {fission.io/managed: null}}"),
 		patch("Namespace", "team", "metadata: {labels: {tenancy.fission.io/profile: large}}"),
 	)
+	w.refused("only on a namespace that it creates", patch("Namespace", "empty", allowedLabel))
+	w.allowed(create("Namespace", "new", allowedLabel))
 	w.refused("cannot delete", remove("Namespace", "team"))
 	w.allowed(create("Namespace", "new", newLabel), patch("Namespace", "team", newLabel), patch("Namespace", "empty", newAnnotation))
 }
@@ -246,6 +249,34 @@ func TestPolicyOnFissionResources(t *testing.T) {
 		remove("FissionTenant", "team"),
 		patch("Function", "team/hello", "metadata: {finalizers: [example.com/hold]}"),
 		patch("HTTPTrigger", "team/hello", park),
+	)
+}
+
+func TestPoliciesOnTimersWatchesAndQueues(t *testing.T) {
+	t.Parallel()
+	w := asController(t)
+	const (
+		reroute = "spec: {functionref: {name: other}}"
+		pause   = "metadata: {annotations: {autoscaling.keda.sh/paused-replicas: '0', tenancy.fission.io/parked-replicas: '1'}}"
+	)
+	w.refused("only spec.functionref",
+		patch("TimeTrigger", "team/hello", reroute),
+		patch("TimeTrigger", "team/hello", newAnnotation),
+		patch("KubernetesWatchTrigger", "team/hello", "spec: {type: secret}"),
+		patch("HTTPTrigger", "team/hello", "spec: {cron: never}"),
+	)
+	w.refused("only pause and resume",
+		patch("ScaledObject", "team/shop", pause),
+		patch("ScaledObject", "team/queue", "spec: {scaleTargetRef: {name: shop}}"),
+		patch("ScaledObject", "team/queue", newAnnotation),
+	)
+	w.refused("only the replicas", patch("Deployment", "team/queue", "spec: {template: {spec: {serviceAccountName: other}}}"))
+	w.refused("may delete only Fission's", remove("Deployment", "team/queue"))
+	w.allowed(
+		patch("TimeTrigger", "team/hello", "spec: {cron: never}, metadata: {annotations: {tenancy.fission.io/parked-cron: a}}"),
+		patch("KubernetesWatchTrigger", "team/hello", reroute),
+		patch("ScaledObject", "team/queue", pause),
+		patch("Deployment", "team/queue", "spec: {replicas: 0}"),
 	)
 }
 

@@ -27,6 +27,9 @@ var apiVersions = map[string]string{
 	"FissionTenant":           "fission.io/v1",
 	"Function":                "fission.io/v1",
 	"HTTPTrigger":             "fission.io/v1",
+	"TimeTrigger":             "fission.io/v1",
+	"KubernetesWatchTrigger":  "fission.io/v1",
+	"ScaledObject":            "keda.sh/v1alpha1",
 }
 
 // write is one request. It is sent as a dry run, so tests share their objects.
@@ -41,6 +44,7 @@ type write struct {
 func create(kind, path, body string) write { return write{"create", kind, path, body} }
 func update(kind, path, body string) write { return write{"update", kind, path, body} }
 func patch(kind, path, body string) write  { return write{"patch", kind, path, body} }
+func apply(kind, path, body string) write  { return write{"apply", kind, path, body} }
 func remove(kind, path string) write       { return write{"delete", kind, path, ""} }
 func patchStatus(name, body string) write {
 	return write{"patch status", "TenantNamespace", name, body}
@@ -51,6 +55,13 @@ type writer struct {
 	t      *testing.T
 	env    *testenv.Env
 	client dynamic.Interface
+	// manager is the field manager that the writes name, if any.
+	manager string
+}
+
+func (w writer) as(manager string) writer {
+	w.manager = manager
+	return w
 }
 
 func newWriter(t *testing.T, env *testenv.Env, config *rest.Config) writer {
@@ -98,13 +109,15 @@ func (w writer) send(request write) (err error) {
 
 	switch request.verb {
 	case "create":
-		_, err = client.Create(ctx, object, metav1.CreateOptions{DryRun: dryRun})
+		_, err = client.Create(ctx, object, metav1.CreateOptions{DryRun: dryRun, FieldManager: w.manager})
 	case "update":
-		_, err = client.Update(ctx, w.overStored(object), metav1.UpdateOptions{DryRun: dryRun})
+		_, err = client.Update(ctx, w.overStored(object), metav1.UpdateOptions{DryRun: dryRun, FieldManager: w.manager})
 	case "patch":
-		_, err = client.Patch(ctx, object.GetName(), types.MergePatchType, body, metav1.PatchOptions{DryRun: dryRun})
+		_, err = client.Patch(ctx, object.GetName(), types.MergePatchType, body, metav1.PatchOptions{DryRun: dryRun, FieldManager: w.manager})
+	case "apply":
+		_, err = client.Apply(ctx, object.GetName(), object, metav1.ApplyOptions{DryRun: dryRun, FieldManager: w.manager, Force: true})
 	case "patch status":
-		_, err = client.Patch(ctx, object.GetName(), types.MergePatchType, body, metav1.PatchOptions{DryRun: dryRun}, "status")
+		_, err = client.Patch(ctx, object.GetName(), types.MergePatchType, body, metav1.PatchOptions{DryRun: dryRun, FieldManager: w.manager}, "status")
 	case "delete":
 		err = client.Delete(ctx, object.GetName(), metav1.DeleteOptions{DryRun: dryRun})
 	default:

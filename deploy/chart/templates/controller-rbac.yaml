@@ -4,7 +4,8 @@
 {{- $bindable := list }}
 {{- range $bindings }}
 {{- $roles = concat $roles .roles }}
-{{- if or .account $.Values.security.memberBindings }}
+{{- /* Taking a member out needs bind too. Only the admission policy can tell that from adding one. */}}
+{{- if or .account $.Values.security.memberBindings $.Values.security.admissionPolicies }}
 {{- $bindable = concat $bindable .roles }}
 {{- end }}
 {{- end }}
@@ -100,7 +101,8 @@ rules:
       - fissiontenants.fission.io
       - functions.fission.io
       - httptriggers.fission.io
-      - messagequeuetriggers.fission.io
+      - kuberneteswatchtriggers.fission.io
+      - scaledobjects.keda.sh
       - timetriggers.fission.io
     verbs: [list, watch]
   - apiGroups: [apps]
@@ -119,8 +121,14 @@ rules:
     resources: [fissiontenants]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [fission.io]
-    resources: [functions, httptriggers, timetriggers, messagequeuetriggers]
+    resources: [functions, httptriggers, timetriggers, kuberneteswatchtriggers]
     verbs: [get, list, watch, patch]
+  - apiGroups: [keda.sh]
+    resources: [scaledobjects]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [fission.io]
+    resources: [environments, workflowruns]
+    verbs: [list]
   - apiGroups: [apps]
     resources: [deployments]
     verbs: [get, list, watch, patch, delete]

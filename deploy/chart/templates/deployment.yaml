@@ -48,6 +48,9 @@ spec:
             - --fission-namespace={{ .Values.fission.namespace }}
             - --require-fission={{ .Values.fission.required }}
             - --accept-archive-pruning={{ .Values.fission.acceptArchivePruning }}
+            {{- if (.Values.previews).enabled }}
+            - --previews
+            {{- end }}
             {{- if kindIs "slice" .Values.enrollment.staticNamespaces }}
             - --static-namespaces={{ join "," .Values.enrollment.staticNamespaces }}
             {{- end }}

@@ -10,6 +10,8 @@ Fission's resources are listed by name, so that a kind added later is not grante
 rules:
   - {apiGroups: [fission.io], resources: {{ $resources }}, verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [pods/log], verbs: [get]}
+  # Granted by a RoleBinding, this covers the tenant's own namespace alone.
+  - {apiGroups: [""], resources: [namespaces], verbs: [get]}
   # Finding a function's pods, and seeing why one was refused.
   - {apiGroups: [""], resources: [pods, events, resourcequotas, limitranges], verbs: [get, list, watch]}
   {{- if ne $role "viewer" }}

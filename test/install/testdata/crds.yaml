@@ -1,4 +1,4 @@
-# Stand-ins for the CRDs of Fission and of the Prometheus Operator.
+# Stand-ins for the CRDs of Fission, KEDA and the Prometheus Operator.
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -49,3 +49,53 @@ spec:
   names: {kind: PrometheusRule, plural: prometheusrules}
   versions:
     - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: timetriggers.fission.io}
+spec:
+  group: fission.io
+  scope: Namespaced
+  names: {kind: TimeTrigger, plural: timetriggers}
+  versions:
+    - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: kuberneteswatchtriggers.fission.io}
+spec:
+  group: fission.io
+  scope: Namespaced
+  names: {kind: KubernetesWatchTrigger, plural: kuberneteswatchtriggers}
+  versions:
+    - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: messagequeuetriggers.fission.io}
+spec:
+  group: fission.io
+  scope: Namespaced
+  names: {kind: MessageQueueTrigger, plural: messagequeuetriggers}
+  versions:
+    - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: environments.fission.io}
+spec:
+  group: fission.io
+  scope: Namespaced
+  names: {kind: Environment, plural: environments}
+  versions:
+    - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: scaledobjects.keda.sh}
+spec:
+  group: keda.sh
+  scope: Namespaced
+  names: {kind: ScaledObject, plural: scaledobjects}
+  versions:
+    - {name: v1alpha1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}

@@ -185,6 +185,39 @@ kind: HTTPTrigger
 metadata: {name: hello, namespace: fission, annotations: {note: mine}}
 spec: {relativeurl: /hello, functionref: {type: name, name: hello}}
 ---
+apiVersion: fission.io/v1
+kind: TimeTrigger
+metadata: {name: hello, namespace: team}
+spec: {cron: "@hourly", functionref: {type: name, name: hello}}
+---
+apiVersion: fission.io/v1
+kind: KubernetesWatchTrigger
+metadata: {name: hello, namespace: team}
+spec: {type: pod, functionref: {type: name, name: hello}}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: queue
+  namespace: team
+  ownerReferences: [{apiVersion: fission.io/v1, kind: MessageQueueTrigger, name: queue, uid: queue}]
+spec:
+  selector: {matchLabels: {app: a}}
+  template: {metadata: {labels: {app: a}}, spec: {containers: [{name: a, image: a}]}}
+---
+apiVersion: keda.sh/v1alpha1
+kind: ScaledObject
+metadata:
+  name: queue
+  namespace: team
+  ownerReferences: [{apiVersion: fission.io/v1, kind: MessageQueueTrigger, name: queue, uid: queue}]
+spec: {scaleTargetRef: {name: queue}}
+---
+apiVersion: keda.sh/v1alpha1
+kind: ScaledObject
+metadata: {name: shop, namespace: team}
+spec: {scaleTargetRef: {name: shop}}
+---
 # A process that embeds the library.
 apiVersion: v1
 kind: ServiceAccount

@@ -1,11 +1,14 @@
 {{/* What the controller may do to Fission's objects. Owners never change, since that can have an object garbage collected. */}}
 
-{{- define "fission-tenancy.sameButParkingNotes" -}}
-{{ include "fission-tenancy.sameBut" (list "metadata.?annotations" "k.startsWith('tenancy.fission.io/parked-')") }}
+{{/* CEL: the request writes only the notes of parking, and what the dict given allows as for writesOnly. */}}
+{{- define "fission-tenancy.parksOnly" -}}
+{{ include "fission-tenancy.same" (list "metadata.?ownerReferences") }} && {{ include "fission-tenancy.writesOnly" (merge . (dict
+  "metadata.labels" "false" "metadata.finalizers" "false" "metadata.annotations" "k.startsWith('tenancy.fission.io/parked-')")) }}
 {{- end }}
 
 {{- define "fission-tenancy.policy.workloads" }}
 {{- $executor := "oldObject.metadata.?labels.?executorType.orValue('')" }}
+{{- $ofQueue := "oldObject.metadata.?ownerReferences.orValue([]).exists(o, o.kind == 'MessageQueueTrigger')" }}
   resources:
     - apiGroups: [apps]
       apiVersions: [v1]
@@ -19,6 +22,10 @@
       apiVersions: ["*"]
       resources: [horizontalpodautoscalers]
       operations: [DELETE]
+    - apiGroups: [keda.sh]
+      apiVersions: ["*"]
+      resources: [scaledobjects]
+      operations: [UPDATE]
   rules:
     {{- include "fission-tenancy.unprotected" (list . "request.namespace") }}
     - expression: >-
@@ -26,16 +33,22 @@
         {{ $executor }} == 'poolmgr' && oldObject.metadata.?labels.?managed.orValue('') == 'false' :
         {{ $executor }} in ['newdeploy', 'container'] || oldObject.metadata.?labels.?owner.orValue('') == 'buildermgr')
       message: the tenant controller may delete only Fission's function workloads, builders and specialised pods
+    # The template is taken part by part, since policy engines add to it.
     - expression: >-
-        request.operation != 'UPDATE' || ({{ $executor }} == 'poolmgr' &&
-        {{ include "fission-tenancy.same" (list "metadata.?labels" "metadata.?ownerReferences" "metadata.?finalizers") }} &&
-        {{ include "fission-tenancy.sameButParkingNotes" . }} &&
-        {{ include "fission-tenancy.sameBut" (list "?spec" "k == 'replicas'") }})
-      message: the tenant controller may change only the replicas and the parking annotation of Fission's pool Deployments
+        request.operation != 'UPDATE' || request.kind.kind != 'Deployment' || (({{ $executor }} == 'poolmgr' || {{ $ofQueue }}) &&
+        {{ include "fission-tenancy.parksOnly" (dict
+          "spec" "k in ['replicas', 'template']" "spec.template.spec" "false" "spec.template.metadata" "k in ['labels', 'annotations']"
+          "spec.template.metadata.labels" "false" "spec.template.metadata.annotations" "false") }})
+      message: the tenant controller may change only the replicas and the parking annotation of Fission's pools and queue connectors
+    - expression: >-
+        request.kind.kind != 'ScaledObject' || ({{ $ofQueue }} && {{ include "fission-tenancy.parksOnly" (dict
+          "spec" "false" "metadata.annotations" "k.startsWith('tenancy.fission.io/parked-') || k == 'autoscaling.keda.sh/paused-replicas'") }})
+      message: the tenant controller may only pause and resume the ScaledObject of a MessageQueueTrigger
 {{- end }}
 
 {{- define "fission-tenancy.policy.fission" }}
 {{- $tenant := "(request.kind.kind == 'FissionTenant' ? dyn(object == null ? oldObject : object).spec.namespace : request.namespace)" }}
+{{- $isTrigger := "request.kind.kind.endsWith('Trigger')" }}
   resources:
     - apiGroups: [fission.io]
       apiVersions: ["*"]
@@ -43,23 +56,19 @@
       operations: [CREATE, UPDATE, DELETE]
     - apiGroups: [fission.io]
       apiVersions: ["*"]
-      resources: [functions, httptriggers, timetriggers, messagequeuetriggers]
+      resources: [functions, httptriggers, timetriggers, kuberneteswatchtriggers]
       operations: [UPDATE]
   rules:
     {{- include "fission-tenancy.unprotected" (list . "revocable" $tenant) }}
-    - expression: request.operation != 'CREATE' || dyn(object).spec.all(k, dyn(object).spec[k] == dyn(object).spec.namespace)
+    - expression: >-
+        request.operation != 'CREATE' || {{ include "fission-tenancy.writesOnly" (dict "spec" "now[k] == now.namespace") }}
       message: the tenant controller may make only FissionTenants that name one namespace
     - expression: >-
-        request.operation != 'UPDATE' || request.kind.kind.endsWith('Trigger') || (
-        {{ include "fission-tenancy.same" (list "?spec" "metadata.?labels" "metadata.?annotations" "metadata.?ownerReferences") }} &&
-        (request.kind.kind == 'Function' ?
-        {{ include "fission-tenancy.sameFinalizersBut" "fission.io/function-cleanup" }} :
-        {{ include "fission-tenancy.sameFinalizersBut" "fission.io/tenant-cleanup" }}))
+        request.operation != 'UPDATE' || {{ $isTrigger }} || ({{ include "fission-tenancy.same" (list "metadata.?ownerReferences") }} &&
+        {{ include "fission-tenancy.writesOnly" (dict "spec" "false" "metadata.labels" "false" "metadata.annotations" "false"
+          "metadata.finalizers" "k == (request.kind.kind == 'Function' ? 'fission.io/function-cleanup' : 'fission.io/tenant-cleanup')") }})
       message: the tenant controller may change only Fission's own finalizer on a Function or FissionTenant
     - expression: >-
-        !request.kind.kind.endsWith('Trigger') || (
-        {{ include "fission-tenancy.same" (list "metadata.?labels" "metadata.?ownerReferences" "metadata.?finalizers") }} &&
-        {{ include "fission-tenancy.sameButParkingNotes" . }} &&
-        {{ include "fission-tenancy.sameBut" (list "?spec" "k == 'functionref'") }})
-      message: the tenant controller may change only spec.functionref and the parking annotations of a trigger
+        !{{ $isTrigger }} || ({{ include "fission-tenancy.parksOnly" (dict "spec" "k == (request.kind.kind == 'TimeTrigger' ? 'cron' : 'functionref')") }})
+      message: the tenant controller may change only spec.functionref and the parking annotations of a trigger, or spec.cron of a TimeTrigger
 {{- end }}

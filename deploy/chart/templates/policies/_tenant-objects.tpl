@@ -55,4 +55,10 @@
         s.?namespace.orValue(request.namespace) == {{ toJson $homes }}[?object.metadata.name].orValue(request.namespace))
         {{- end }}
       message: the tenant controller may bind a component's role only to that component's ServiceAccount
+    {{- if not .Values.security.memberBindings }}
+    # RBAC asks for bind even where an update only takes subjects out, so the limit is drawn here.
+    - expression: >-
+        object == null || object.metadata.name in {{ keys $accounts | sortAlpha | toJson }} || {{ include "fission-tenancy.revokes" . }}
+      message: the tenant controller is attempting to grant a member access, which the chart value security.memberBindings=false forbids; take the new member out, or set that value to true
+    {{- end }}
 {{- end }}
