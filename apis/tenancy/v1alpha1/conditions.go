@@ -91,6 +91,8 @@ const (
 const (
 	// ReasonOffboarded means that the tenant was torn down.
 	ReasonOffboarded = "Offboarded"
+	// ReasonSuspended means that the tenant is stopped, and keeps its members and guardrails.
+	ReasonSuspended = "Suspended"
 	// ReasonReleased means that the tenant was offboarded under TrackOnly, and its objects remain.
 	ReasonReleased = "Released"
 	// ReasonNamespaceDeleted means that the tenant's namespace was deleted.

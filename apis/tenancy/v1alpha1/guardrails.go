@@ -43,6 +43,19 @@ type Guardrails struct {
 	// namespaceMetadata holds additions to the namespace, as for a mesh or cost reports.
 	// +optional
 	NamespaceMetadata *NamespaceMetadata `json:"namespaceMetadata,omitempty"`
+
+	// routes are the hosts and paths that belong to the tenant. Its HTTPTriggers
+	// must lie inside them, and no other namespace may route there.
+	// +optional
+	Routes *Routes `json:"routes,omitempty"`
+
+	// pullSecretFrom names a pull Secret in the controller's namespace that has the
+	// label tenancy.fission.io/shared=true. The tenant gets a copy named
+	// fission-tenancy-pull, with which its function and build pods pull images.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`
+	PullSecretFrom string `json:"pullSecretFrom,omitempty"`
 }
 
 // Member gives one subject one role in a tenant.
@@ -128,3 +141,7 @@ const (
 	PodSecurityBaseline   PodSecurityLevel = "baseline"
 	PodSecurityRestricted PodSecurityLevel = "restricted"
 )
+
+// ProfileEntry names a guardrail of a profile, or one key of it, such as quota.pods.
+// +kubebuilder:validation:MaxLength=400
+type ProfileEntry string

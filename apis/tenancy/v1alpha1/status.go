@@ -67,6 +67,20 @@ type TenantNamespaceStatus struct {
 	// +optional
 	ProfileDefinitionUID types.UID `json:"profileDefinitionUID,omitempty"`
 
+	// team is the TenantTeam in force.
+	// +optional
+	// +kubebuilder:validation:MaxLength=63
+	Team string `json:"team,omitempty"`
+
+	// allotted is what the tenant's quota takes of its team's budget.
+	// +optional
+	// +kubebuilder:validation:MaxProperties=128
+	Allotted ResourceList `json:"allotted,omitempty"`
+
+	// routes are the hosts and path prefixes that the tenant holds, with $(NAMESPACE) filled in.
+	// +optional
+	Routes *Routes `json:"routes,omitempty"`
+
 	// lastTransitionTime is when the phase last changed.
 	// +optional
 	LastTransitionTime *metav1.Time `json:"lastTransitionTime,omitempty"`

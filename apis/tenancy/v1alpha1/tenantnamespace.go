@@ -13,12 +13,14 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +kubebuilder:subresource:status
 // +kubebuilder:selectablefield:JSONPath=`.status.phase`
 // +kubebuilder:selectablefield:JSONPath=`.status.profile`
+// +kubebuilder:selectablefield:JSONPath=`.status.team`
 // +kubebuilder:printcolumn:name="Phase",type=string,JSONPath=`.status.phase`
 // +kubebuilder:printcolumn:name="Executor",type=string,JSONPath=`.status.conditions[?(@.type=="ExecutorReady")].status`
 // +kubebuilder:printcolumn:name="Router",type=string,JSONPath=`.status.conditions[?(@.type=="RouterReady")].status`
 // +kubebuilder:printcolumn:name="BuilderMgr",type=string,JSONPath=`.status.conditions[?(@.type=="BuilderMgrReady")].status`
 // +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.reason`
 // +kubebuilder:printcolumn:name="Profile",type=string,JSONPath=`.status.profile`
+// +kubebuilder:printcolumn:name="Team",type=string,JSONPath=`.status.team`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
 // +kubebuilder:printcolumn:name="Message",type=string,JSONPath=`.status.message`,priority=1
 // +kubebuilder:validation:XValidation:rule="size(self.metadata.name) <= 63 && !self.metadata.name.contains('.')",message="metadata.name must be a namespace name: at most 63 characters, and no dots"
@@ -43,8 +45,9 @@ type TenantNamespace struct {
 // TenantNamespaceSpec says what a tenant should be.
 // +kubebuilder:validation:XValidation:rule="!(has(self.deletionProtection) && self.deletionProtection && has(self.state) && self.state == 'Offboarded')",message="a tenant with deletionProtection cannot be offboarded: set spec.deletionProtection to false first"
 type TenantNamespaceSpec struct {
-	// state is Onboarded to have Fission serve the namespace, or Offboarded to
-	// stop that and keep this record. Offboarding deletes no user data.
+	// state is Onboarded to have Fission serve the namespace. Suspended stops its
+	// routes, triggers and workloads, and keeps its members and guardrails.
+	// Offboarded takes those away too. Neither deletes any user data.
 	// +optional
 	// +kubebuilder:default=Onboarded
 	State State `json:"state,omitempty"`
@@ -77,16 +80,30 @@ type TenantNamespaceSpec struct {
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`
 	Profile string `json:"profile,omitempty"`
 
+	// team names the TenantTeam whose members and budget apply to this tenant.
+	// +optional
+	// +kubebuilder:validation:MaxLength=63
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+	Team string `json:"team,omitempty"`
+
+	// unset lists the entries of the profile that this tenant does without, such as
+	// quota.pods or networkIsolation.
+	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=128
+	Unset []ProfileEntry `json:"unset,omitempty"`
+
 	Guardrails `json:",inline"`
 }
 
 // State says whether a tenant should be served.
-// +kubebuilder:validation:Enum=Onboarded;Offboarded
+// +kubebuilder:validation:Enum=Onboarded;Suspended;Offboarded
 type State string
 
 // The values of spec.state.
 const (
 	StateOnboarded  State = "Onboarded"
+	StateSuspended  State = "Suspended"
 	StateOffboarded State = "Offboarded"
 )
 

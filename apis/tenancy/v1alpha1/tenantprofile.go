@@ -10,6 +10,8 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +k8s:deepcopy-gen:interfaces=k8s.io/apimachinery/pkg/runtime.Object
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Cluster
+// +kubebuilder:subresource:status
+// +kubebuilder:printcolumn:name="Tenants",type=integer,JSONPath=`.status.tenants`
 // +kubebuilder:printcolumn:name="Network",type=string,JSONPath=`.spec.networkIsolation`
 // +kubebuilder:printcolumn:name="PodSecurity",type=string,JSONPath=`.spec.podSecurity`
 // +kubebuilder:printcolumn:name="LabelSelection",type=boolean,JSONPath=`.spec.allowLabelSelection`
@@ -23,6 +25,17 @@ type TenantProfile struct {
 	// spec holds the guardrails. Every field is optional.
 	// +optional
 	Spec TenantProfileSpec `json:"spec,omitzero"`
+
+	// status says how the profile is used.
+	// +optional
+	Status TenantProfileStatus `json:"status,omitzero"`
+}
+
+// TenantProfileStatus says how a profile is used.
+type TenantProfileStatus struct {
+	// tenants is the number of tenants for which the profile is in force.
+	// +optional
+	Tenants int32 `json:"tenants,omitempty"`
 }
 
 // TenantProfileSpec holds the guardrails of a profile.
