@@ -28,6 +28,8 @@ func addKnownTypes(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(SchemeGroupVersion,
 		&TenantNamespace{}, &TenantNamespaceList{},
 		&TenantProfile{}, &TenantProfileList{},
+		&TenantTeam{}, &TenantTeamList{},
+		&TenantClaim{}, &TenantClaimList{},
 	)
 	metav1.AddToGroupVersion(scheme, SchemeGroupVersion)
 	return nil
