@@ -15,6 +15,9 @@ spec:
   scope: Cluster
   versions:
   - additionalPrinterColumns:
+    - jsonPath: .status.tenants
+      name: Tenants
+      type: integer
     - jsonPath: .spec.networkIsolation
       name: Network
       type: string
@@ -224,6 +227,14 @@ spec:
                 - baseline
                 - restricted
                 type: string
+              pullSecretFrom:
+                description: |-
+                  pullSecretFrom names a pull Secret in the controller's namespace that has the
+                  label tenancy.fission.io/shared=true. The tenant gets a copy named
+                  fission-tenancy-pull, with which its function and build pods pull images.
+                maxLength: 253
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                type: string
               quota:
                 additionalProperties:
                   description: |-
@@ -248,6 +259,26 @@ spec:
                 - message: keys must be names of at most 63 letters, digits, '-',
                     '_' or '.', with an optional DNS prefix and '/'
                   rule: self.all(k, k.indexOf('/') <= 253 && k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+              routes:
+                description: |-
+                  routes are the hosts and paths that belong to the tenant. Its HTTPTriggers
+                  must lie inside them, and no other namespace may route there.
+                properties:
+                  hosts:
+                    description: hosts are the tenant's own hosts, such as pay.example.com
+                      or *.pay.example.com.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: set
+                  pathPrefixes:
+                    description: pathPrefixes are the tenant's paths on any other
+                      host, such as /pay. A prefix ends at a slash.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: set
+                type: object
               serviceAccounts:
                 description: |-
                   serviceAccounts holds additions to the accounts fission-fetcher and
@@ -295,7 +326,17 @@ spec:
                     x-kubernetes-list-type: map
                 type: object
             type: object
+          status:
+            description: status says how the profile is used.
+            properties:
+              tenants:
+                description: tenants is the number of tenants for which the profile
+                  is in force.
+                format: int32
+                type: integer
+            type: object
         type: object
     served: true
     storage: true
-    subresources: {}
+    subresources:
+      status: {}

@@ -17,6 +17,179 @@ metadata:
     helm.sh/resource-policy: keep
   labels:
     app.kubernetes.io/name: fission-tenancy
+  name: tenantclaims.tenancy.fission.io
+spec:
+  group: tenancy.fission.io
+  names:
+    kind: TenantClaim
+    listKind: TenantClaimList
+    plural: tenantclaims
+    singular: tenantclaim
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.namespace
+      name: Preview
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="Ready")].reason
+      name: Reason
+      type: string
+    - jsonPath: .status.expiresAt
+      name: Expires
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.conditions[?(@.type=="Ready")].message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          TenantClaim asks for a preview: a short-lived tenant named TEAM-NAME, for the team of
+          the tenant that the claim is in. When the claim expires or is deleted, the preview's
+          namespace is deleted with everything in it.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: spec says how long the preview is needed.
+            properties:
+              lifetime:
+                description: |-
+                  lifetime is how long after its creation the claim expires, such as 90m or 24h.
+                  Raise it to keep the preview longer. Left out, it is the team's maxLifetime.
+                maxLength: 32
+                type: string
+                x-kubernetes-validations:
+                - message: must be a time above zero in h, m and s, such as 90m or
+                    24h; write 7 days as 168h
+                  rule: self.matches('^([0-9]{1,5}([.][0-9]{1,3})?[hms]){1,3}$') &&
+                    self.matches('[1-9]')
+            type: object
+          status:
+            description: status says where the preview is, and whether it is ready.
+            properties:
+              conditions:
+                description: |-
+                  conditions holds Ready, which is True while the preview is Active, and
+                  Expiring, which is present shortly before expiresAt.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                maxItems: 8
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              expiresAt:
+                description: expiresAt is when the preview is deleted.
+                format: date-time
+                type: string
+              namespace:
+                description: namespace is the name of the preview. It is empty while
+                  the claim has none.
+                maxLength: 63
+                type: string
+              namespaceUID:
+                description: namespaceUID is the UID of the namespace that was made
+                  for this claim. No other is ever deleted.
+                type: string
+              observedGeneration:
+                description: observedGeneration is the metadata.generation that this
+                  status describes.
+                format: int64
+                type: integer
+              team:
+                description: team is the TenantTeam that the preview belongs to.
+                maxLength: 63
+                type: string
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/name: fission-tenancy
   name: tenantnamespaces.tenancy.fission.io
 spec:
   group: tenancy.fission.io
@@ -44,6 +217,12 @@ spec:
       type: string
     - jsonPath: .status.reason
       name: Reason
+      type: string
+    - jsonPath: .status.profile
+      name: Profile
+      type: string
+    - jsonPath: .status.team
+      name: Team
       type: string
     - jsonPath: .metadata.creationTimestamp
       name: Age
@@ -268,6 +447,14 @@ spec:
                 maxLength: 253
                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                 type: string
+              pullSecretFrom:
+                description: |-
+                  pullSecretFrom names a pull Secret in the controller's namespace that has the
+                  label tenancy.fission.io/shared=true. The tenant gets a copy named
+                  fission-tenancy-pull, with which its function and build pods pull images.
+                maxLength: 253
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                type: string
               quota:
                 additionalProperties:
                   description: |-
@@ -303,6 +490,26 @@ spec:
                 - DispatchRemove
                 - TrackOnly
                 type: string
+              routes:
+                description: |-
+                  routes are the hosts and paths that belong to the tenant. Its HTTPTriggers
+                  must lie inside them, and no other namespace may route there.
+                properties:
+                  hosts:
+                    description: hosts are the tenant's own hosts, such as pay.example.com
+                      or *.pay.example.com.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: set
+                  pathPrefixes:
+                    description: pathPrefixes are the tenant's paths on any other
+                      host, such as /pay. A prefix ends at a slash.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: set
+                type: object
               serviceAccounts:
                 description: |-
                   serviceAccounts holds additions to the accounts fission-fetcher and
@@ -352,12 +559,32 @@ spec:
               state:
                 default: Onboarded
                 description: |-
-                  state is Onboarded to have Fission serve the namespace, or Offboarded to
-                  stop that and keep this record. Offboarding deletes no user data.
+                  state is Onboarded to have Fission serve the namespace. Suspended stops its
+                  routes, triggers and workloads, and keeps its members and guardrails.
+                  Offboarded takes those away too. Neither deletes any user data.
                 enum:
                 - Onboarded
+                - Suspended
                 - Offboarded
                 type: string
+              team:
+                description: team names the TenantTeam whose members and budget apply
+                  to this tenant.
+                maxLength: 63
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                type: string
+              unset:
+                description: |-
+                  unset lists the entries of the profile that this tenant does without, such as
+                  quota.pods or networkIsolation.
+                items:
+                  description: ProfileEntry names a guardrail of a profile, or one
+                    key of it, such as quota.pods.
+                  maxLength: 400
+                  type: string
+                maxItems: 128
+                type: array
+                x-kubernetes-list-type: set
             type: object
             x-kubernetes-validations:
             - message: 'a tenant with deletionProtection cannot be offboarded: set
@@ -369,6 +596,25 @@ spec:
             description: status says what the tenant is, as the controller last saw
               it.
             properties:
+              allotted:
+                additionalProperties:
+                  description: |-
+                    Quantity is a Kubernetes quantity that is not negative, such as 10, 500m or 20Gi.
+                    It is kept as text, so that one bad stored value cannot keep a list from decoding.
+                  maxLength: 32
+                  pattern: ^[+]?([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                  x-kubernetes-int-or-string: true
+                  x-kubernetes-validations:
+                  - message: must not be negative
+                    rule: type(self) in [string] || self >= 0
+                description: allotted is what the tenant's quota takes of its team's
+                  budget.
+                maxProperties: 128
+                type: object
+                x-kubernetes-validations:
+                - message: keys must be names of at most 63 letters, digits, '-',
+                    '_' or '.', with an optional DNS prefix and '/'
+                  rule: self.all(k, k.indexOf('/') <= 253 && k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
               conditions:
                 description: |-
                   conditions has one entry per component (ExecutorReady, RouterReady,
@@ -476,6 +722,27 @@ spec:
                 - Failed
                 - Removed
                 type: string
+              profile:
+                description: |-
+                  profile is the TenantProfile in force. While a profile is missing, the tenant
+                  keeps its guardrails, and this goes on naming the profile that they came from.
+                maxLength: 253
+                type: string
+              profileDefinitionUID:
+                description: |-
+                  profileDefinitionUID is the UID that the CRD of TenantProfiles had when the
+                  default profile was applied. A default profile that went with its CRD stays in
+                  force, while one that was deleted by itself does not.
+                type: string
+              profileSource:
+                description: |-
+                  profileSource says what picked that profile: Spec for spec.profile, Label for
+                  the namespace's label, and Default where nothing names one.
+                enum:
+                - Spec
+                - Label
+                - Default
+                type: string
               reason:
                 description: reason says in one word why the tenant is in its phase.
                 maxLength: 128
@@ -541,11 +808,45 @@ spec:
                 - component
                 - instance
                 x-kubernetes-list-type: map
+              routes:
+                description: routes are the hosts and path prefixes that the tenant
+                  holds, with $(NAMESPACE) filled in.
+                properties:
+                  hosts:
+                    description: hosts are the tenant's own hosts, such as pay.example.com
+                      or *.pay.example.com.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: set
+                  pathPrefixes:
+                    description: pathPrefixes are the tenant's paths on any other
+                      host, such as /pay. A prefix ends at a slash.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: set
+                type: object
               served:
                 description: |-
                   served is true from the time Fission first serves the namespace until the
                   tenant is Removed. A fault in between does not clear it.
                 type: boolean
+              stillServedBy:
+                description: |-
+                  stillServedBy says what keeps Fission serving a tenant that is to be removed.
+                  It is set while the reason is StillServed.
+                enum:
+                - StaticList
+                - OldPods
+                - PodNamespace
+                - FissionController
+                - FissionTenant
+                type: string
+              team:
+                description: team is the TenantTeam in force.
+                maxLength: 63
+                type: string
             type: object
         type: object
         x-kubernetes-validations:
@@ -557,6 +858,8 @@ spec:
           rule: '!self.metadata.name.startsWith(''kube-'')'
     selectableFields:
     - jsonPath: .status.phase
+    - jsonPath: .status.profile
+    - jsonPath: .status.team
     served: true
     storage: true
     subresources:
@@ -581,6 +884,9 @@ spec:
   scope: Cluster
   versions:
   - additionalPrinterColumns:
+    - jsonPath: .status.tenants
+      name: Tenants
+      type: integer
     - jsonPath: .spec.networkIsolation
       name: Network
       type: string
@@ -790,6 +1096,14 @@ spec:
                 - baseline
                 - restricted
                 type: string
+              pullSecretFrom:
+                description: |-
+                  pullSecretFrom names a pull Secret in the controller's namespace that has the
+                  label tenancy.fission.io/shared=true. The tenant gets a copy named
+                  fission-tenancy-pull, with which its function and build pods pull images.
+                maxLength: 253
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                type: string
               quota:
                 additionalProperties:
                   description: |-
@@ -814,6 +1128,26 @@ spec:
                 - message: keys must be names of at most 63 letters, digits, '-',
                     '_' or '.', with an optional DNS prefix and '/'
                   rule: self.all(k, k.indexOf('/') <= 253 && k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+              routes:
+                description: |-
+                  routes are the hosts and paths that belong to the tenant. Its HTTPTriggers
+                  must lie inside them, and no other namespace may route there.
+                properties:
+                  hosts:
+                    description: hosts are the tenant's own hosts, such as pay.example.com
+                      or *.pay.example.com.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: set
+                  pathPrefixes:
+                    description: pathPrefixes are the tenant's paths on any other
+                      host, such as /pay. A prefix ends at a slash.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: set
+                type: object
               serviceAccounts:
                 description: |-
                   serviceAccounts holds additions to the accounts fission-fetcher and
@@ -861,10 +1195,296 @@ spec:
                     x-kubernetes-list-type: map
                 type: object
             type: object
+          status:
+            description: status says how the profile is used.
+            properties:
+              tenants:
+                description: tenants is the number of tenants for which the profile
+                  is in force.
+                format: int32
+                type: integer
+            type: object
         type: object
     served: true
     storage: true
-    subresources: {}
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: tenantteams.tenancy.fission.io
+spec:
+  group: tenancy.fission.io
+  names:
+    kind: TenantTeam
+    listKind: TenantTeamList
+    plural: tenantteams
+    singular: tenantteam
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.tenants
+      name: Tenants
+      type: integer
+    - jsonPath: .status.previews
+      name: Previews
+      type: integer
+    - jsonPath: .status.summary
+      name: Allotted
+      type: string
+    - jsonPath: .status.conditions[?(@.type=="WithinBudget")].status
+      name: WithinBudget
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          TenantTeam gives the tenants that name it in spec.team the same members and one budget.
+          It also says whether its members may claim previews.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: spec says what the team's tenants share. Every field is optional.
+            properties:
+              budget:
+                additionalProperties:
+                  description: |-
+                    Quantity is a Kubernetes quantity that is not negative, such as 10, 500m or 20Gi.
+                    It is kept as text, so that one bad stored value cannot keep a list from decoding.
+                  maxLength: 32
+                  pattern: ^[+]?([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                  x-kubernetes-int-or-string: true
+                  x-kubernetes-validations:
+                  - message: must not be negative
+                    rule: type(self) in [string] || self >= 0
+                description: |-
+                  budget is the most that the quotas of the team's tenants may add up to. Each
+                  tenant needs a quota on each of its keys. At most 128 entries.
+                maxProperties: 128
+                type: object
+                x-kubernetes-validations:
+                - message: keys must be resources that a ResourceQuota knows, such
+                    as requests.cpu, limits.memory, pods or count/functions.fission.io
+                  rule: self.all(k, k.contains('/') || k.matches('^((requests[.]|limits[.])?(cpu|memory|ephemeral-storage)|(requests[.])?hugepages-.+|requests[.]storage|pods|services([.](nodeports|loadbalancers))?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims)$'))
+                - message: keys must be names of at most 63 letters, digits, '-',
+                    '_' or '.', with an optional DNS prefix and '/'
+                  rule: self.all(k, k.indexOf('/') <= 253 && k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+              members:
+                description: members are members of each of the team's tenants. At
+                  most 1000.
+                items:
+                  description: Member gives one subject one role in a tenant.
+                  properties:
+                    kind:
+                      description: kind is User, Group or ServiceAccount.
+                      enum:
+                      - User
+                      - Group
+                      - ServiceAccount
+                      type: string
+                    name:
+                      description: name is the subject's name, as the API server authenticates
+                        it.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                    namespace:
+                      description: namespace is the namespace of a ServiceAccount.
+                        Left out, it is the tenant's.
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                    role:
+                      description: |-
+                        role is Viewer to read Fission's resources and logs, Developer to also do what
+                        the fission CLI does, or Owner to also manage Secrets and ConfigMaps.
+                      enum:
+                      - Owner
+                      - Developer
+                      - Viewer
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  - role
+                  type: object
+                  x-kubernetes-validations:
+                  - message: only a ServiceAccount has a namespace
+                    rule: self.kind == 'ServiceAccount' || !has(self.__namespace__)
+                  - message: the name of a ServiceAccount must be a lower-case DNS
+                      subdomain; give its namespace in the namespace field
+                    rule: self.kind != 'ServiceAccount' || (size(self.name) <= 253
+                      && self.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'))
+                maxItems: 1000
+                type: array
+                x-kubernetes-list-type: atomic
+              previews:
+                description: previews lets the team's Owners and Developers make TenantClaims.
+                  Left out, it allows none.
+                properties:
+                  max:
+                    default: 10
+                    description: max is how many previews the team may have at a time.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  maxLifetime:
+                    default: 72h
+                    description: maxLifetime is the longest lifetime that a TenantClaim
+                      may ask for.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a time above zero in h, m and s, such as 90m
+                        or 24h; write 7 days as 168h
+                      rule: self.matches('^([0-9]{1,5}([.][0-9]{1,3})?[hms]){1,3}$')
+                        && self.matches('[1-9]')
+                  profile:
+                    description: profile names the TenantProfile of each new preview.
+                      Left out, the profile named default applies.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    type: string
+                type: object
+            type: object
+          status:
+            description: status says how much of the budget is given out.
+            properties:
+              allotted:
+                additionalProperties:
+                  description: |-
+                    Quantity is a Kubernetes quantity that is not negative, such as 10, 500m or 20Gi.
+                    It is kept as text, so that one bad stored value cannot keep a list from decoding.
+                  maxLength: 32
+                  pattern: ^[+]?([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                  x-kubernetes-int-or-string: true
+                  x-kubernetes-validations:
+                  - message: must not be negative
+                    rule: type(self) in [string] || self >= 0
+                description: allotted is the sum of the tenants' quotas, for each
+                  key of the budget.
+                maxProperties: 128
+                type: object
+                x-kubernetes-validations:
+                - message: keys must be names of at most 63 letters, digits, '-',
+                    '_' or '.', with an optional DNS prefix and '/'
+                  rule: self.all(k, k.indexOf('/') <= 253 && k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
+              conditions:
+                description: conditions holds WithinBudget.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                maxItems: 8
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              observedGeneration:
+                description: observedGeneration is the metadata.generation that this
+                  status describes.
+                format: int64
+                type: integer
+              previews:
+                default: 0
+                description: previews is how many of those are previews.
+                format: int32
+                type: integer
+              summary:
+                description: summary sets allotted against the budget in one line,
+                  for kubectl get.
+                type: string
+              tenants:
+                default: 0
+                description: tenants is the number of the team's tenants, with its
+                  previews and without those that are offboarded.
+                format: int32
+                type: integer
+            type: object
+        type: object
+        x-kubernetes-validations:
+        - message: 'metadata.name begins the names of the team''s previews: use at
+            most 63 characters, and no dots'
+          rule: size(self.metadata.name) <= 63 && !self.metadata.name.contains('.')
+    served: true
+    storage: true
+    subresources:
+      status: {}
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy

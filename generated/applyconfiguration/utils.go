@@ -24,12 +24,22 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &tenancyv1alpha1.MemberApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("NamespaceMetadata"):
 		return &tenancyv1alpha1.NamespaceMetadataApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("Previews"):
+		return &tenancyv1alpha1.PreviewsApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("Report"):
 		return &tenancyv1alpha1.ReportApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("Routes"):
+		return &tenancyv1alpha1.RoutesApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("SecretReference"):
 		return &tenancyv1alpha1.SecretReferenceApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("ServiceAccounts"):
 		return &tenancyv1alpha1.ServiceAccountsApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("TenantClaim"):
+		return &tenancyv1alpha1.TenantClaimApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("TenantClaimSpec"):
+		return &tenancyv1alpha1.TenantClaimSpecApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("TenantClaimStatus"):
+		return &tenancyv1alpha1.TenantClaimStatusApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("TenantNamespace"):
 		return &tenancyv1alpha1.TenantNamespaceApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("TenantNamespaceSpec"):
@@ -40,6 +50,14 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &tenancyv1alpha1.TenantProfileApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("TenantProfileSpec"):
 		return &tenancyv1alpha1.TenantProfileSpecApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("TenantProfileStatus"):
+		return &tenancyv1alpha1.TenantProfileStatusApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("TenantTeam"):
+		return &tenancyv1alpha1.TenantTeamApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("TenantTeamSpec"):
+		return &tenancyv1alpha1.TenantTeamSpecApplyConfiguration{}
+	case v1alpha1.SchemeGroupVersion.WithKind("TenantTeamStatus"):
+		return &tenancyv1alpha1.TenantTeamStatusApplyConfiguration{}
 
 	}
 	return nil

@@ -37,10 +37,14 @@ func (f *genericInformer) Lister() cache.GenericLister {
 func (f *sharedInformerFactory) ForResource(resource schema.GroupVersionResource) (GenericInformer, error) {
 	switch resource {
 	// Group=tenancy.fission.io, Version=v1alpha1
+	case v1alpha1.SchemeGroupVersion.WithResource("tenantclaims"):
+		return &genericInformer{resource: resource.GroupResource(), informer: f.Tenancy().V1alpha1().TenantClaims().Informer()}, nil
 	case v1alpha1.SchemeGroupVersion.WithResource("tenantnamespaces"):
 		return &genericInformer{resource: resource.GroupResource(), informer: f.Tenancy().V1alpha1().TenantNamespaces().Informer()}, nil
 	case v1alpha1.SchemeGroupVersion.WithResource("tenantprofiles"):
 		return &genericInformer{resource: resource.GroupResource(), informer: f.Tenancy().V1alpha1().TenantProfiles().Informer()}, nil
+	case v1alpha1.SchemeGroupVersion.WithResource("tenantteams"):
+		return &genericInformer{resource: resource.GroupResource(), informer: f.Tenancy().V1alpha1().TenantTeams().Informer()}, nil
 
 	}
 

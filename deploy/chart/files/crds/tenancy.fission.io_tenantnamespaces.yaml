@@ -32,6 +32,12 @@ spec:
     - jsonPath: .status.reason
       name: Reason
       type: string
+    - jsonPath: .status.profile
+      name: Profile
+      type: string
+    - jsonPath: .status.team
+      name: Team
+      type: string
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
@@ -255,6 +261,14 @@ spec:
                 maxLength: 253
                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                 type: string
+              pullSecretFrom:
+                description: |-
+                  pullSecretFrom names a pull Secret in the controller's namespace that has the
+                  label tenancy.fission.io/shared=true. The tenant gets a copy named
+                  fission-tenancy-pull, with which its function and build pods pull images.
+                maxLength: 253
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                type: string
               quota:
                 additionalProperties:
                   description: |-
@@ -290,6 +304,26 @@ spec:
                 - DispatchRemove
                 - TrackOnly
                 type: string
+              routes:
+                description: |-
+                  routes are the hosts and paths that belong to the tenant. Its HTTPTriggers
+                  must lie inside them, and no other namespace may route there.
+                properties:
+                  hosts:
+                    description: hosts are the tenant's own hosts, such as pay.example.com
+                      or *.pay.example.com.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: set
+                  pathPrefixes:
+                    description: pathPrefixes are the tenant's paths on any other
+                      host, such as /pay. A prefix ends at a slash.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: set
+                type: object
               serviceAccounts:
                 description: |-
                   serviceAccounts holds additions to the accounts fission-fetcher and
@@ -339,12 +373,32 @@ spec:
               state:
                 default: Onboarded
                 description: |-
-                  state is Onboarded to have Fission serve the namespace, or Offboarded to
-                  stop that and keep this record. Offboarding deletes no user data.
+                  state is Onboarded to have Fission serve the namespace. Suspended stops its
+                  routes, triggers and workloads, and keeps its members and guardrails.
+                  Offboarded takes those away too. Neither deletes any user data.
                 enum:
                 - Onboarded
+                - Suspended
                 - Offboarded
                 type: string
+              team:
+                description: team names the TenantTeam whose members and budget apply
+                  to this tenant.
+                maxLength: 63
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                type: string
+              unset:
+                description: |-
+                  unset lists the entries of the profile that this tenant does without, such as
+                  quota.pods or networkIsolation.
+                items:
+                  description: ProfileEntry names a guardrail of a profile, or one
+                    key of it, such as quota.pods.
+                  maxLength: 400
+                  type: string
+                maxItems: 128
+                type: array
+                x-kubernetes-list-type: set
             type: object
             x-kubernetes-validations:
             - message: 'a tenant with deletionProtection cannot be offboarded: set
@@ -356,6 +410,25 @@ spec:
             description: status says what the tenant is, as the controller last saw
               it.
             properties:
+              allotted:
+                additionalProperties:
+                  description: |-
+                    Quantity is a Kubernetes quantity that is not negative, such as 10, 500m or 20Gi.
+                    It is kept as text, so that one bad stored value cannot keep a list from decoding.
+                  maxLength: 32
+                  pattern: ^[+]?([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
+                  x-kubernetes-int-or-string: true
+                  x-kubernetes-validations:
+                  - message: must not be negative
+                    rule: type(self) in [string] || self >= 0
+                description: allotted is what the tenant's quota takes of its team's
+                  budget.
+                maxProperties: 128
+                type: object
+                x-kubernetes-validations:
+                - message: keys must be names of at most 63 letters, digits, '-',
+                    '_' or '.', with an optional DNS prefix and '/'
+                  rule: self.all(k, k.indexOf('/') <= 253 && k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
               conditions:
                 description: |-
                   conditions has one entry per component (ExecutorReady, RouterReady,
@@ -463,6 +536,27 @@ spec:
                 - Failed
                 - Removed
                 type: string
+              profile:
+                description: |-
+                  profile is the TenantProfile in force. While a profile is missing, the tenant
+                  keeps its guardrails, and this goes on naming the profile that they came from.
+                maxLength: 253
+                type: string
+              profileDefinitionUID:
+                description: |-
+                  profileDefinitionUID is the UID that the CRD of TenantProfiles had when the
+                  default profile was applied. A default profile that went with its CRD stays in
+                  force, while one that was deleted by itself does not.
+                type: string
+              profileSource:
+                description: |-
+                  profileSource says what picked that profile: Spec for spec.profile, Label for
+                  the namespace's label, and Default where nothing names one.
+                enum:
+                - Spec
+                - Label
+                - Default
+                type: string
               reason:
                 description: reason says in one word why the tenant is in its phase.
                 maxLength: 128
@@ -528,11 +622,45 @@ spec:
                 - component
                 - instance
                 x-kubernetes-list-type: map
+              routes:
+                description: routes are the hosts and path prefixes that the tenant
+                  holds, with $(NAMESPACE) filled in.
+                properties:
+                  hosts:
+                    description: hosts are the tenant's own hosts, such as pay.example.com
+                      or *.pay.example.com.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: set
+                  pathPrefixes:
+                    description: pathPrefixes are the tenant's paths on any other
+                      host, such as /pay. A prefix ends at a slash.
+                    items:
+                      type: string
+                    type: array
+                    x-kubernetes-list-type: set
+                type: object
               served:
                 description: |-
                   served is true from the time Fission first serves the namespace until the
                   tenant is Removed. A fault in between does not clear it.
                 type: boolean
+              stillServedBy:
+                description: |-
+                  stillServedBy says what keeps Fission serving a tenant that is to be removed.
+                  It is set while the reason is StillServed.
+                enum:
+                - StaticList
+                - OldPods
+                - PodNamespace
+                - FissionController
+                - FissionTenant
+                type: string
+              team:
+                description: team is the TenantTeam in force.
+                maxLength: 63
+                type: string
             type: object
         type: object
         x-kubernetes-validations:
@@ -544,6 +672,8 @@ spec:
           rule: '!self.metadata.name.startsWith(''kube-'')'
     selectableFields:
     - jsonPath: .status.phase
+    - jsonPath: .status.profile
+    - jsonPath: .status.team
     served: true
     storage: true
     subresources:

@@ -35,6 +35,13 @@ type GuardrailsApplyConfiguration struct {
 	ServiceAccounts *ServiceAccountsApplyConfiguration `json:"serviceAccounts,omitempty"`
 	// namespaceMetadata holds additions to the namespace, as for a mesh or cost reports.
 	NamespaceMetadata *NamespaceMetadataApplyConfiguration `json:"namespaceMetadata,omitempty"`
+	// routes are the hosts and paths that belong to the tenant. Its HTTPTriggers
+	// must lie inside them, and no other namespace may route there.
+	Routes *RoutesApplyConfiguration `json:"routes,omitempty"`
+	// pullSecretFrom names a pull Secret in the controller's namespace that has the
+	// label tenancy.fission.io/shared=true. The tenant gets a copy named
+	// fission-tenancy-pull, with which its function and build pods pull images.
+	PullSecretFrom *string `json:"pullSecretFrom,omitempty"`
 }
 
 // GuardrailsApplyConfiguration constructs a declarative configuration of the Guardrails type for use with
@@ -101,5 +108,21 @@ func (b *GuardrailsApplyConfiguration) WithServiceAccounts(value *ServiceAccount
 // If called multiple times, the NamespaceMetadata field is set to the value of the last call.
 func (b *GuardrailsApplyConfiguration) WithNamespaceMetadata(value *NamespaceMetadataApplyConfiguration) *GuardrailsApplyConfiguration {
 	b.NamespaceMetadata = value
+	return b
+}
+
+// WithRoutes sets the Routes field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Routes field is set to the value of the last call.
+func (b *GuardrailsApplyConfiguration) WithRoutes(value *RoutesApplyConfiguration) *GuardrailsApplyConfiguration {
+	b.Routes = value
+	return b
+}
+
+// WithPullSecretFrom sets the PullSecretFrom field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the PullSecretFrom field is set to the value of the last call.
+func (b *GuardrailsApplyConfiguration) WithPullSecretFrom(value string) *GuardrailsApplyConfiguration {
+	b.PullSecretFrom = &value
 	return b
 }

@@ -11,8 +11,9 @@ import (
 //
 // TenantNamespaceSpec says what a tenant should be.
 type TenantNamespaceSpecApplyConfiguration struct {
-	// state is Onboarded to have Fission serve the namespace, or Offboarded to
-	// stop that and keep this record. Offboarding deletes no user data.
+	// state is Onboarded to have Fission serve the namespace. Suspended stops its
+	// routes, triggers and workloads, and keeps its members and guardrails.
+	// Offboarded takes those away too. Neither deletes any user data.
 	State *tenancyv1alpha1.State `json:"state,omitempty"`
 	// namespacePolicy says what to do when the namespace does not exist. Create
 	// makes it, unless this record has had a namespace before. Existing waits
@@ -29,7 +30,12 @@ type TenantNamespaceSpecApplyConfiguration struct {
 	// profile names the TenantProfile whose guardrails apply beside those given
 	// here: members add up, maps merge by key, and otherwise this record wins.
 	// Left out, the profile named default applies, if there is one.
-	Profile                      *string `json:"profile,omitempty"`
+	Profile *string `json:"profile,omitempty"`
+	// team names the TenantTeam whose members and budget apply to this tenant.
+	Team *string `json:"team,omitempty"`
+	// unset lists the entries of the profile that this tenant does without, such as
+	// quota.pods or networkIsolation.
+	Unset                        []tenancyv1alpha1.ProfileEntry `json:"unset,omitempty"`
 	GuardrailsApplyConfiguration `json:""`
 }
 
@@ -76,6 +82,24 @@ func (b *TenantNamespaceSpecApplyConfiguration) WithDeletionProtection(value boo
 // If called multiple times, the Profile field is set to the value of the last call.
 func (b *TenantNamespaceSpecApplyConfiguration) WithProfile(value string) *TenantNamespaceSpecApplyConfiguration {
 	b.Profile = &value
+	return b
+}
+
+// WithTeam sets the Team field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Team field is set to the value of the last call.
+func (b *TenantNamespaceSpecApplyConfiguration) WithTeam(value string) *TenantNamespaceSpecApplyConfiguration {
+	b.Team = &value
+	return b
+}
+
+// WithUnset adds the given value to the Unset field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the Unset field.
+func (b *TenantNamespaceSpecApplyConfiguration) WithUnset(values ...tenancyv1alpha1.ProfileEntry) *TenantNamespaceSpecApplyConfiguration {
+	for i := range values {
+		b.Unset = append(b.Unset, values[i])
+	}
 	return b
 }
 
@@ -137,5 +161,21 @@ func (b *TenantNamespaceSpecApplyConfiguration) WithServiceAccounts(value *Servi
 // If called multiple times, the NamespaceMetadata field is set to the value of the last call.
 func (b *TenantNamespaceSpecApplyConfiguration) WithNamespaceMetadata(value *NamespaceMetadataApplyConfiguration) *TenantNamespaceSpecApplyConfiguration {
 	b.GuardrailsApplyConfiguration.NamespaceMetadata = value
+	return b
+}
+
+// WithRoutes sets the Routes field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Routes field is set to the value of the last call.
+func (b *TenantNamespaceSpecApplyConfiguration) WithRoutes(value *RoutesApplyConfiguration) *TenantNamespaceSpecApplyConfiguration {
+	b.GuardrailsApplyConfiguration.Routes = value
+	return b
+}
+
+// WithPullSecretFrom sets the PullSecretFrom field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the PullSecretFrom field is set to the value of the last call.
+func (b *TenantNamespaceSpecApplyConfiguration) WithPullSecretFrom(value string) *TenantNamespaceSpecApplyConfiguration {
+	b.GuardrailsApplyConfiguration.PullSecretFrom = &value
 	return b
 }

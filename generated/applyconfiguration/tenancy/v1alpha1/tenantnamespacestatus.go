@@ -34,6 +34,25 @@ type TenantNamespaceStatusApplyConfiguration struct {
 	// served is true from the time Fission first serves the namespace until the
 	// tenant is Removed. A fault in between does not clear it.
 	Served *bool `json:"served,omitempty"`
+	// stillServedBy says what keeps Fission serving a tenant that is to be removed.
+	// It is set while the reason is StillServed.
+	StillServedBy *tenancyv1alpha1.ServingSource `json:"stillServedBy,omitempty"`
+	// profile is the TenantProfile in force. While a profile is missing, the tenant
+	// keeps its guardrails, and this goes on naming the profile that they came from.
+	Profile *string `json:"profile,omitempty"`
+	// profileSource says what picked that profile: Spec for spec.profile, Label for
+	// the namespace's label, and Default where nothing names one.
+	ProfileSource *tenancyv1alpha1.ProfileSource `json:"profileSource,omitempty"`
+	// profileDefinitionUID is the UID that the CRD of TenantProfiles had when the
+	// default profile was applied. A default profile that went with its CRD stays in
+	// force, while one that was deleted by itself does not.
+	ProfileDefinitionUID *types.UID `json:"profileDefinitionUID,omitempty"`
+	// team is the TenantTeam in force.
+	Team *string `json:"team,omitempty"`
+	// allotted is what the tenant's quota takes of its team's budget.
+	Allotted *tenancyv1alpha1.ResourceList `json:"allotted,omitempty"`
+	// routes are the hosts and path prefixes that the tenant holds, with $(NAMESPACE) filled in.
+	Routes *RoutesApplyConfiguration `json:"routes,omitempty"`
 	// lastTransitionTime is when the phase last changed.
 	LastTransitionTime *v1.Time `json:"lastTransitionTime,omitempty"`
 	// removalStartTime is when the controller began to remove the tenant.
@@ -108,6 +127,62 @@ func (b *TenantNamespaceStatusApplyConfiguration) WithFissionMode(value tenancyv
 // If called multiple times, the Served field is set to the value of the last call.
 func (b *TenantNamespaceStatusApplyConfiguration) WithServed(value bool) *TenantNamespaceStatusApplyConfiguration {
 	b.Served = &value
+	return b
+}
+
+// WithStillServedBy sets the StillServedBy field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the StillServedBy field is set to the value of the last call.
+func (b *TenantNamespaceStatusApplyConfiguration) WithStillServedBy(value tenancyv1alpha1.ServingSource) *TenantNamespaceStatusApplyConfiguration {
+	b.StillServedBy = &value
+	return b
+}
+
+// WithProfile sets the Profile field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Profile field is set to the value of the last call.
+func (b *TenantNamespaceStatusApplyConfiguration) WithProfile(value string) *TenantNamespaceStatusApplyConfiguration {
+	b.Profile = &value
+	return b
+}
+
+// WithProfileSource sets the ProfileSource field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the ProfileSource field is set to the value of the last call.
+func (b *TenantNamespaceStatusApplyConfiguration) WithProfileSource(value tenancyv1alpha1.ProfileSource) *TenantNamespaceStatusApplyConfiguration {
+	b.ProfileSource = &value
+	return b
+}
+
+// WithProfileDefinitionUID sets the ProfileDefinitionUID field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the ProfileDefinitionUID field is set to the value of the last call.
+func (b *TenantNamespaceStatusApplyConfiguration) WithProfileDefinitionUID(value types.UID) *TenantNamespaceStatusApplyConfiguration {
+	b.ProfileDefinitionUID = &value
+	return b
+}
+
+// WithTeam sets the Team field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Team field is set to the value of the last call.
+func (b *TenantNamespaceStatusApplyConfiguration) WithTeam(value string) *TenantNamespaceStatusApplyConfiguration {
+	b.Team = &value
+	return b
+}
+
+// WithAllotted sets the Allotted field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Allotted field is set to the value of the last call.
+func (b *TenantNamespaceStatusApplyConfiguration) WithAllotted(value tenancyv1alpha1.ResourceList) *TenantNamespaceStatusApplyConfiguration {
+	b.Allotted = &value
+	return b
+}
+
+// WithRoutes sets the Routes field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Routes field is set to the value of the last call.
+func (b *TenantNamespaceStatusApplyConfiguration) WithRoutes(value *RoutesApplyConfiguration) *TenantNamespaceStatusApplyConfiguration {
+	b.Routes = value
 	return b
 }
 

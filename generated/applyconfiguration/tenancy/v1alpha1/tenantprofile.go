@@ -19,6 +19,8 @@ type TenantProfileApplyConfiguration struct {
 	*v1.ObjectMetaApplyConfiguration `json:"metadata,omitempty"`
 	// spec holds the guardrails. Every field is optional.
 	Spec *TenantProfileSpecApplyConfiguration `json:"spec,omitempty"`
+	// status says how the profile is used.
+	Status *TenantProfileStatusApplyConfiguration `json:"status,omitempty"`
 }
 
 // TenantProfile constructs a declarative configuration of the TenantProfile type for use with
@@ -196,6 +198,14 @@ func (b *TenantProfileApplyConfiguration) ensureObjectMetaApplyConfigurationExis
 // If called multiple times, the Spec field is set to the value of the last call.
 func (b *TenantProfileApplyConfiguration) WithSpec(value *TenantProfileSpecApplyConfiguration) *TenantProfileApplyConfiguration {
 	b.Spec = value
+	return b
+}
+
+// WithStatus sets the Status field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Status field is set to the value of the last call.
+func (b *TenantProfileApplyConfiguration) WithStatus(value *TenantProfileStatusApplyConfiguration) *TenantProfileApplyConfiguration {
+	b.Status = value
 	return b
 }
 

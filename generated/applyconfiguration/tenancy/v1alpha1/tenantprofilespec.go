@@ -91,3 +91,19 @@ func (b *TenantProfileSpecApplyConfiguration) WithNamespaceMetadata(value *Names
 	b.GuardrailsApplyConfiguration.NamespaceMetadata = value
 	return b
 }
+
+// WithRoutes sets the Routes field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Routes field is set to the value of the last call.
+func (b *TenantProfileSpecApplyConfiguration) WithRoutes(value *RoutesApplyConfiguration) *TenantProfileSpecApplyConfiguration {
+	b.GuardrailsApplyConfiguration.Routes = value
+	return b
+}
+
+// WithPullSecretFrom sets the PullSecretFrom field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the PullSecretFrom field is set to the value of the last call.
+func (b *TenantProfileSpecApplyConfiguration) WithPullSecretFrom(value string) *TenantProfileSpecApplyConfiguration {
+	b.GuardrailsApplyConfiguration.PullSecretFrom = &value
+	return b
+}

@@ -2,6 +2,14 @@
 
 package v1alpha1
 
+// TenantClaimListerExpansion allows custom methods to be added to
+// TenantClaimLister.
+type TenantClaimListerExpansion interface{}
+
+// TenantClaimNamespaceListerExpansion allows custom methods to be added to
+// TenantClaimNamespaceLister.
+type TenantClaimNamespaceListerExpansion interface{}
+
 // TenantNamespaceListerExpansion allows custom methods to be added to
 // TenantNamespaceLister.
 type TenantNamespaceListerExpansion interface{}
@@ -9,3 +17,7 @@ type TenantNamespaceListerExpansion interface{}
 // TenantProfileListerExpansion allows custom methods to be added to
 // TenantProfileLister.
 type TenantProfileListerExpansion interface{}
+
+// TenantTeamListerExpansion allows custom methods to be added to
+// TenantTeamLister.
+type TenantTeamListerExpansion interface{}

@@ -8,10 +8,14 @@ import (
 
 // Interface provides access to all the informers in this group version.
 type Interface interface {
+	// TenantClaims returns a TenantClaimInformer.
+	TenantClaims() TypedTenantClaimInformer
 	// TenantNamespaces returns a TenantNamespaceInformer.
 	TenantNamespaces() TypedTenantNamespaceInformer
 	// TenantProfiles returns a TenantProfileInformer.
 	TenantProfiles() TypedTenantProfileInformer
+	// TenantTeams returns a TenantTeamInformer.
+	TenantTeams() TypedTenantTeamInformer
 }
 
 type version struct {
@@ -25,6 +29,11 @@ func New(f internalinterfaces.SharedInformerFactory, namespace string, tweakList
 	return &version{factory: f, namespace: namespace, tweakListOptions: tweakListOptions}
 }
 
+// TenantClaims returns a TypedTenantClaimInformer.
+func (v *version) TenantClaims() TypedTenantClaimInformer {
+	return &tenantClaimInformer{factory: v.factory, namespace: v.namespace, tweakListOptions: v.tweakListOptions}
+}
+
 // TenantNamespaces returns a TypedTenantNamespaceInformer.
 func (v *version) TenantNamespaces() TypedTenantNamespaceInformer {
 	return &tenantNamespaceInformer{factory: v.factory, tweakListOptions: v.tweakListOptions}
@@ -33,4 +42,9 @@ func (v *version) TenantNamespaces() TypedTenantNamespaceInformer {
 // TenantProfiles returns a TypedTenantProfileInformer.
 func (v *version) TenantProfiles() TypedTenantProfileInformer {
 	return &tenantProfileInformer{factory: v.factory, tweakListOptions: v.tweakListOptions}
+}
+
+// TenantTeams returns a TypedTenantTeamInformer.
+func (v *version) TenantTeams() TypedTenantTeamInformer {
+	return &tenantTeamInformer{factory: v.factory, tweakListOptions: v.tweakListOptions}
 }

@@ -2,6 +2,10 @@
 
 package v1alpha1
 
+type TenantClaimExpansion interface{}
+
 type TenantNamespaceExpansion interface{}
 
 type TenantProfileExpansion interface{}
+
+type TenantTeamExpansion interface{}

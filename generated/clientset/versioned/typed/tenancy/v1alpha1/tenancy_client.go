@@ -12,13 +12,19 @@ import (
 
 type TenancyV1alpha1Interface interface {
 	RESTClient() rest.Interface
+	TenantClaimsGetter
 	TenantNamespacesGetter
 	TenantProfilesGetter
+	TenantTeamsGetter
 }
 
 // TenancyV1alpha1Client is used to interact with features provided by the tenancy.fission.io group.
 type TenancyV1alpha1Client struct {
 	restClient rest.Interface
+}
+
+func (c *TenancyV1alpha1Client) TenantClaims(namespace string) TenantClaimInterface {
+	return newTenantClaims(c, namespace)
 }
 
 func (c *TenancyV1alpha1Client) TenantNamespaces() TenantNamespaceInterface {
@@ -27,6 +33,10 @@ func (c *TenancyV1alpha1Client) TenantNamespaces() TenantNamespaceInterface {
 
 func (c *TenancyV1alpha1Client) TenantProfiles() TenantProfileInterface {
 	return newTenantProfiles(c)
+}
+
+func (c *TenancyV1alpha1Client) TenantTeams() TenantTeamInterface {
+	return newTenantTeams(c)
 }
 
 // NewForConfig creates a new TenancyV1alpha1Client for the given config.

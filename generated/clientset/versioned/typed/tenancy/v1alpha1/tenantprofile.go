@@ -24,6 +24,8 @@ type TenantProfilesGetter interface {
 type TenantProfileInterface interface {
 	Create(ctx context.Context, tenantProfile *tenancyv1alpha1.TenantProfile, opts v1.CreateOptions) (*tenancyv1alpha1.TenantProfile, error)
 	Update(ctx context.Context, tenantProfile *tenancyv1alpha1.TenantProfile, opts v1.UpdateOptions) (*tenancyv1alpha1.TenantProfile, error)
+	// Add a +genclient:noStatus comment above the type to avoid generating UpdateStatus().
+	UpdateStatus(ctx context.Context, tenantProfile *tenancyv1alpha1.TenantProfile, opts v1.UpdateOptions) (*tenancyv1alpha1.TenantProfile, error)
 	Delete(ctx context.Context, name string, opts v1.DeleteOptions) error
 	DeleteCollection(ctx context.Context, opts v1.DeleteOptions, listOpts v1.ListOptions) error
 	Get(ctx context.Context, name string, opts v1.GetOptions) (*tenancyv1alpha1.TenantProfile, error)
@@ -31,6 +33,8 @@ type TenantProfileInterface interface {
 	Watch(ctx context.Context, opts v1.ListOptions) (watch.Interface, error)
 	Patch(ctx context.Context, name string, pt types.PatchType, data []byte, opts v1.PatchOptions, subresources ...string) (result *tenancyv1alpha1.TenantProfile, err error)
 	Apply(ctx context.Context, tenantProfile *applyconfigurationtenancyv1alpha1.TenantProfileApplyConfiguration, opts v1.ApplyOptions) (result *tenancyv1alpha1.TenantProfile, err error)
+	// Add a +genclient:noStatus comment above the type to avoid generating ApplyStatus().
+	ApplyStatus(ctx context.Context, tenantProfile *applyconfigurationtenancyv1alpha1.TenantProfileApplyConfiguration, opts v1.ApplyOptions) (result *tenancyv1alpha1.TenantProfile, err error)
 	TenantProfileExpansion
 }
 

@@ -12,12 +12,20 @@ type FakeTenancyV1alpha1 struct {
 	*testing.Fake
 }
 
+func (c *FakeTenancyV1alpha1) TenantClaims(namespace string) v1alpha1.TenantClaimInterface {
+	return newFakeTenantClaims(c, namespace)
+}
+
 func (c *FakeTenancyV1alpha1) TenantNamespaces() v1alpha1.TenantNamespaceInterface {
 	return newFakeTenantNamespaces(c)
 }
 
 func (c *FakeTenancyV1alpha1) TenantProfiles() v1alpha1.TenantProfileInterface {
 	return newFakeTenantProfiles(c)
+}
+
+func (c *FakeTenancyV1alpha1) TenantTeams() v1alpha1.TenantTeamInterface {
+	return newFakeTenantTeams(c)
 }
 
 // RESTClient returns a RESTClient that is used to communicate
