@@ -26,9 +26,9 @@ enrollment:
   # Namespaces enrolled without a label. Null offboards nobody; [] offboards
   # every tenant that an earlier list enrolled.
   staticNamespaces: null
-  # DispatchRemove or TrackOnly, for enrolled records.
+  # DispatchRemove or TrackOnly, for enrolled TenantNamespaces.
   removalStrategy: DispatchRemove
-  # How long an enrolled record stays once it is Removed.
+  # How long an enrolled TenantNamespace stays once it is Removed.
   removedRetention: 24h
 
 previews:

@@ -22,12 +22,12 @@ metadata:
   name: fission-tenancy-controller
   labels: {{- include "fission-tenancy.labels" . | nindent 4 }}
 rules:
-  # Records and their namespaces.
+  # Tenants and their namespaces.
   - apiGroups: [tenancy.fission.io]
     resources: [tenantnamespaces]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [tenancy.fission.io]
-    resources: [tenantnamespaces/status]
+    resources: [tenantnamespaces/status, tenantprofiles/status]
     verbs: [patch]
   - apiGroups: [tenancy.fission.io]
     resources: [tenantprofiles]

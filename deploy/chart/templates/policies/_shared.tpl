@@ -1,5 +1,26 @@
 {{/* Rules and pieces of CEL that the admission policies share. */}}
 
+{{/* The binding that enforces a policy, and then the policy up to its matchConstraints, given the end of its name. */}}
+{{- define "fission-tenancy.enforcedPolicy" }}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: fission-tenancy-{{ . }}
+  labels: {{- include "fission-tenancy.labels" . | nindent 4 }}
+spec:
+  policyName: fission-tenancy-{{ . }}
+  validationActions: [Deny]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: fission-tenancy-{{ . }}
+  labels: {{- include "fission-tenancy.labels" . | nindent 4 }}
+spec:
+  failurePolicy: Fail
+{{- end }}
+
 {{- define "fission-tenancy.account" -}}
 system:serviceaccount:{{ .Release.Namespace }}:tenant-controller
 {{- end }}

@@ -9,13 +9,7 @@ on those that it creates, and the policy on namespaces stops it from setting it 
 {{- $notAllowed := "{matchExpressions: [{key: tenancy.fission.io/allowed, operator: NotIn, values: ['true']}]}" }}
 {{- $grants := printf "request.userInfo.username == '%s' && !%s" (include "fission-tenancy.account" .) (include "fission-tenancy.revokes" .) }}
 {{- $refusal := "'the tenant controller may act only in namespaces that it made or that an administrator allowed; run: kubectl label namespace ' + %s + ' tenancy.fission.io/allowed=true --overwrite'" }}
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicy
-metadata:
-  name: fission-tenancy-allowed-namespaces
-  labels: {{- include "fission-tenancy.labels" . | nindent 4 }}
-spec:
-  failurePolicy: Fail
+{{- include "fission-tenancy.enforcedPolicy" "allowed-namespaces" }}
   matchConstraints:
     namespaceSelector: {{ $notAllowed }}
     resourceRules:
@@ -32,15 +26,6 @@ spec:
     - expression: "false"
       reason: Forbidden
       messageExpression: {{ printf $refusal "(request.kind.kind == 'Namespace' ? request.name : request.namespace)" | quote }}
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicyBinding
-metadata:
-  name: fission-tenancy-allowed-namespaces
-  labels: {{- include "fission-tenancy.labels" . | nindent 4 }}
-spec:
-  policyName: fission-tenancy-allowed-namespaces
-  validationActions: [Deny]
 ---
 # A FissionTenant is cluster-scoped, so no selector sees its namespace. It is
 # compared instead with each namespace that is not allowed, as a parameter.

@@ -15,14 +15,7 @@ there. The validations run only for a bad write, to say which rule it broke.
 {{- range $policy.rules }}
 {{- $checks = append $checks (printf "(%s)" .expression) }}
 {{- end }}
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicy
-metadata:
-  name: fission-tenancy-{{ $name }}
-  labels: {{- include "fission-tenancy.labels" $ | nindent 4 }}
-spec:
-  failurePolicy: Fail
+{{- include "fission-tenancy.enforcedPolicy" $name }}
   matchConstraints:
     resourceRules: {{- toYaml $policy.resources | nindent 6 }}
   matchConditions:
@@ -36,14 +29,5 @@ spec:
       message: {{ quote .message }}
       reason: Forbidden
     {{- end }}
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicyBinding
-metadata:
-  name: fission-tenancy-{{ $name }}
-  labels: {{- include "fission-tenancy.labels" $ | nindent 4 }}
-spec:
-  policyName: fission-tenancy-{{ $name }}
-  validationActions: [Deny]
 {{- end }}
 {{- end }}
