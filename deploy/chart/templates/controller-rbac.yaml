@@ -116,6 +116,11 @@ rules:
     resourceNames: [{{ quote .Values.fission.masterSecret }}]
     verbs: [get, list, watch]
 
+  # Seeing whether Fission has restarted since its master key changed.
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [list, watch]
+
   # Starting and stopping Fission's service to a tenant.
   - apiGroups: [fission.io]
     resources: [fissiontenants]
