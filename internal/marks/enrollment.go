@@ -3,6 +3,7 @@ package marks
 import (
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -52,8 +53,8 @@ func ParseList(text string) ([]string, error) {
 	return slices.Compact(names), errors.Join(problems...)
 }
 
-// Refusal says why a namespace is never onboarded, or returns nil.
-func Refusal(namespace, fissionNamespace, ownNamespace string) error {
+// Refusal says why a namespace is never onboarded, or returns nil. In a protected name, * stands for any text.
+func Refusal(namespace, fissionNamespace, ownNamespace string, protected ...string) error {
 	var why string
 	switch {
 	case strings.HasPrefix(namespace, "kube-"):
@@ -62,6 +63,11 @@ func Refusal(namespace, fissionNamespace, ownNamespace string) error {
 		why = "is where Fission itself runs"
 	case namespace == ownNamespace:
 		why = "is where the tenant controller runs"
+	case slices.ContainsFunc(protected, func(pattern string) bool {
+		matches, _ := path.Match(pattern, namespace) // A malformed pattern is refused when the controller starts.
+		return matches
+	}):
+		why = "is protected by the chart's security.protectedNamespaces"
 	default:
 		return nil
 	}

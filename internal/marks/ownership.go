@@ -34,13 +34,19 @@ const (
 
 // OwnerOf reads an object's marks. Any one of ours is enough, so that an edit of
 // the others is repaired; Helm's outrank them, since Helm keeps the labels that it finds.
+// A copy that another manager made of another tenant's object is that manager's.
 func OwnerOf(object metav1.Object) Owner {
 	labels, annotations := object.GetLabels(), object.GetAnnotations()
 	manager := labels[v1alpha1.LabelManagedBy]
+	marked := labels[v1alpha1.LabelTenant] != "" || annotations[v1alpha1.LabelTenant] != ""
+	home := object.GetNamespace()
+	copied := marked && home != "" && labels[v1alpha1.LabelTenant] != home && annotations[v1alpha1.LabelTenant] != home
 	switch {
+	case copied && manager != "" && manager != v1alpha1.ManagedBy:
+		return Foreign
 	case manager == managedByHelm || annotations[annotationHelmRelease] != "":
 		return Foreign
-	case manager == v1alpha1.ManagedBy || labels[v1alpha1.LabelTenant] != "" || annotations[v1alpha1.LabelTenant] != "":
+	case manager == v1alpha1.ManagedBy || marked:
 		return Ours
 	case manager == managedByFission:
 		return FissionController

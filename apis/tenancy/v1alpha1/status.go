@@ -61,9 +61,9 @@ type TenantNamespaceStatus struct {
 	// +optional
 	ProfileSource ProfileSource `json:"profileSource,omitempty"`
 
-	// profileDefinitionUID is the UID that the CRD of TenantProfiles had when the
-	// default profile was applied. A default profile that went with its CRD stays in
-	// force, while one that was deleted by itself does not.
+	// profileDefinitionUID is the UID that the CRD of TenantProfiles had when that
+	// profile was applied. A default profile that went with its CRD stays in force,
+	// while one that was deleted by itself does not.
 	// +optional
 	ProfileDefinitionUID types.UID `json:"profileDefinitionUID,omitempty"`
 
