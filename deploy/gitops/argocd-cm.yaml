@@ -17,7 +17,7 @@ data:
       message = message .. ": " .. status.message
     end
 
-    -- Stalled also marks a Removed record whose namespace was deleted under it.
+    -- Stalled also marks a Removed tenant whose namespace was deleted under it.
     for _, condition in ipairs(status.conditions or {}) do
       if condition.type == "Stalled" and condition.status == "True" then
         return { status = "Degraded", message = message }

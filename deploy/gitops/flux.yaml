@@ -1,4 +1,4 @@
-# Flux applies the records in ./tenants, waits until each is Active, and only
+# Flux applies the TenantNamespaces in ./tenants, waits until each is Active, and only
 # then applies the functions in ./functions. It reads the status as it is, with
 # no custom health check.
 apiVersion: kustomize.toolkit.fluxcd.io/v1
@@ -15,7 +15,7 @@ spec:
   retryInterval: 1m
   wait: true
   timeout: 2m
-  # Deleting a record from Git offboards the tenant. Its namespace and functions stay.
+  # Deleting a TenantNamespace from Git offboards the tenant. Its namespace and functions stay.
   prune: true
 ---
 apiVersion: kustomize.toolkit.fluxcd.io/v1

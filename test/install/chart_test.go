@@ -1,6 +1,9 @@
 package install
 
 import (
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -15,7 +18,10 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
-const unusualValues = "--values=test/install/testdata/values.yaml"
+const (
+	unusualValues = "--values=test/install/testdata/values.yaml"
+	everyFeature  = "--set=previews.enabled=true"
+)
 
 var template = []string{"template", "fission-tenancy", "deploy/chart", "--namespace=fission-tenancy"}
 
@@ -70,6 +76,7 @@ func TestValuesReachThePod(t *testing.T) {
 	want := []string{
 		"--namespace=fission-tenancy", "--http-address=:9090", "--leader-elect=false",
 		"--fission-namespace=123", "--require-fission=true", "--accept-archive-pruning=true",
+		"--protected-namespaces=foreign,*-system", "--previews",
 		"--static-namespaces=team-a,007", "--enrollment-removal-strategy=TrackOnly", "--removed-retention=1h30m",
 		"--external-components=router,executor", "--external-removal-timeout=1m",
 		"--workers=4", "--retry-interval=5s", "--resync-interval=2m", "--kube-api-qps=50.5", "--kube-api-burst=1000000",
@@ -86,6 +93,31 @@ func TestValuesReachThePod(t *testing.T) {
 	}
 	if user := pod.Spec.SecurityContext.RunAsUser; user != nil {
 		t.Errorf("runAsUser is %d, want none", *user)
+	}
+}
+
+func TestTheCRDsCanBeLeftOut(t *testing.T) {
+	t.Parallel()
+	// Null stands for an upgrade that reuses the values of a chart without this one.
+	for value, want := range map[string]bool{"crds.install=false": false, "crds.install=true": true, "crds=null": true} {
+		rendered := env.Helm(t, slices.Concat(template, []string{"--set=" + value})...)
+		if got := strings.Contains(rendered, "\nkind: CustomResourceDefinition\n"); got != want {
+			t.Errorf("with %s, the chart has CRDs: %t", value, got)
+		}
+	}
+}
+
+// Helm drops a parent chart's null before a subchart sees it, so only a value with no default can be unset there.
+func TestAParentChartCanLeaveTheUserToThePlatform(t *testing.T) {
+	t.Parallel()
+	parent := t.TempDir()
+	testenv.Must(t, os.CopyFS(filepath.Join(parent, "charts/fission-tenancy"), os.DirFS(testenv.Path("deploy/chart"))))
+	testenv.Must(t, os.WriteFile(filepath.Join(parent, "Chart.yaml"), []byte("{apiVersion: v2, name: parent, version: 1.0.0}"), 0o600))
+	for user, want := range map[string]string{"null": "", "1000680000": "runAsUser: 1000680000"} {
+		testenv.Must(t, os.WriteFile(filepath.Join(parent, "values.yaml"), []byte("fission-tenancy: {runAsUser: "+user+"}"), 0o600))
+		if got := regexp.MustCompile("runAsUser.*").FindString(env.Helm(t, "template", "parent", parent)); got != want {
+			t.Errorf("with runAsUser %s, the pod has %q", user, got)
+		}
 	}
 }
 
@@ -114,6 +146,15 @@ func TestBadValuesAreRefusedByName(t *testing.T) {
 		"external.components={timer}":        "external/components",
 		"controller.leaderElect=false":       "controller.leaderElect must be true",
 		"image.repository=example.com/a:v1":  "image/repository",
+
+		"crds.install=no":                             "crds/install",
+		"security.protectedNamespaces={*}":            "security/protectedNamespaces",
+		"security.protectedNamespaces={openshift-.*}": "security/protectedNamespaces",
+		"security.protectedNamespaces={openshift-}":   "security/protectedNamespaces",
+		"security.protectedNamespaces={a' || true}":   "security/protectedNamespaces",
+		"security.protectedNamespaces={a\\,b}":        "security/protectedNamespaces",
+
+		"security.allowedNamespacesOnly=true,security.admissionPolicies=false": "without security.admissionPolicies",
 	} {
 		result := testenv.Run(t, env.Command(testenv.Program(t, programs.Helm), slices.Concat(template, []string{"--set=" + value})...))
 		if result.ExitCode == 0 || !strings.Contains(result.Stderr, want) {

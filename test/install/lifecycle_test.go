@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/controlplane"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
@@ -41,7 +42,9 @@ type cluster struct {
 
 func newCluster(t *testing.T) cluster {
 	t.Parallel()
-	return cluster{testenv.Start(t, testenv.Options{}), t}
+	// OpenShift runs this plugin, which asks for more rights than a plain cluster does.
+	plane := controlplane.Options{APIServerFlags: []string{"--enable-admission-plugins=OwnerReferencesPermissionEnforcement"}}
+	return cluster{testenv.Start(t, testenv.Options{Plane: plane}), t}
 }
 
 func TestLifecycleWithHelm(t *testing.T) {
@@ -50,34 +53,16 @@ func TestLifecycleWithHelm(t *testing.T) {
 	c.uninstall("Uninstall with Helm")
 
 	follow(t, c.Env, testenv.Path(), "install.md", "With Helm")
-	c.Helm(t, "upgrade", "fission-tenancy", "deploy/chart", "--namespace=fission-tenancy", "--reuse-values",
-		"--set=security.memberBindings=false,security.protectedNamespaces={platform}")
+	c.checkRevoking()
 	c.checkHardened()
-}
-
-// checkHardened sees that the two security values stop what they should, and no plain tenant.
-func (c cluster) checkHardened() {
-	t := c.t
-	c.CreateNamespace(t, "platform", nil)
-	w := asControllerOf(t, c.Env)
-	w.refused(protected, create("ServiceAccount", "platform/fission-fetcher", ""))
-	w.refused("attempting to grant", bind("team/fission-tenancy-owner", "fission-tenancy-owner", "{kind: User, name: dev}"))
-
-	c.StartController(t)
-	c.CreateTenant(t, "later")
-	c.CreateTenant(t, "platform")
-	c.WaitPhase(t, "later", v1alpha1.PhaseActive)
-	if message := c.WaitPhase(t, "platform", v1alpha1.PhaseFailed).Status.Message; !strings.Contains(message, protected) {
-		t.Errorf("the record of a protected namespace says %q", message)
-	}
-	c.DeleteTenant(t, "platform")
-	c.WaitTenantGone(t, "platform")
+	c.checkConfined()
 }
 
 func TestLifecycleWithKubectl(t *testing.T) {
 	c := newCluster(t)
 	c.installAndUpgrade("With kubectl")
 	c.uninstall("Uninstall with kubectl")
+	c.checkOwnerReferences()
 
 	c.DeleteTenant(t, "team")
 	c.follow("Free finalizers with no controller running")
@@ -93,6 +78,25 @@ func TestLifecycleWithKubectl(t *testing.T) {
 		t.Errorf("something of ours is left:\n%s", left)
 	}
 	c.Kubectl(t, "get", "namespace", "team")
+}
+
+// checkOwnerReferences has Fission's components make workloads as they do, blocking the deletion of the owner.
+func (c cluster) checkOwnerReferences() {
+	t := c.t
+	c.ApplyFile(t, "test/install/testdata/crds.yaml")
+	c.CreateNamespace(t, "fission", nil)
+	c.CreateNamespace(t, "outside", nil)
+	ownedBy := func(path, kind string) write {
+		return create("Service", path, "spec: {ports: [{port: 80}]}, metadata: {ownerReferences: "+
+			"[{apiVersion: fission.io/v1, kind: "+kind+", name: a, uid: a, blockOwnerDeletion: true}]}")
+	}
+	for name, owner := range map[string]string{"fission-executor": "Function", "fission-buildermgr": "Environment"} {
+		c.Kubectl(t, "create", "serviceaccount", name, "--namespace=fission")
+		w := newWriter(t, c.Env, c.ServiceAccountConfig(t, "fission", name))
+		w.refused("can't set finalizers on", ownedBy("team/a", "TimeTrigger"))
+		w.refused("cannot create", ownedBy("outside/a", owner))
+		w.eventuallyAllowed(ownedBy("team/a", owner), ownedBy("team/a", "Environment"))
+	}
 }
 
 func (c cluster) follow(heading string) {

@@ -15,7 +15,6 @@ import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/rand"
 
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
@@ -34,7 +33,7 @@ func stampWrites(t *testing.T, env *testenv.Env) {
 		}
 		called.Store(true)
 		review.Response = &reviewv1.AdmissionResponse{
-			UID: review.Request.UID, Allowed: true, PatchType: new(reviewv1.PatchTypeJSONPatch), Patch: stamps(t, review.Request.Object),
+			UID: review.Request.UID, Allowed: true, PatchType: new(reviewv1.PatchTypeJSONPatch), Patch: stamps(t, review.Request),
 		}
 		_ = json.NewEncoder(w).Encode(review)
 	}))
@@ -75,9 +74,9 @@ func waitCalled(t *testing.T, env *testenv.Env, called *atomic.Bool, want bool) 
 }
 
 // stamps returns the webhook's patch. The stamp differs each time, and overwrites the annotation note that testdata has.
-func stamps(t *testing.T, raw runtime.RawExtension) []byte {
+func stamps(t *testing.T, request *reviewv1.AdmissionRequest) []byte {
 	object := &unstructured.Unstructured{}
-	if err := object.UnmarshalJSON(raw.Raw); err != nil {
+	if err := object.UnmarshalJSON(request.Object.Raw); err != nil {
 		t.Error(err)
 	}
 	fields := [][]string{{"metadata", "labels", "example.com/stamp"}, {"metadata", "annotations", "note"}}
@@ -93,7 +92,10 @@ func stamps(t *testing.T, raw runtime.RawExtension) []byte {
 			t.Error(err)
 		}
 	}
-	object.SetFinalizers(append(object.GetFinalizers(), "example.com/stamp"))
+	// Nobody would take this finalizer off again, so only dry runs get it.
+	if *request.DryRun {
+		object.SetFinalizers(append(object.GetFinalizers(), "example.com/stamp"))
+	}
 
 	var ops []map[string]any
 	for _, part := range []string{"metadata", "spec"} {

@@ -306,3 +306,18 @@ func TestPoliciesLeaveOthersAlone(t *testing.T) {
 		remove("Deployment", "team/shop"),
 	)
 }
+
+func TestTheOrphanFinalizerWaitsForOurs(t *testing.T) {
+	t.Parallel()
+	w := newWriter(t, env, env.Plane.Config())
+	keep := func(name, finalizers string) write {
+		return patch("TenantNamespace", name, "metadata: {finalizers: ["+finalizers+"]}")
+	}
+	env.CreateTenant(t, "orphaned", func(tenant *v1alpha1.TenantNamespace) { tenant.Finalizers = []string{v1alpha1.Finalizer} })
+	env.Kubectl(t, "delete", "tns", "orphaned", "--cascade=orphan", "--wait=false")
+	env.CreateTenant(t, "living", func(tenant *v1alpha1.TenantNamespace) { tenant.Finalizers = []string{v1alpha1.Finalizer, "orphan"} })
+
+	w.refused("must stay until", keep("orphaned", v1alpha1.Finalizer))
+	w.allowed(keep("orphaned", ""), patch("TenantNamespace", "orphaned", newLabel), keep("living", v1alpha1.Finalizer))
+	asController(t).allowed(keep("orphaned", "orphan"))
+}

@@ -7,6 +7,7 @@ import (
 
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -107,9 +108,42 @@ func TestThePageListsExactlyTheControllersRights(t *testing.T) {
 func TestThePageNamesEveryRoleAndPolicy(t *testing.T) {
 	t.Parallel()
 	named := sets.New(codeIn(readPage(t, "security.md"))...).Insert("fission-tenancy-controller")
-	for _, object := range testenv.ReadManifests(t, "deploy/install.yaml") {
+	for _, object := range testenv.ParseManifests(t, env.Helm(t, slices.Concat(template, []string{everyFeature, "--set=security.allowedNamespacesOnly=true"})...)) {
 		if kind := object.GetKind(); (kind == "ClusterRole" || kind == "ValidatingAdmissionPolicy") && !named.Has(object.GetName()) {
 			t.Errorf("docs/security.md does not name the %s %s", kind, object.GetName())
+		}
+	}
+}
+
+func TestMembersSeeTheirOwnNamespaceAlone(t *testing.T) {
+	t.Parallel()
+	for _, role := range []string{"viewer", "developer", "owner"} {
+		env.Kubectl(t, "create", "rolebinding", role, "--namespace=foreign", "--clusterrole=fission-tenancy-"+role, "--user="+role)
+		env.WaitAllowed(t, testenv.Access{User: role, Verb: "get", Resource: "namespaces", Namespace: "foreign", Name: "foreign"})
+		env.Kubectl(t, "get", "namespace", "foreign", "--as="+role)
+		for _, args := range [][]string{{"get", "namespace", "team"}, {"get", "namespaces"}, {"label", "namespace", "foreign", "a=b"}} {
+			if result := env.TryKubectl(t, "", append(args, "--as="+role)...); !strings.Contains(result.Stderr, "Forbidden") {
+				t.Errorf("as %s, kubectl %q gives %+v", role, args, result)
+			}
+		}
+	}
+}
+
+// With no policy to tell taking a member out from adding one, RBAC must refuse both.
+func TestWithoutPoliciesMemberBindingsDropsTheRight(t *testing.T) {
+	t.Parallel()
+	rendered := env.Helm(t, slices.Concat(template, []string{"--set=security.memberBindings=false,security.admissionPolicies=false"})...)
+	var rights []right
+	for _, object := range testenv.ParseManifests(t, rendered) {
+		if object.GetKind() == "ClusterRole" && object.GetName() == "fission-tenancy-controller" {
+			var role rbacv1.ClusterRole
+			testenv.Must(t, runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &role))
+			rights = rightsOf(role.Rules, "")
+		}
+	}
+	for role, want := range map[string]bool{"fetcher": true, "viewer": false, "developer": false, "owner": false} {
+		if got := slices.Contains(rights, right{verb: "bind", resource: "clusterroles.rbac.authorization.k8s.io", name: "fission-tenancy-" + role}); got != want {
+			t.Errorf("the controller may bind the role %s: %t", role, got)
 		}
 	}
 }

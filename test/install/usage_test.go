@@ -24,12 +24,13 @@ type tour struct {
 	proxy *faultproxy.Proxy
 }
 
-// The test takes the controller through all its features. A right that goes
-// unused should be taken out of the role, or else its feature added here.
+// The test takes the controller through all its features, under a webhook that stamps each of its writes.
+// A right that goes unused should be taken out of the role, or else its feature added here.
 func TestEveryRightIsUsedAndNoWriteIsRefused(t *testing.T) {
 	c := tour{cluster: newCluster(t)}
 	c.Install(t)
 	asControllerOf(t, c.Env).refused(protected, create("Secret", "kube-system/fission-internal-auth-keys", ""))
+	stampWrites(t, c.Env)
 	c.proxy = c.Proxy(t)
 	loseEachFirstWrite(c.proxy)
 	controller := c.StartControllerBehind(t, c.proxy, func(config *controllers.Config) {
@@ -134,8 +135,12 @@ func (c tour) dynamicFission() *standin.Fission {
 	c.LabelNamespace(t, "team", v1alpha1.LabelManaged, "true")
 	c.waitActiveIn("team", v1alpha1.FissionModeDynamic)
 
+	// The namespace can go only if the controller may take Fission's finalizer off this Function.
+	standin.ApplyFunction(t, c.Env, "team", "last")
+	c.DeleteNamespace(t, "team")
 	c.DeleteTenant(t, "guarded")
 	c.WaitTenantGone(t, "guarded")
+	c.WaitNamespaceGone(t, "team")
 	return installed
 }
 

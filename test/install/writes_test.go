@@ -99,6 +99,14 @@ func (w writer) allowed(writes ...write) {
 	}
 }
 
+// eventuallyAllowed is allowed after a change that takes a moment to work.
+func (w writer) eventuallyAllowed(writes ...write) {
+	w.t.Helper()
+	for _, request := range writes {
+		testenv.Eventually(w.t, fmt.Sprintf("%v to be allowed", request), func() error { return w.send(request) })
+	}
+}
+
 func (w writer) send(request write) (err error) {
 	ctx, dryRun := context.Background(), []string{metav1.DryRunAll}
 	object := w.object(request)

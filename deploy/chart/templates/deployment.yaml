@@ -48,6 +48,9 @@ spec:
             - --fission-namespace={{ .Values.fission.namespace }}
             - --require-fission={{ .Values.fission.required }}
             - --accept-archive-pruning={{ .Values.fission.acceptArchivePruning }}
+            {{- with .Values.security.protectedNamespaces }}
+            - --protected-namespaces={{ join "," . }}
+            {{- end }}
             {{- if (.Values.previews).enabled }}
             - --previews
             {{- end }}

@@ -18,7 +18,8 @@ controller:
   httpPort: 9090
   extraArgs: ["--static-namespaces=a, b"]
   extraEnv: [{name: GOMEMLIMIT, value: 400MiB}]
-security: {protectedNamespaces: [foreign], memberBindings: false}
+security: {protectedNamespaces: [foreign, "*-system"], memberBindings: false, allowedNamespacesOnly: true}
+previews: {enabled: true}
 replicas: 1
 podDisruptionBudget: {enabled: false}
 podAnnotations: {note: "a: b # c\n{{ d }}"}
