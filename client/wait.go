@@ -21,6 +21,7 @@ var ErrStalled = errors.New("no retry can help")
 
 // WaitForPhase waits until the tenant is in a phase. A Failed tenant is retried,
 // so the wait goes on; one that is Stalled ends it with ErrStalled.
+// A suspended tenant is Removed, and status.reason tells it from an offboarded one.
 func WaitForPhase(ctx context.Context, tenants Tenants, name string, phase v1alpha1.Phase) (*v1alpha1.TenantNamespace, error) {
 	tenant, err := Wait(ctx, tenants, name, func(tenant *v1alpha1.TenantNamespace) bool {
 		return InPhase(tenant, phase) || Condition(tenant, v1alpha1.ConditionStalled).Status == metav1.ConditionTrue
@@ -31,15 +32,15 @@ func WaitForPhase(ctx context.Context, tenants Tenants, name string, phase v1alp
 	return tenant, err
 }
 
-// WaitForDeletion waits until the record is gone, which is when its teardown has ended.
+// WaitForDeletion waits until the TenantNamespace is gone, which is when its teardown has ended.
 func WaitForDeletion(ctx context.Context, tenants Tenants, name string) error {
 	_, err := Wait(ctx, tenants, name, func(tenant *v1alpha1.TenantNamespace) bool { return tenant == nil })
 	return err
 }
 
-// Wait watches one record until done returns true. done gets nil while there is
-// no such record. The wait outlasts a restart of the API server, and needs the
-// rights to list and watch. It returns the record as last seen, also with an
+// Wait watches one TenantNamespace until done returns true. done gets nil while there is
+// none of that name. The wait outlasts a restart of the API server, and needs the
+// rights to list and watch. It returns the tenant as last seen, also with an
 // error, whose text gives the tenant's reason and message.
 func Wait(ctx context.Context, tenants Tenants, name string, done func(*v1alpha1.TenantNamespace) bool) (*v1alpha1.TenantNamespace, error) {
 	w := &waiter{tenants: tenants, name: name, done: done}
@@ -123,7 +124,7 @@ func (w *waiter) consume(ctx context.Context, events <-chan watch.Event) (finish
 }
 
 func waitError(name string, tenant *v1alpha1.TenantNamespace, cause error) error {
-	state := "it has no record"
+	state := "there is no such TenantNamespace"
 	if observed(tenant) {
 		state = fmt.Sprintf("it is %s (%s): %s", tenant.Status.Phase, tenant.Status.Reason, tenant.Status.Message)
 	} else if tenant != nil {

@@ -2,7 +2,8 @@
 // and reports their results in each tenant's status.
 //
 // A namespace is a tenant while it exists, is not terminating, and has an
-// Onboarded record, or has the label fission.io/managed=true and no record yet.
+// Onboarded TenantNamespace, or has the label fission.io/managed=true and no
+// TenantNamespace yet. Suspending a tenant removes it, whatever its removalStrategy.
 package follower
 
 import (

@@ -43,10 +43,11 @@ func (f facts) goal() dispatch.Goal {
 		goal.Action, goal.Granted = dispatch.Serve, f.provisioned()
 	case last == nil || (last == f.record && !leaving(last)):
 		// No record asks for a removal, so there is no strategy to follow.
-	case last.Spec.RemovalStrategy == v1alpha1.RemovalStrategyTrackOnly:
+	case last.Spec.RemovalStrategy == v1alpha1.RemovalStrategyTrackOnly && last.Spec.State != v1alpha1.StateSuspended:
+		// The strategy is about offboarding. A suspended tenant must stop serving under either.
 		goal.Action = dispatch.Release
 	default:
-		goal.RecordDeleted = last.Spec.State != v1alpha1.StateOffboarded
+		goal.RecordDeleted = !stopped(last)
 		goal.Unfinished = f.removalUnderWay() && f.record.Status.NamespaceUID == f.namespace.UID
 	}
 	return goal
@@ -57,7 +58,7 @@ func (f facts) isTenant() bool {
 	switch record := f.record; {
 	case record == nil:
 		return labelled
-	case record.Status.Reason == v1alpha1.ReasonNamespaceRefused:
+	case record.Status.Reason == v1alpha1.ReasonNamespaceRefused, record.Spec.State == v1alpha1.StateSuspended:
 		return false
 	case record.DeletionTimestamp != nil:
 		// The controller tears nothing down: it makes the record again, or holds it.
@@ -98,8 +99,13 @@ func (f facts) blocked(component string) bool {
 		condition.Reason != v1alpha1.ReasonWaitingForReport && condition.Reason != v1alpha1.ReasonReportedFailure
 }
 
+// stopped reports whether the spec asks that the tenant not be served.
+func stopped(record *v1alpha1.TenantNamespace) bool {
+	return record.Spec.State == v1alpha1.StateOffboarded || record.Spec.State == v1alpha1.StateSuspended
+}
+
 func leaving(record *v1alpha1.TenantNamespace) bool {
-	return record.DeletionTimestamp != nil || record.Spec.State == v1alpha1.StateOffboarded
+	return record.DeletionTimestamp != nil || stopped(record)
 }
 
 func (f facts) removalUnderWay() bool {
@@ -128,7 +134,7 @@ func (f facts) report(component string, goal dispatch.Goal, err error) v1alpha1.
 	report := v1alpha1.Report{Component: component, State: v1alpha1.ReportReady, ObservedGeneration: f.record.Generation, NamespaceUID: goal.UID}
 	if goal.Action == dispatch.Remove {
 		report.State, report.NamespaceUID = v1alpha1.ReportRemoved, f.record.Status.NamespaceUID
-	} else if f.static && f.record.DeletionTimestamp == nil && f.record.Spec.State == v1alpha1.StateOffboarded {
+	} else if f.static && f.record.DeletionTimestamp == nil && stopped(f.record) {
 		err = errStatic
 	}
 	if err != nil {

@@ -36,6 +36,7 @@ func factsOf(words string) facts {
 		"deleting":     func() { f.record.DeletionTimestamp = &metav1.Time{} },
 		"enrolled":     func() { f.record.Labels = map[string]string{v1alpha1.LabelSource: v1alpha1.SourceLabel} },
 		"offboarded":   func() { f.record.Spec.State = v1alpha1.StateOffboarded },
+		"suspended":    func() { f.record.Spec.State = v1alpha1.StateSuspended },
 		"track-only":   func() { f.record.Spec.RemovalStrategy = v1alpha1.RemovalStrategyTrackOnly },
 		"protected":    func() { f.record.Spec.DeletionProtection = true },
 		"unseen":       func() { f.record.Status.ObservedGeneration = -1 },
@@ -52,13 +53,13 @@ func factsOf(words string) facts {
 
 func TestGoal(t *testing.T) {
 	for want, cases := range map[dispatch.Goal][]string{
-		{Action: dispatch.Serve, UID: "uid", Granted: true}: {"", "enrolled", "static offboarded", "labelled deleting", "protected deleting"},
+		{Action: dispatch.Serve, UID: "uid", Granted: true}: {"", "enrolled", "static offboarded", "static suspended", "labelled deleting", "protected deleting"},
 		{Action: dispatch.Serve, UID: "uid"}:                {"unseen", "provisioning", "reused", "labelled no-record", "labelled departed", "static no-record", "enrolled reused labelled"},
 		{Action: dispatch.Release, UID: "uid"}:              {"track-only offboarded", "track-only deleting", "track-only departed"},
-		{UID: "uid", Unfinished: true}:                      {"offboarded", "labelled offboarded", "offboarded deleting"},
+		{UID: "uid", Unfinished: true}:                      {"offboarded", "labelled offboarded", "offboarded deleting", "suspended", "labelled suspended", "track-only suspended", "protected deleting suspended"},
 		{UID: "uid", Unfinished: true, RecordDeleted: true}: {"deleting"},
 		{UID: "uid", RecordDeleted: true}:                   {"departed"},
-		{UID: "uid"}:                                        {"no-record", "mislabelled no-record", "refused", "enrolled reused", "offboarded removed", "offboarded reused"},
+		{UID: "uid"}:                                        {"no-record", "mislabelled no-record", "refused", "enrolled reused", "offboarded removed", "offboarded reused", "suspended removed", "suspended departed"},
 		{}:                                                  {"no-namespace", "terminating", "terminating track-only", "terminating static", "system labelled"},
 	} {
 		for _, words := range cases {
@@ -81,6 +82,8 @@ func TestReport(t *testing.T) {
 		{"offboarded no-namespace", nil, v1alpha1.ReportRemoved, ""},
 		{"offboarded", errors.New("one\ntwo\x1b"), v1alpha1.ReportFailed, "one two "},
 		{"offboarded static", nil, v1alpha1.ReportFailed, errStatic.Error()},
+		{"suspended track-only", nil, v1alpha1.ReportRemoved, ""},
+		{"suspended static", nil, v1alpha1.ReportFailed, errStatic.Error()},
 	} {
 		f := factsOf(c.words)
 		want := v1alpha1.Report{Component: "router", State: c.state, Message: c.message, ObservedGeneration: 3, NamespaceUID: "uid"}
