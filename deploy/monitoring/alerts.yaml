@@ -35,6 +35,23 @@ groups:
         annotations:
           summary: Tenants have been Pending for half an hour.
           description: '{{ $value }} tenants are Pending. "kubectl tenancy status" says what each waits for.'
+      - alert: FissionTenancyTenantUnhealthy
+        # The reason is left out, or each change of it would start the wait again.
+        expr: max by (tenant, team) (fission_tenancy_tenant_unhealthy)
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: Tenant {{ $labels.tenant }} needs attention.
+          description: '"kubectl tenancy status {{ $labels.tenant }}" gives the cause and the fix.'
+      - alert: FissionTenancyProtectedNamespaceDeleted
+        # Looking back keeps it firing where a GitOps tool soon makes the namespace again, empty.
+        expr: max by (tenant, team) (max_over_time(fission_tenancy_tenant_unhealthy{protected="true", reason=~"NamespaceTerminating|NamespaceDeleted"}[15m]))
+        labels:
+          severity: critical
+        annotations:
+          summary: The namespace of protected tenant {{ $labels.tenant }} was deleted.
+          description: Its functions and Secrets went with it. Restore it from a backup. If that was meant, turn spec.deletionProtection off and delete the TenantNamespace.
       - alert: FissionTenancyArchivesAtRisk
         expr: max(fission_tenancy_tenants_archives_at_risk) > 0
         for: 1m

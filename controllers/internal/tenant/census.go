@@ -4,21 +4,13 @@ import (
 	"context"
 
 	"go.uber.org/zap"
-	"k8s.io/apimachinery/pkg/api/meta"
 
-	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/server/metrics"
 )
 
 // Census counts the tenants in the caches. It never waits for those.
 func (c *Controller) Census() metrics.Census {
-	census := metrics.Census{Phases: map[v1alpha1.Phase]int{}}
-	for _, record := range c.Records.All() {
-		census.Phases[record.Status.Phase]++
-		if meta.IsStatusConditionTrue(record.Status.Conditions, v1alpha1.ConditionArchivesAtRisk) {
-			census.ArchivesAtRisk++
-		}
-	}
+	census := metrics.Census{Tenants: c.Records.All()}
 	now, cancel := context.WithCancel(context.Background())
 	cancel()
 	if installation, err := c.Installation.Current(now); err == nil {

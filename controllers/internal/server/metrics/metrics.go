@@ -1,5 +1,3 @@
-// Package metrics holds the controller's Prometheus metrics. No metric has a
-// label per tenant, so the number of series does not grow with the cluster.
 package metrics
 
 import (

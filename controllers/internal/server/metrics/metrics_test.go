@@ -1,12 +1,14 @@
 package metrics
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/workqueue"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
@@ -22,10 +24,48 @@ func scrape(t *testing.T, m *Metrics) string {
 	return response.Body.String()
 }
 
+func tenantOf(team, name string, phase v1alpha1.Phase, reason string) *v1alpha1.TenantNamespace {
+	return &v1alpha1.TenantNamespace{
+		ObjectMeta: metav1.ObjectMeta{Name: name},
+		Spec:       v1alpha1.TenantNamespaceSpec{Team: team},
+		Status:     v1alpha1.TenantNamespaceStatus{Phase: phase, Reason: reason},
+	}
+}
+
+func TestTheCapHidesNoTeamAndNoProtectedNamespace(t *testing.T) {
+	for reason, phase := range map[string]v1alpha1.Phase{v1alpha1.ReasonAPIError: v1alpha1.PhaseFailed, v1alpha1.ReasonNamespaceDeleted: v1alpha1.PhaseRemoved} {
+		protected := tenantOf("loud", "z-protected", v1alpha1.PhaseRemoved, v1alpha1.ReasonNamespaceDeleted)
+		protected.Spec.DeletionProtection = true
+		tenants := []*v1alpha1.TenantNamespace{protected, tenantOf("quiet", "z-quiet", v1alpha1.PhaseFailed, v1alpha1.ReasonConflict)}
+		for i := range 2 * maxUnhealthySeries {
+			tenants = append(tenants, tenantOf("loud", fmt.Sprint("loud-", i), phase, reason))
+		}
+		m := New()
+		m.SetCensus(func() Census { return Census{Tenants: tenants} })
+
+		text := scrape(t, m)
+		if series := strings.Count(text, "\nfission_tenancy_tenant_unhealthy{"); series != maxUnhealthySeries {
+			t.Errorf("%s: there are %d series", reason, series)
+		}
+		for _, want := range []string{`tenant="z-protected"`, `tenant="z-quiet"`, fmt.Sprintln("fission_tenancy_tenants_unhealthy", len(tenants))} {
+			if !strings.Contains(text, want) {
+				t.Errorf("%s: the scrape lacks %s", reason, want)
+			}
+		}
+	}
+}
+
 func TestScrapeShowsWhatWasRecorded(t *testing.T) {
 	m := New()
 	m.SetCensus(func() Census {
-		return Census{Phases: map[v1alpha1.Phase]int{v1alpha1.PhaseActive: 3}, ArchivesAtRisk: 2, ListedNamespacesMissing: 1}
+		tenants := []*v1alpha1.TenantNamespace{}
+		for _, name := range []string{"a", "b", "c"} {
+			tenants = append(tenants, tenantOf("pay", name, v1alpha1.PhaseActive, v1alpha1.ReasonProvisioned))
+		}
+		for _, tenant := range tenants[1:] {
+			tenant.Status.Conditions = []metav1.Condition{{Type: v1alpha1.ConditionArchivesAtRisk, Status: metav1.ConditionTrue}}
+		}
+		return Census{Tenants: tenants, ListedNamespacesMissing: 1}
 	})
 	m.TimeToActive(2 * time.Second)
 	m.TimeToActive(-time.Second)
@@ -42,6 +82,8 @@ func TestScrapeShowsWhatWasRecorded(t *testing.T) {
 		`fission_tenancy_tenants{phase="Active"} 3`,
 		`fission_tenancy_tenants{phase="Failed"} 0`,
 		`fission_tenancy_tenants_archives_at_risk 2`,
+		`fission_tenancy_tenants_unhealthy 2`,
+		`fission_tenancy_tenant_unhealthy{phase="Active",protected="false",reason="ArchivesAtRisk",team="pay",tenant="b"} 1`,
 		`fission_tenancy_listed_namespaces_missing 1`,
 		`fission_tenancy_time_to_active_seconds_sum 2`,
 		`fission_tenancy_component_duration_seconds_count{component="router",operation="add"} 2`,
