@@ -1,0 +1,18 @@
+# Values for Fission's chart, fission-all 1.27.0, that we recommend and run `make e2e` with.
+# docs/fission-dynamic.md says what each costs.
+
+tenancy:
+  # Fission serves a new tenant with no restart. Its mode `dynamic` does too, with narrower
+  # rights, but in 1.27.0 it starts a new pod for every call to a poolmgr function.
+  mode: cluster
+
+# fission-tenancy takes the place of Fission's own tenant controller, which in cluster mode
+# would onboard every namespace.
+tenantController:
+  replicas: 0
+  seedExistingNamespaces: false
+
+# The pruner deletes the stored archives of every tenant that is added at run time.
+storagesvc:
+  archivePruner:
+    enabled: false

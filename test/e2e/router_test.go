@@ -1,0 +1,58 @@
+package e2e
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+)
+
+var httpClient = &http.Client{Timeout: callTimeout}
+
+// request calls a path on the router: with GET, or with POST where there is a body.
+func request(path, body string) (status int, reply string, err error) {
+	method := http.MethodGet
+	if body != "" {
+		method = http.MethodPost
+	}
+	req, err := http.NewRequest(method, routerURL+path, strings.NewReader(body))
+	if err != nil {
+		return 0, "", err
+	}
+	response, err := httpClient.Do(req)
+	if err != nil {
+		return 0, "", err
+	}
+	defer response.Body.Close()
+	text, err := io.ReadAll(response.Body)
+	return response.StatusCode, strings.TrimSpace(string(text)), err
+}
+
+// call gets a path, and returns an error unless it has the status and its reply holds the text.
+func call(path string, status int, text string) error {
+	got, reply, err := request(path, "")
+	if err == nil && (got != status || !strings.Contains(reply, text)) {
+		return fmt.Errorf("%s answers %d %.200q, want %d %q", path, got, reply, status, text)
+	}
+	return err
+}
+
+// awaitAnswer waits until a path answers with a text.
+func awaitAnswer(t *testing.T, path, text string) {
+	t.Helper()
+	eventually(t, "an answer from "+path, func() error { return call(path, http.StatusOK, text) })
+}
+
+// awaitNoRoute waits until the router does not know a path. It asks with a body, which a route
+// for GET refuses at once, so that no call hangs on a function that has no pod.
+func awaitNoRoute(t *testing.T, path string) {
+	t.Helper()
+	eventually(t, "a 404 from "+path, func() error {
+		status, _, err := request(path, "probe")
+		if err == nil && status != http.StatusNotFound {
+			return fmt.Errorf("it answers %d", status)
+		}
+		return err
+	})
+}
