@@ -21,8 +21,10 @@ func NewClient(config *rest.Config, httpClient *http.Client) (*Client, error) {
 	scheme := runtime.NewScheme()
 	scheme.AddKnownTypeWithName(GroupVersion.WithKind("FissionTenant"), &Tenant{})
 	scheme.AddKnownTypeWithName(GroupVersion.WithKind("FissionTenantList"), &TenantList{})
-	scheme.AddKnownTypeWithName(GroupVersion.WithKind("HTTPTrigger"), &Trigger{})
-	scheme.AddKnownTypeWithName(GroupVersion.WithKind("HTTPTriggerList"), &TriggerList{})
+	for _, kind := range []string{"HTTPTrigger", "TimeTrigger", "KubernetesWatchTrigger"} {
+		scheme.AddKnownTypeWithName(GroupVersion.WithKind(kind), &Trigger{})
+		scheme.AddKnownTypeWithName(GroupVersion.WithKind(kind+"List"), &TriggerList{})
+	}
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 
 	config = rest.CopyConfig(config)
@@ -45,6 +47,11 @@ func (c *Client) Tenants() *gentype.ClientWithList[*Tenant, *TenantList] {
 
 // Triggers reaches the HTTPTriggers of a namespace, or of all where it is empty.
 func (c *Client) Triggers(namespace string) *gentype.ClientWithList[*Trigger, *TriggerList] {
-	return gentype.NewClientWithList(ResourceTriggers, c.rest, c.parameters, namespace,
+	return c.TriggersOf(ResourceTriggers, namespace)
+}
+
+// TriggersOf is Triggers for any of ResourceTriggers, ResourceTimers and ResourceWatches.
+func (c *Client) TriggersOf(resource, namespace string) *gentype.ClientWithList[*Trigger, *TriggerList] {
+	return gentype.NewClientWithList(resource, c.rest, c.parameters, namespace,
 		func() *Trigger { return &Trigger{} }, func() *TriggerList { return &TriggerList{} })
 }

@@ -10,9 +10,12 @@ import (
 // KeysSecret is the name of the Secret that holds a namespace's derived keys.
 const KeysSecret = "fission-internal-auth-keys"
 
-const oldSuffix = "Old"
+const (
+	oldSuffix  = "Old"
+	storageKey = "storageKey"
+)
 
-var keyServices = map[string]string{"fetcherKey": "fetcher", "builderKey": "builder", "storageKey": "storagesvc"}
+var keyServices = map[string]string{"fetcherKey": "fetcher", "builderKey": "builder", storageKey: "storagesvc"}
 
 // DeriveKeys returns the data of a namespace's KeysSecret. While an old master
 // is given, each key has a twin derived from that.

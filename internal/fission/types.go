@@ -1,5 +1,3 @@
-// Package fission knows Fission from the outside: how to recognise an
-// installation, the parts of its resources that tenancy touches, and its keys.
 package fission
 
 import (
@@ -16,12 +14,22 @@ var GroupVersion = schema.GroupVersion{Group: "fission.io", Version: "v1"}
 
 // Fission's resources, finalizers and labels.
 const (
-	ResourceTenants   = "fissiontenants"
-	ResourceTriggers  = "httptriggers"
-	ResourceFunctions = "functions"
+	ResourceTenants      = "fissiontenants"
+	ResourceTriggers     = "httptriggers"
+	ResourceTimers       = "timetriggers"
+	ResourceWatches      = "kuberneteswatchtriggers"
+	ResourceFunctions    = "functions"
+	ResourceEnvironments = "environments"
+	ResourceWorkflowRuns = "workflowruns"
 
 	FinalizerTenant   = "fission.io/tenant-cleanup"
 	FinalizerFunction = "fission.io/function-cleanup"
+	// After 1.27.0 these guard stored state. Fission clears them only while it serves the namespace.
+	FinalizerState    = "fission.io/state-cleanup"
+	FinalizerWorkflow = "fission.io/workflow-gc"
+
+	// LabelEnvironment names the Environment of a pool.
+	LabelEnvironment = "environmentName"
 
 	// LabelEnabled on a namespace asks Fission's own tenant controller to onboard it.
 	LabelEnabled = "fission.io/enabled"
@@ -55,7 +63,7 @@ type TenantList struct {
 	Items           []Tenant `json:"items"`
 }
 
-// Trigger is part of an HTTPTrigger. Patch it: an update would drop the rest.
+// Trigger is part of an HTTPTrigger, a TimeTrigger or a KubernetesWatchTrigger. Patch it: an update would drop the rest.
 type Trigger struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
@@ -63,7 +71,7 @@ type Trigger struct {
 	Status            TriggerStatus `json:"status,omitzero"`
 }
 
-// TriggerSpec is a route and what it leads to.
+// TriggerSpec is a route or a schedule, and what it leads to.
 type TriggerSpec struct {
 	Host          string       `json:"host,omitempty"`
 	RelativeURL   string       `json:"relativeurl"`
@@ -72,6 +80,7 @@ type TriggerSpec struct {
 	Methods       []string     `json:"methods,omitempty"`
 	CreateIngress bool         `json:"createingress,omitempty"`
 	RouteConfig   *RouteConfig `json:"routeConfig,omitempty"`
+	Cron          string       `json:"cron,omitempty"`
 	// FunctionRef stays raw, so that fields of later Fission versions are restored too.
 	FunctionRef json.RawMessage `json:"functionref"`
 }
@@ -84,12 +93,12 @@ type RouteConfig struct {
 // Exposed says whether Fission makes an Ingress or a Gateway route for the trigger.
 func (s TriggerSpec) Exposed() bool { return s.CreateIngress || s.RouteConfig != nil }
 
-// TriggerStatus is what the router says about a trigger.
+// TriggerStatus is what Fission says about a trigger.
 type TriggerStatus struct {
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 }
 
-// TriggerList is a list of HTTPTriggers.
+// TriggerList is a list of triggers of one kind.
 type TriggerList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitempty"`
