@@ -1495,23 +1495,26 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-  - expression: request.userInfo.username == 'system:serviceaccount:fission-tenancy:tenant-controller'
-      && !((!request.namespace.matches("^(fission|fission-tenancy|kube-.*)$") || (oldObject
-      != null && (oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('')
-      == 'fission-tenancy' || oldObject.metadata.?labels[?'tenancy.fission.io/tenant'].hasValue()
-      || oldObject.metadata.?annotations[?'tenancy.fission.io/tenant'].hasValue())
-      && (object == null || (request.kind.kind == 'RoleBinding' && dyn(object).?subjects.orValue([]).all(s,
-      s in dyn(oldObject).?subjects.orValue([])))))) && (oldObject == null || (oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('')
-      == 'fission-tenancy' || oldObject.metadata.?labels[?'tenancy.fission.io/tenant'].hasValue()
-      || oldObject.metadata.?annotations[?'tenancy.fission.io/tenant'].hasValue())
-      || oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('') ==
-      'fission-tenant-controller') && (object == null || (object.roleRef.kind == 'ClusterRole'
-      && object.roleRef.name in {"fission-builder":["fission-tenancy-builder","fission-builder-tenant-workload"],"fission-buildermgr-workload":["fission-tenancy-buildermgr","fission-buildermgr-tenant-workload"],"fission-executor-workload":["fission-tenancy-executor","fission-executor-tenant-workload"],"fission-fetcher":["fission-tenancy-fetcher","fission-fetcher-tenant-workload"],"fission-fetcher-websocket":["fission-tenancy-fetcher-websocket","fission-fetcher-websocket-tenant-workload"],"fission-router-dataplane":["fission-tenancy-router","fission-router-dataplane-tenant"],"fission-tenancy-developer":["fission-tenancy-developer"],"fission-tenancy-keda":["fission-tenancy-keda"],"fission-tenancy-kubewatcher":["fission-tenancy-kubewatcher"],"fission-tenancy-owner":["fission-tenancy-owner"],"fission-tenancy-viewer":["fission-tenancy-viewer"]}[?object.metadata.name].orValue([])))
+  - expression: 'request.userInfo.username == ''system:serviceaccount:fission-tenancy:tenant-controller''
+      && !((!request.namespace.matches("^(fission|fission-tenancy|kube-.*)$") || ((request.operation
+      == ''UPDATE'' && request.kind.kind == ''ServiceAccount'' && request.name ==
+      ''default'') ? dyn(object).?imagePullSecrets.orValue([]).all(s, s in dyn(oldObject).?imagePullSecrets.orValue([]))
+      : oldObject != null && (oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
+      == ''fission-tenancy'' || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
+      || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue())
+      && (object == null || (request.kind.kind == ''RoleBinding'' && dyn(object).?subjects.orValue([]).all(s,
+      s in dyn(oldObject).?subjects.orValue([])))))) && (oldObject == null || (oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
+      == ''fission-tenancy'' || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
+      || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue())
+      || (request.operation == ''UPDATE'' && request.kind.kind == ''ServiceAccount''
+      && request.name == ''default'') || oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
+      == ''fission-tenant-controller'') && (object == null || (object.roleRef.kind
+      == ''ClusterRole'' && object.roleRef.name in {"fission-builder":["fission-tenancy-builder","fission-builder-tenant-workload"],"fission-buildermgr-workload":["fission-tenancy-buildermgr","fission-buildermgr-tenant-workload"],"fission-executor-workload":["fission-tenancy-executor","fission-executor-tenant-workload"],"fission-fetcher":["fission-tenancy-fetcher","fission-fetcher-tenant-workload"],"fission-fetcher-websocket":["fission-tenancy-fetcher-websocket","fission-fetcher-websocket-tenant-workload"],"fission-router-dataplane":["fission-tenancy-router","fission-router-dataplane-tenant"],"fission-tenancy-developer":["fission-tenancy-developer"],"fission-tenancy-keda":["fission-tenancy-keda"],"fission-tenancy-kubewatcher":["fission-tenancy-kubewatcher"],"fission-tenancy-owner":["fission-tenancy-owner"],"fission-tenancy-viewer":["fission-tenancy-viewer"]}[?object.metadata.name].orValue([])))
       && (object == null || !(object.metadata.name in ["fission-builder","fission-buildermgr-workload","fission-executor-workload","fission-fetcher","fission-fetcher-websocket","fission-router-dataplane","fission-tenancy-keda","fission-tenancy-kubewatcher"])
-      || object.?subjects.orValue([]).all(s, s.kind == 'ServiceAccount' && s.name
+      || object.?subjects.orValue([]).all(s, s.kind == ''ServiceAccount'' && s.name
       == {"fission-builder":"fission-builder","fission-buildermgr-workload":"fission-buildermgr","fission-executor-workload":"fission-executor","fission-fetcher":"fission-fetcher","fission-fetcher-websocket":"fission-fetcher","fission-router-dataplane":"fission-router","fission-tenancy-keda":"fission-keda","fission-tenancy-kubewatcher":"fission-kubewatcher"}[object.metadata.name]
       && (s.?namespace.orValue(request.namespace) == request.namespace) != (object.metadata.name
-      in ["fission-buildermgr-workload","fission-executor-workload","fission-router-dataplane","fission-tenancy-keda","fission-tenancy-kubewatcher"]))))
+      in ["fission-buildermgr-workload","fission-executor-workload","fission-router-dataplane","fission-tenancy-keda","fission-tenancy-kubewatcher"]))))'
     name: breaks-a-rule
   matchConstraints:
     resourceRules:
@@ -1527,7 +1530,9 @@ spec:
       - rolebindings
   validations:
   - expression: '!request.namespace.matches("^(fission|fission-tenancy|kube-.*)$")
-      || (oldObject != null && (oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
+      || ((request.operation == ''UPDATE'' && request.kind.kind == ''ServiceAccount''
+      && request.name == ''default'') ? dyn(object).?imagePullSecrets.orValue([]).all(s,
+      s in dyn(oldObject).?imagePullSecrets.orValue([])) : oldObject != null && (oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
       == ''fission-tenancy'' || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
       || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue())
       && (object == null || (request.kind.kind == ''RoleBinding'' && dyn(object).?subjects.orValue([]).all(s,
@@ -1538,8 +1543,9 @@ spec:
   - expression: oldObject == null || (oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('')
       == 'fission-tenancy' || oldObject.metadata.?labels[?'tenancy.fission.io/tenant'].hasValue()
       || oldObject.metadata.?annotations[?'tenancy.fission.io/tenant'].hasValue())
-      || oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('') ==
-      'fission-tenant-controller'
+      || (request.operation == 'UPDATE' && request.kind.kind == 'ServiceAccount' &&
+      request.name == 'default') || oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('')
+      == 'fission-tenant-controller'
     message: the tenant controller may change or delete only objects that it, or Fission's
       tenant controller, made
     reason: Forbidden
@@ -1555,6 +1561,84 @@ spec:
       in ["fission-buildermgr-workload","fission-executor-workload","fission-router-dataplane","fission-tenancy-keda","fission-tenancy-kubewatcher"]))
     message: the tenant controller may bind a component's role only to that component's
       ServiceAccount
+    reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-claim-writes
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: 'request.userInfo.username == ''system:serviceaccount:fission-tenancy:tenant-controller''
+      && !((request.operation != ''UPDATE'' || (dyn(object).metadata.?ownerReferences
+      == dyn(oldObject).metadata.?ownerReferences && [dyn(object).metadata.?managedFields.orValue([])].all(entries,
+      [size(entries) > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl''
+      && (oldObject == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?metadata.?annotations.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?metadata.?annotations.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?metadata.?finalizers.orValue([])].all(now,
+      [dyn(oldObject == null ? [] : dyn(oldObject).?metadata.?finalizers.orValue([]))].all(was,
+      now == was || (was.all(k, k in now || k == ''tenancy.fission.io/preview'') &&
+      now.all(k, k == ''tenancy.fission.io/preview'' || (k in was ? true : (booked
+      && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:finalizers''][?''v:"''
+      + k + ''"''].hasValue()))))))) && [dyn(object).?metadata.?labels.orValue({})].all(now,
+      [dyn(oldObject == null ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?spec.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?spec.orValue({}))].all(was, now == was || (was.all(k,
+      k in now || false) && now.all(k, false || (k in was ? now[k] == was[k] : (booked
+      && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:'' + k].hasValue()))))))))))))
+      && (request.operation != ''CREATE'' || request.namespace == ''default'' || dyn(object).involvedObject.?kind.orValue('''')
+      == ''TenantClaim''))'
+    name: breaks-a-rule
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - tenancy.fission.io
+      apiVersions:
+      - v1alpha1
+      operations:
+      - UPDATE
+      resources:
+      - tenantclaims
+  validations:
+  - expression: 'request.operation != ''UPDATE'' || (dyn(object).metadata.?ownerReferences
+      == dyn(oldObject).metadata.?ownerReferences && [dyn(object).metadata.?managedFields.orValue([])].all(entries,
+      [size(entries) > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl''
+      && (oldObject == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?metadata.?annotations.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?metadata.?annotations.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?metadata.?finalizers.orValue([])].all(now,
+      [dyn(oldObject == null ? [] : dyn(oldObject).?metadata.?finalizers.orValue([]))].all(was,
+      now == was || (was.all(k, k in now || k == ''tenancy.fission.io/preview'') &&
+      now.all(k, k == ''tenancy.fission.io/preview'' || (k in was ? true : (booked
+      && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:finalizers''][?''v:"''
+      + k + ''"''].hasValue()))))))) && [dyn(object).?metadata.?labels.orValue({})].all(now,
+      [dyn(oldObject == null ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?spec.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?spec.orValue({}))].all(was, now == was || (was.all(k,
+      k in now || false) && now.all(k, false || (k in was ? now[k] == was[k] : (booked
+      && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:'' + k].hasValue())))))))))))'
+    message: the tenant controller may change only its own finalizer on a TenantClaim
+    reason: Forbidden
+  - expression: request.operation != 'CREATE' || request.namespace == 'default' ||
+      dyn(object).involvedObject.?kind.orValue('') == 'TenantClaim'
+    message: the tenant controller may record only Events about TenantClaims outside
+      the namespace default
     reason: Forbidden
 ---
 apiVersion: admissionregistration.k8s.io/v1
@@ -1596,7 +1680,9 @@ spec:
   - expression: 'request.userInfo.username == ''system:serviceaccount:fission-tenancy:tenant-controller''
       && !((!(request.kind.kind == ''FissionTenant'' ? dyn(object == null ? oldObject
       : object).spec.namespace : request.namespace).matches("^(fission|fission-tenancy|kube-.*)$")
-      || (oldObject != null && (oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
+      || ((request.operation == ''UPDATE'' && request.kind.kind == ''ServiceAccount''
+      && request.name == ''default'') ? dyn(object).?imagePullSecrets.orValue([]).all(s,
+      s in dyn(oldObject).?imagePullSecrets.orValue([])) : oldObject != null && (oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
       == ''fission-tenancy'' || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
       || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue())
       && (object == null || (request.kind.kind == ''RoleBinding'' && dyn(object).?subjects.orValue([]).all(s,
@@ -1688,7 +1774,9 @@ spec:
   validations:
   - expression: '!(request.kind.kind == ''FissionTenant'' ? dyn(object == null ? oldObject
       : object).spec.namespace : request.namespace).matches("^(fission|fission-tenancy|kube-.*)$")
-      || (oldObject != null && (oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
+      || ((request.operation == ''UPDATE'' && request.kind.kind == ''ServiceAccount''
+      && request.name == ''default'') ? dyn(object).?imagePullSecrets.orValue([]).all(s,
+      s in dyn(oldObject).?imagePullSecrets.orValue([])) : oldObject != null && (oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
       == ''fission-tenancy'' || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
       || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue())
       && (object == null || (request.kind.kind == ''RoleBinding'' && dyn(object).?subjects.orValue([]).all(s,
@@ -1862,20 +1950,50 @@ spec:
   failurePolicy: Fail
   matchConditions:
   - expression: 'request.userInfo.username == ''system:serviceaccount:fission-tenancy:tenant-controller''
-      && !((!request.namespace.matches("^(fission|fission-tenancy|kube-.*)$") || (oldObject
-      != null && (oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
+      && !((!request.namespace.matches("^(fission|fission-tenancy|kube-.*)$") || ((request.operation
+      == ''UPDATE'' && request.kind.kind == ''ServiceAccount'' && request.name ==
+      ''default'') ? dyn(object).?imagePullSecrets.orValue([]).all(s, s in dyn(oldObject).?imagePullSecrets.orValue([]))
+      : oldObject != null && (oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
       == ''fission-tenancy'' || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
       || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue())
       && (object == null || (request.kind.kind == ''RoleBinding'' && dyn(object).?subjects.orValue([]).all(s,
       s in dyn(oldObject).?subjects.orValue([])))))) && (oldObject == null || (oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
       == ''fission-tenancy'' || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
       || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue())
-      || oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
-      == ''fission-tenant-controller'') && (object == null || ( request.kind.kind
+      || (request.operation == ''UPDATE'' && request.kind.kind == ''ServiceAccount''
+      && request.name == ''default'') || oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
+      == ''fission-tenant-controller'') && (request.operation != ''CREATE'' || ( request.kind.kind
       == ''ServiceAccount'' ? object.metadata.name in [''fission-fetcher'', ''fission-builder'']
-      : request.kind.kind == ''Secret'' ? object.metadata.name == ''fission-internal-auth-keys''
-      : object.metadata.name == ''fission-tenancy'')) && (object == null || request.kind.kind
-      != ''Secret'' || dyn(object).type == ''Opaque''))'
+      : request.kind.kind == ''Secret'' ? object.metadata.name in [''fission-internal-auth-keys'',
+      ''fission-tenancy-pull''] : object.metadata.name == ''fission-tenancy'')) &&
+      (object == null || request.kind.kind != ''Secret'' || dyn(object).type in (object.metadata.name
+      == ''fission-tenancy-pull'' ? [''kubernetes.io/dockerconfigjson'', ''kubernetes.io/dockercfg'']
+      : [''Opaque''])) && (!(request.operation == ''UPDATE'' && request.kind.kind
+      == ''ServiceAccount'' && request.name == ''default'') || ( dyn(oldObject).?imagePullSecrets.orValue([]).all(s,
+      s.?name.orValue('''') == ''fission-tenancy-pull'' || s in dyn(object).?imagePullSecrets.orValue([]))
+      && dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
+      && [dyn(object).metadata.?managedFields.orValue([])].all(entries, [size(entries)
+      > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl'' && (oldObject
+      == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object)].all(now, [dyn(oldObject == null ? {} : dyn(oldObject))].all(was,
+      now == was || (was.all(k, k in now || k in [''metadata'', ''imagePullSecrets''])
+      && now.all(k, k in [''metadata'', ''imagePullSecrets''] || (k in was ? now[k]
+      == was[k] : (booked && !sent.exists(e, e.?fieldsV1[?''f:'' + k].hasValue())))))))
+      && [dyn(object).?metadata.?annotations.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?metadata.?annotations.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?metadata.?finalizers.orValue([])].all(now,
+      [dyn(oldObject == null ? [] : dyn(oldObject).?metadata.?finalizers.orValue([]))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      ? true : (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:finalizers''][?''v:"''
+      + k + ''"''].hasValue()))))))) && [dyn(object).?metadata.?labels.orValue({})].all(now,
+      [dyn(oldObject == null ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
+      + k].hasValue()))))))))))))'
     name: breaks-a-rule
   matchConstraints:
     resourceRules:
@@ -1904,7 +2022,9 @@ spec:
       - networkpolicies
   validations:
   - expression: '!request.namespace.matches("^(fission|fission-tenancy|kube-.*)$")
-      || (oldObject != null && (oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
+      || ((request.operation == ''UPDATE'' && request.kind.kind == ''ServiceAccount''
+      && request.name == ''default'') ? dyn(object).?imagePullSecrets.orValue([]).all(s,
+      s in dyn(oldObject).?imagePullSecrets.orValue([])) : oldObject != null && (oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
       == ''fission-tenancy'' || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
       || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue())
       && (object == null || (request.kind.kind == ''RoleBinding'' && dyn(object).?subjects.orValue([]).all(s,
@@ -1915,20 +2035,81 @@ spec:
   - expression: oldObject == null || (oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('')
       == 'fission-tenancy' || oldObject.metadata.?labels[?'tenancy.fission.io/tenant'].hasValue()
       || oldObject.metadata.?annotations[?'tenancy.fission.io/tenant'].hasValue())
-      || oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('') ==
-      'fission-tenant-controller'
+      || (request.operation == 'UPDATE' && request.kind.kind == 'ServiceAccount' &&
+      request.name == 'default') || oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('')
+      == 'fission-tenant-controller'
     message: the tenant controller may change or delete only objects that it, or Fission's
       tenant controller, made
     reason: Forbidden
-  - expression: 'object == null || ( request.kind.kind == ''ServiceAccount'' ? object.metadata.name
-      in [''fission-fetcher'', ''fission-builder''] : request.kind.kind == ''Secret''
-      ? object.metadata.name == ''fission-internal-auth-keys'' : object.metadata.name
-      == ''fission-tenancy'')'
+  - expression: 'request.operation != ''CREATE'' || ( request.kind.kind == ''ServiceAccount''
+      ? object.metadata.name in [''fission-fetcher'', ''fission-builder''] : request.kind.kind
+      == ''Secret'' ? object.metadata.name in [''fission-internal-auth-keys'', ''fission-tenancy-pull'']
+      : object.metadata.name == ''fission-tenancy'')'
     message: the tenant controller may make objects only under its fixed names
     reason: Forbidden
-  - expression: object == null || request.kind.kind != 'Secret' || dyn(object).type
-      == 'Opaque'
-    message: the tenant controller may make only Secrets of type Opaque
+  - expression: 'object == null || request.kind.kind != ''Secret'' || dyn(object).type
+      in (object.metadata.name == ''fission-tenancy-pull'' ? [''kubernetes.io/dockerconfigjson'',
+      ''kubernetes.io/dockercfg''] : [''Opaque''])'
+    message: the tenant controller may make only Secrets of type Opaque, and the pull
+      Secret fission-tenancy-pull
+    reason: Forbidden
+  - expression: '!(request.operation == ''UPDATE'' && request.kind.kind == ''ServiceAccount''
+      && request.name == ''default'') || ( dyn(oldObject).?imagePullSecrets.orValue([]).all(s,
+      s.?name.orValue('''') == ''fission-tenancy-pull'' || s in dyn(object).?imagePullSecrets.orValue([]))
+      && dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
+      && [dyn(object).metadata.?managedFields.orValue([])].all(entries, [size(entries)
+      > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl'' && (oldObject
+      == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object)].all(now, [dyn(oldObject == null ? {} : dyn(oldObject))].all(was,
+      now == was || (was.all(k, k in now || k in [''metadata'', ''imagePullSecrets''])
+      && now.all(k, k in [''metadata'', ''imagePullSecrets''] || (k in was ? now[k]
+      == was[k] : (booked && !sent.exists(e, e.?fieldsV1[?''f:'' + k].hasValue())))))))
+      && [dyn(object).?metadata.?annotations.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?metadata.?annotations.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?metadata.?finalizers.orValue([])].all(now,
+      [dyn(oldObject == null ? [] : dyn(oldObject).?metadata.?finalizers.orValue([]))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      ? true : (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:finalizers''][?''v:"''
+      + k + ''"''].hasValue()))))))) && [dyn(object).?metadata.?labels.orValue({})].all(now,
+      [dyn(oldObject == null ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
+      + k].hasValue()))))))))))'
+    message: the tenant controller may only add pull Secrets to the ServiceAccount
+      default, and take its own out
+    reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-orphaning
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: has(oldObject.metadata.deletionTimestamp) && 'orphan' in oldObject.metadata.?finalizers.orValue([])
+    name: is-being-orphaned
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - tenancy.fission.io
+      apiVersions:
+      - v1alpha1
+      operations:
+      - UPDATE
+      resources:
+      - tenantnamespaces
+  validations:
+  - expression: '''orphan'' in object.metadata.?finalizers.orValue([]) || !(''tenancy.fission.io/teardown''
+      in object.metadata.?finalizers.orValue([]))'
+    message: the finalizer orphan tells the tenant controller to leave the tenant's
+      objects in place, so it must stay until the finalizer tenancy.fission.io/teardown
+      has gone
     reason: Forbidden
 ---
 apiVersion: admissionregistration.k8s.io/v1
@@ -1976,13 +2157,16 @@ spec:
       || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
       true && [dyn(object).?spec.orValue({})].all(now, [dyn(oldObject == null ? {}
       : dyn(oldObject).?spec.orValue({}))].all(was, now == was || (was.all(k, k in
-      now || k in [''state'', ''namespacePolicy'', ''removalStrategy'']) && now.all(k,
-      k in [''state'', ''namespacePolicy'', ''removalStrategy''] || (k in was ? now[k]
-      == was[k] : (booked && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:'' + k].hasValue())))))))))))
-      && (request.operation != ''UPDATE'' || (dyn(object).metadata.?ownerReferences
-      == dyn(oldObject).metadata.?ownerReferences && [dyn(object).metadata.?managedFields.orValue([])].all(entries,
-      [size(entries) > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl''
-      && (oldObject == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      now || k in [''state'', ''namespacePolicy'', ''removalStrategy''] || (k in [''team'',
+      ''profile''] && (oldObject == null && object.metadata.labels[''tenancy.fission.io/source'']
+      == ''claim''))) && now.all(k, k in [''state'', ''namespacePolicy'', ''removalStrategy'']
+      || (k in [''team'', ''profile''] && (oldObject == null && object.metadata.labels[''tenancy.fission.io/source'']
+      == ''claim'')) || (k in was ? now[k] == was[k] : (booked && !sent.exists(e,
+      e.?fieldsV1[?''f:spec''][?''f:'' + k].hasValue()))))))))))) && (request.operation
+      != ''UPDATE'' || (dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
+      && [dyn(object).metadata.?managedFields.orValue([])].all(entries, [size(entries)
+      > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl'' && (oldObject
+      == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
       [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
       || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
       true && [dyn(object).?metadata.?finalizers.orValue([])].all(now, [dyn(oldObject
@@ -2028,7 +2212,7 @@ spec:
       == null ? {} : dyn(oldObject).?spec.orValue({}))].all(was, now == was || (was.all(k,
       k in now || false) && now.all(k, false || (k in was ? now[k] == was[k] : (booked
       && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:'' + k].hasValue())))))))))))'
-    message: the tenant controller may create, edit and delete only enrolled records
+    message: the tenant controller may create, edit and delete only enrolled TenantNamespaces
     reason: Forbidden
   - expression: '!(dyn(oldObject == null ? object : oldObject).metadata.?labels[?''tenancy.fission.io/source''].orValue('''')
       in [''label'', ''static''] && !dyn(oldObject == null ? object : oldObject).metadata.?annotations[?''kubectl.kubernetes.io/last-applied-configuration''].hasValue()
@@ -2041,11 +2225,14 @@ spec:
       || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
       true && [dyn(object).?spec.orValue({})].all(now, [dyn(oldObject == null ? {}
       : dyn(oldObject).?spec.orValue({}))].all(was, now == was || (was.all(k, k in
-      now || k in [''state'', ''namespacePolicy'', ''removalStrategy'']) && now.all(k,
-      k in [''state'', ''namespacePolicy'', ''removalStrategy''] || (k in was ? now[k]
-      == was[k] : (booked && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:'' + k].hasValue()))))))))))'
+      now || k in [''state'', ''namespacePolicy'', ''removalStrategy''] || (k in [''team'',
+      ''profile''] && (oldObject == null && object.metadata.labels[''tenancy.fission.io/source'']
+      == ''claim''))) && now.all(k, k in [''state'', ''namespacePolicy'', ''removalStrategy'']
+      || (k in [''team'', ''profile''] && (oldObject == null && object.metadata.labels[''tenancy.fission.io/source'']
+      == ''claim'')) || (k in was ? now[k] == was[k] : (booked && !sent.exists(e,
+      e.?fieldsV1[?''f:spec''][?''f:'' + k].hasValue()))))))))))'
     message: the tenant controller may set only state, namespacePolicy and removalStrategy
-      in a record's spec
+      in a TenantNamespace's spec, and team and profile in a new preview's
     reason: Forbidden
   - expression: 'request.operation != ''UPDATE'' || (dyn(object).metadata.?ownerReferences
       == dyn(oldObject).metadata.?ownerReferences && [dyn(object).metadata.?managedFields.orValue([])].all(entries,
@@ -2058,8 +2245,8 @@ spec:
       == was || (was.all(k, k in now || k == ''tenancy.fission.io/teardown'') && now.all(k,
       k == ''tenancy.fission.io/teardown'' || (k in was ? true : (booked && !sent.exists(e,
       e.?fieldsV1[?''f:metadata''][?''f:finalizers''][?''v:"'' + k + ''"''].hasValue())))))))))))'
-    message: the tenant controller may change neither a record's owners nor the finalizers
-      of others
+    message: the tenant controller may change neither a TenantNamespace's owners nor
+      the finalizers of others
     reason: Forbidden
 ---
 apiVersion: admissionregistration.k8s.io/v1
@@ -2331,6 +2518,17 @@ kind: ValidatingAdmissionPolicyBinding
 metadata:
   labels:
     app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-claim-writes
+spec:
+  policyName: fission-tenancy-claim-writes
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-deletion-protection
 spec:
   policyName: fission-tenancy-deletion-protection
@@ -2367,6 +2565,17 @@ metadata:
   name: fission-tenancy-objects
 spec:
   policyName: fission-tenancy-objects
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-orphaning
+spec:
+  policyName: fission-tenancy-orphaning
   validationActions:
   - Deny
 ---
@@ -2537,16 +2746,29 @@ rules:
   - tenancy.fission.io
   resources:
   - tenantnamespaces/status
+  - tenantprofiles/status
+  - tenantteams/status
+  - tenantclaims/status
   verbs:
   - patch
 - apiGroups:
   - tenancy.fission.io
   resources:
   - tenantprofiles
+  - tenantteams
   verbs:
   - get
   - list
   - watch
+- apiGroups:
+  - tenancy.fission.io
+  resources:
+  - tenantclaims
+  verbs:
+  - get
+  - list
+  - watch
+  - patch
 - apiGroups:
   - ""
   resources:
@@ -2602,7 +2824,19 @@ rules:
 - apiGroups:
   - ""
   resourceNames:
+  - default
+  resources:
+  - serviceaccounts
+  verbs:
+  - get
+  - list
+  - watch
+  - patch
+- apiGroups:
+  - ""
+  resourceNames:
   - fission-internal-auth-keys
+  - fission-tenancy-pull
   resources:
   - secrets
   verbs:
@@ -2774,6 +3008,13 @@ rules:
   - list
   - watch
 - apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - list
+  - watch
+- apiGroups:
   - fission.io
   resources:
   - fissiontenants
@@ -2867,6 +3108,14 @@ rules:
   - list
   - watch
 - apiGroups:
+  - tenancy.fission.io
+  resources:
+  - tenantclaims
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - ""
   resources:
   - pods/log
@@ -2904,6 +3153,16 @@ rules:
   - timetriggers
   - workflowruns
   - workflows
+  verbs:
+  - create
+  - update
+  - patch
+  - delete
+  - deletecollection
+- apiGroups:
+  - tenancy.fission.io
+  resources:
+  - tenantclaims
   verbs:
   - create
   - update
@@ -3290,6 +3549,14 @@ rules:
   - list
   - watch
 - apiGroups:
+  - tenancy.fission.io
+  resources:
+  - tenantclaims
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - ""
   resources:
   - pods/log
@@ -3327,6 +3594,16 @@ rules:
   - timetriggers
   - workflowruns
   - workflows
+  verbs:
+  - create
+  - update
+  - patch
+  - delete
+  - deletecollection
+- apiGroups:
+  - tenancy.fission.io
+  resources:
+  - tenantclaims
   verbs:
   - create
   - update
@@ -3499,6 +3776,14 @@ rules:
   - list
   - watch
 - apiGroups:
+  - tenancy.fission.io
+  resources:
+  - tenantclaims
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - ""
   resources:
   - pods/log
@@ -3563,6 +3848,22 @@ rules:
   - update
 ---
 apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-pull-secrets
+  namespace: fission-tenancy
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  verbs:
+  - list
+  - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
   labels:
@@ -3625,6 +3926,22 @@ roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
   name: fission-tenancy-leader-election
+subjects:
+- kind: ServiceAccount
+  name: tenant-controller
+  namespace: fission-tenancy
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-pull-secrets
+  namespace: fission-tenancy
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: fission-tenancy-pull-secrets
 subjects:
 - kind: ServiceAccount
   name: tenant-controller

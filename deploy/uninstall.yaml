@@ -22,6 +22,12 @@ metadata:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
+  name: fission-tenancy-pull-secrets
+  namespace: fission-tenancy
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
   name: fission-tenancy-leader-election
   namespace: fission-tenancy
 ---
@@ -35,6 +41,12 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
   name: fission-tenancy-controller
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: fission-tenancy-pull-secrets
+  namespace: fission-tenancy
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -102,6 +114,11 @@ metadata:
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
+  name: fission-tenancy-claim-writes
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
   name: fission-tenancy-bindings
 ---
 apiVersion: admissionregistration.k8s.io/v1
@@ -143,6 +160,11 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
   name: fission-tenancy-deletion-protection
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: fission-tenancy-claim-writes
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy

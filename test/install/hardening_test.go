@@ -8,7 +8,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
-// The steps of TestLifecycleWithHelm that turn the security values on, one after another.
+// Steps of the lifecycle tests that need other values than the defaults.
 
 // allow is the label that an administrator sets, as the refusals give it.
 const allow = v1alpha1.LabelAllowed + "=true"
@@ -109,4 +109,15 @@ func (c cluster) checkConfined() {
 	c.ApplyYAML(t, "{apiVersion: fission.io/v1, kind: FissionTenant, metadata: {name: theirs}, spec: {namespace: payroll}}")
 	w.refused("kubectl label namespace payroll "+allow, create("FissionTenant", "new", "spec: {namespace: payroll}"), remove("FissionTenant", "theirs"))
 	w.allowed(create("FissionTenant", "new", "spec: {namespace: made}"))
+}
+
+// checkPreviewPolicies sees what the chart value previews.enabled adds to the controller's writes, and no more.
+func (c cluster) checkPreviewPolicies() {
+	w := asControllerOf(c.t, c.Env)
+	about := func(kind string) write {
+		return create("Event", "kube-public/a", "involvedObject: {kind: "+kind+", namespace: kube-public, name: a}")
+	}
+	w.refused("only Events about TenantClaims", about("Pod"))
+	w.refused("may set only state", create("TenantNamespace", "new", strings.Replace(preview, "team: pay", "podSecurity: privileged", 1)))
+	w.allowed(about("TenantClaim"), create("TenantNamespace", "new", preview))
 }

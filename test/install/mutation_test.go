@@ -92,15 +92,18 @@ func stamps(t *testing.T, request *reviewv1.AdmissionRequest) []byte {
 			t.Error(err)
 		}
 	}
+	if object.GetKind() == "ServiceAccount" && object.GetName() == "default" {
+		object.Object["automountServiceAccountToken"] = false
+	}
 	// Nobody would take this finalizer off again, so only dry runs get it.
 	if *request.DryRun {
 		object.SetFinalizers(append(object.GetFinalizers(), "example.com/stamp"))
 	}
 
 	var ops []map[string]any
-	for _, part := range []string{"metadata", "spec"} {
+	for _, part := range []string{"metadata", "spec", "automountServiceAccountToken"} {
 		if value, has := object.Object[part]; has {
-			ops = append(ops, map[string]any{"op": "replace", "path": "/" + part, "value": value})
+			ops = append(ops, map[string]any{"op": "add", "path": "/" + part, "value": value})
 		}
 	}
 	patch, err := json.Marshal(ops)
@@ -126,6 +129,8 @@ func TestAWebhooksAdditionsAreNotTheControllers(t *testing.T) {
 		create("TenantNamespace", "new", "metadata: {labels: {tenancy.fission.io/source: static}}, spec: {namespacePolicy: Existing}"),
 		patch("TenantNamespace", "declared", "metadata: {finalizers: [example.com/hold, tenancy.fission.io/teardown]}"),
 		create("ServiceAccount", "empty/fission-fetcher", ""),
+		patch("ServiceAccount", "team/default", "imagePullSecrets: [{name: theirs}, {name: fission-tenancy-pull}]"),
+		patch("TenantClaim", "team/pr-7", "metadata: {finalizers: [tenancy.fission.io/preview]}"),
 		update("Secret", "team/fission-internal-auth-keys", "stringData: {fetcherKey: b}"),
 		bind("empty/fission-tenancy-owner", "fission-tenancy-owner", "{kind: User, name: dev}"),
 		create("FissionTenant", "new", "spec: {namespace: empty}"),

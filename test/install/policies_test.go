@@ -20,6 +20,8 @@ const (
 	allowedLabel  = "metadata: {labels: {tenancy.fission.io/allowed: 'true'}}"
 	newAnnotation = "metadata: {annotations: {a: b}}"
 	newFinalizer  = "metadata: {finalizers: [example.com/other]}"
+
+	preview = "metadata: {labels: {tenancy.fission.io/source: claim}}, spec: {team: pay, profile: preview}"
 )
 
 func TestPolicyOnTenantObjects(t *testing.T) {
@@ -59,6 +61,42 @@ func TestPolicyOnTenantObjects(t *testing.T) {
 		remove("ServiceAccount", "team/fission-builder"),
 		remove("Secret", "team/fission-internal-auth-keys"),
 	)
+}
+
+func TestPolicyOnPullSecrets(t *testing.T) {
+	t.Parallel()
+	w := asController(t)
+	const (
+		credentials = "type: kubernetes.io/dockerconfigjson, stringData: {.dockerconfigjson: '{}'}"
+		lend        = "imagePullSecrets: [{name: theirs}, {name: fission-tenancy-pull}]"
+	)
+	w.refused("only Secrets of type Opaque",
+		create("Secret", "empty/fission-internal-auth-keys", credentials),
+		create("Secret", "empty/fission-tenancy-pull", "type: kubernetes.io/service-account-token, metadata: {annotations: {kubernetes.io/service-account.name: default}}"),
+	)
+	w.refused("only under its fixed names", create("ServiceAccount", "empty/default", ""))
+	w.refused("may only add pull Secrets",
+		patch("ServiceAccount", "team/default", "imagePullSecrets: [{name: fission-tenancy-pull}]"),
+		patch("ServiceAccount", "team/default", lend+", secrets: [{name: a}]"),
+		patch("ServiceAccount", "team/default", lend+", automountServiceAccountToken: true"),
+		patch("ServiceAccount", "team/default", newAnnotation),
+		patch("ServiceAccount", "team/default", newOwner),
+		patch("ServiceAccount", "kube-system/default", "automountServiceAccountToken: false"),
+	)
+	w.refused(protected, patch("ServiceAccount", "kube-system/default", lend))
+	w.allowed(
+		create("Secret", "empty/fission-tenancy-pull", credentials),
+		patch("ServiceAccount", "team/default", lend),
+		patch("ServiceAccount", "kube-system/default", "imagePullSecrets: null"),
+	)
+}
+
+func TestPolicyOnClaims(t *testing.T) {
+	t.Parallel()
+	w := asController(t)
+	const kind, path = "TenantClaim", "team/pr-7"
+	w.refused("only its own finalizer", patch(kind, path, "spec: {lifetime: 100h}"), patch(kind, path, newFinalizer), patch(kind, path, newOwner))
+	w.allowed(patch(kind, path, "metadata: {finalizers: [tenancy.fission.io/preview]}"))
 }
 
 func bind(path, role, subjects string) write {
@@ -163,18 +201,20 @@ func TestPolicyOnRecords(t *testing.T) {
 		testenv.Must(t, err)
 		defer env.DeleteTenant(t, object.Name)
 	}
-	w.refused("only enrolled records",
+	w.refused("only enrolled TenantNamespaces",
 		remove(kind, "applied"),
 		remove(kind, "annotated"),
 		patch(kind, "applied", "spec: {state: Offboarded}"),
 		patch(kind, "applied", "metadata: {managedFields: [{}]}"),
 		create(kind, "new", ""),
+		create(kind, "new", preview),
 		patch(kind, "declared", "spec: {state: Offboarded}"),
 		patch(kind, "declared", enrolled),
 		remove(kind, "declared"),
 	)
 	w.refused("may set only state",
 		create(kind, "new", enrolled+", "+members),
+		create(kind, "new", enrolled+", spec: {team: pay}"),
 		patch(kind, "enrolled", members),
 		patch(kind, "enrolled", "spec: {profile: large}"),
 		patch(kind, "enrolled", "spec: {members: null}"),

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -45,41 +46,50 @@ func rightsOf(rules []rbacv1.PolicyRule, namespace string) (rights []right) {
 	return rights
 }
 
-// grantedRights follows every binding that names the controller's account.
-func grantedRights(t *testing.T, env *testenv.Env) sets.Set[right] {
+// role holds what the tests read of a Role, a ClusterRole or a binding of either.
+type role struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata"`
+	Rules             []rbacv1.PolicyRule `json:"rules"`
+	RoleRef           rbacv1.RoleRef      `json:"roleRef"`
+	Subjects          []rbacv1.Subject    `json:"subjects"`
+}
+
+func renderRoles(t *testing.T, flags ...string) (roles []role) {
 	t.Helper()
-	rbac, granted := env.Kube.RbacV1(), sets.New[right]()
-	add := func(subjects []rbacv1.Subject, ref rbacv1.RoleRef, namespace string) {
-		switch {
-		case !slices.ContainsFunc(subjects, func(s rbacv1.Subject) bool { return s.Name == testenv.ControllerAccount }):
-		case ref.Kind == "Role":
-			role, err := rbac.Roles(namespace).Get(t.Context(), ref.Name, metav1.GetOptions{})
-			testenv.Must(t, err)
-			granted.Insert(rightsOf(role.Rules, namespace)...)
-		default:
-			role, err := rbac.ClusterRoles().Get(t.Context(), ref.Name, metav1.GetOptions{})
-			testenv.Must(t, err)
-			granted.Insert(rightsOf(role.Rules, namespace)...)
+	for _, object := range testenv.ParseManifests(t, env.Helm(t, slices.Concat(template, flags)...)) {
+		if object.GroupVersionKind().Group == rbacv1.GroupName {
+			var r role
+			testenv.Must(t, runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &r))
+			roles = append(roles, r)
 		}
 	}
-	clusterWide, err := rbac.ClusterRoleBindings().List(t.Context(), metav1.ListOptions{})
-	testenv.Must(t, err)
-	for _, binding := range clusterWide.Items {
-		add(binding.Subjects, binding.RoleRef, "")
-	}
-	local, err := rbac.RoleBindings("").List(t.Context(), metav1.ListOptions{})
-	testenv.Must(t, err)
-	for _, binding := range local.Items {
-		add(binding.Subjects, binding.RoleRef, binding.Namespace)
+	return roles
+}
+
+// grantedRights follows every binding of the chart that names the controller's account.
+func grantedRights(t *testing.T, flags ...string) sets.Set[right] {
+	t.Helper()
+	roles, granted := renderRoles(t, flags...), sets.New[right]()
+	for _, binding := range roles {
+		if !slices.ContainsFunc(binding.Subjects, func(s rbacv1.Subject) bool { return s.Name == testenv.ControllerAccount }) {
+			continue
+		}
+		i := slices.IndexFunc(roles, func(r role) bool { return r.Kind == binding.RoleRef.Kind && r.Name == binding.RoleRef.Name })
+		if i < 0 {
+			t.Fatalf("%s binds the controller to %s, which is not the chart's", binding.Name, binding.RoleRef.Name)
+		}
+		granted.Insert(rightsOf(roles[i].Rules, binding.Namespace)...)
 	}
 	return granted
 }
 
-func documentedRights(t *testing.T) sets.Set[right] {
+// documentedRights reads the table of docs/security.md, with or without the rows that need previews.
+func documentedRights(t *testing.T, previews bool) sets.Set[right] {
 	t.Helper()
 	documented := sets.New[right]()
 	for row := range strings.Lines(section(t, "security.md", "The controller's rights")) {
-		if !strings.HasPrefix(row, "| `") {
+		if !strings.HasPrefix(row, "| `") || (!previews && strings.Contains(row, "Previews only")) {
 			continue
 		}
 		cells := strings.Split(row, "|")[1:]
@@ -93,15 +103,17 @@ func documentedRights(t *testing.T) sets.Set[right] {
 
 func TestThePageListsExactlyTheControllersRights(t *testing.T) {
 	t.Parallel()
-	granted, documented := grantedRights(t, env), documentedRights(t)
-	if granted.Len() == 0 {
-		t.Fatal("the controller's account has no rights")
-	}
-	for missing := range granted.Difference(documented) {
-		t.Errorf("docs/security.md lacks %+v", missing)
-	}
-	for extra := range documented.Difference(granted) {
-		t.Errorf("docs/security.md lists %+v, which is not granted", extra)
+	for _, previews := range []bool{false, true} {
+		granted, documented := grantedRights(t, fmt.Sprint("--set=previews.enabled=", previews)), documentedRights(t, previews)
+		if granted.Len() == 0 {
+			t.Fatal("the controller's account has no rights")
+		}
+		for missing := range granted.Difference(documented) {
+			t.Errorf("with previews %t, docs/security.md lacks %+v", previews, missing)
+		}
+		for extra := range documented.Difference(granted) {
+			t.Errorf("with previews %t, docs/security.md lists %+v, which is not granted", previews, extra)
+		}
 	}
 }
 
@@ -132,17 +144,9 @@ func TestMembersSeeTheirOwnNamespaceAlone(t *testing.T) {
 // With no policy to tell taking a member out from adding one, RBAC must refuse both.
 func TestWithoutPoliciesMemberBindingsDropsTheRight(t *testing.T) {
 	t.Parallel()
-	rendered := env.Helm(t, slices.Concat(template, []string{"--set=security.memberBindings=false,security.admissionPolicies=false"})...)
-	var rights []right
-	for _, object := range testenv.ParseManifests(t, rendered) {
-		if object.GetKind() == "ClusterRole" && object.GetName() == "fission-tenancy-controller" {
-			var role rbacv1.ClusterRole
-			testenv.Must(t, runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &role))
-			rights = rightsOf(role.Rules, "")
-		}
-	}
+	rights := grantedRights(t, "--set=security.memberBindings=false,security.admissionPolicies=false")
 	for role, want := range map[string]bool{"fetcher": true, "viewer": false, "developer": false, "owner": false} {
-		if got := slices.Contains(rights, right{verb: "bind", resource: "clusterroles.rbac.authorization.k8s.io", name: "fission-tenancy-" + role}); got != want {
+		if got := rights.Has(right{verb: "bind", resource: "clusterroles.rbac.authorization.k8s.io", name: "fission-tenancy-" + role}); got != want {
 			t.Errorf("the controller may bind the role %s: %t", role, got)
 		}
 	}
@@ -150,17 +154,14 @@ func TestWithoutPoliciesMemberBindingsDropsTheRight(t *testing.T) {
 
 func TestNoRoleIsBroad(t *testing.T) {
 	t.Parallel()
-	controller := grantedRights(t, env).UnsortedList()
-	for _, r := range controller {
-		if r.resource == "secrets" && r.verb != "create" && r.name == "" {
+	for r := range grantedRights(t, everyFeature) {
+		if r.resource == "secrets" && r.verb != "create" && r.name == "" && r.namespace != testenv.ControllerNamespace {
 			t.Errorf("the controller has %+v on every Secret", r)
 		}
 	}
 
-	roles, err := env.Kube.RbacV1().ClusterRoles().List(t.Context(), metav1.ListOptions{LabelSelector: "app.kubernetes.io/name=fission-tenancy"})
-	testenv.Must(t, err)
-	all := controller
-	for _, role := range roles.Items {
+	var all []right
+	for _, role := range renderRoles(t, everyFeature) {
 		all = append(all, rightsOf(role.Rules, "")...)
 	}
 	for _, r := range all {

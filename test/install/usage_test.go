@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -28,8 +29,10 @@ type tour struct {
 // A right that goes unused should be taken out of the role, or else its feature added here.
 func TestEveryRightIsUsedAndNoWriteIsRefused(t *testing.T) {
 	c := tour{cluster: newCluster(t)}
-	c.Install(t)
+	c.ApplyFile(t, "deploy/namespace.yaml")
+	c.ApplyYAML(t, c.Helm(t, slices.Concat(template, []string{everyFeature})...))
 	asControllerOf(t, c.Env).refused(protected, create("Secret", "kube-system/fission-internal-auth-keys", ""))
+	c.checkPreviewPolicies()
 	stampWrites(t, c.Env)
 	c.proxy = c.Proxy(t)
 	loseEachFirstWrite(c.proxy)
@@ -44,7 +47,7 @@ func TestEveryRightIsUsedAndNoWriteIsRefused(t *testing.T) {
 	controller.Stop()
 	c.StartControllerBehind(t, c.proxy, func(config *controllers.Config) { config.ExternalComponents = []string{v1alpha1.ComponentRouter} })
 
-	granted := grantedRights(t, c.Env)
+	granted := grantedRights(t, everyFeature)
 	testenv.Eventually(t, "every right to be used", func() (unused error) {
 		for r := range granted {
 			// The API server uses bind, on the controller's behalf; TestPolicyOnBindings sees to it.

@@ -24,6 +24,7 @@ var apiVersions = map[string]string{
 	"NetworkPolicy":           "networking.k8s.io/v1",
 	"RoleBinding":             "rbac.authorization.k8s.io/v1",
 	"TenantNamespace":         "tenancy.fission.io/v1alpha1",
+	"TenantClaim":             "tenancy.fission.io/v1alpha1",
 	"FissionTenant":           "fission.io/v1",
 	"Function":                "fission.io/v1",
 	"HTTPTrigger":             "fission.io/v1",

@@ -27,11 +27,19 @@ rules:
     resources: [tenantnamespaces]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [tenancy.fission.io]
-    resources: [tenantnamespaces/status, tenantprofiles/status]
+    resources: [tenantnamespaces/status, tenantprofiles/status, tenantteams/status, tenantclaims/status]
     verbs: [patch]
   - apiGroups: [tenancy.fission.io]
-    resources: [tenantprofiles]
+    resources: [tenantprofiles, tenantteams]
     verbs: [get, list, watch]
+  - apiGroups: [tenancy.fission.io]
+    resources: [tenantclaims]
+    verbs: [get, list, watch, patch]
+  {{- if (.Values.previews).enabled }}
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [get, create]
+  {{- end }}
   - apiGroups: [""]
     resources: [namespaces]
     verbs: [get, list, watch, create, patch]
@@ -56,8 +64,12 @@ rules:
     resourceNames: [fission-fetcher, fission-builder]
     verbs: [get, list, watch, update, delete]
   - apiGroups: [""]
+    resources: [serviceaccounts]
+    resourceNames: [default]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [""]
     resources: [secrets]
-    resourceNames: [fission-internal-auth-keys]
+    resourceNames: [fission-internal-auth-keys, fission-tenancy-pull]
     verbs: [get, list, watch, update, delete]
   - apiGroups: [""]
     resources: [resourcequotas, limitranges]
@@ -173,6 +185,18 @@ rules:
     resourceNames: [tenant-controller]
     verbs: [get, update]
 ---
+# RBAC cannot limit this to the Secrets that are labelled as shared.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: fission-tenancy-pull-secrets
+  namespace: {{ quote .Release.Namespace }}
+  labels: {{- include "fission-tenancy.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [list, watch]
+---
 # Events about cluster-scoped objects live in the namespace default.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -184,7 +208,7 @@ rules:
   - apiGroups: [""]
     resources: [events]
     verbs: [get, create]
-{{- range $role, $namespace := dict "fission-tenancy-leader-election" .Release.Namespace "fission-tenancy-events" "default" }}
+{{- range $role, $namespace := dict "fission-tenancy-leader-election" .Release.Namespace "fission-tenancy-pull-secrets" .Release.Namespace "fission-tenancy-events" "default" }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -9,6 +9,7 @@ Fission's resources are listed by name, so that a kind added later is not grante
 {{- include "fission-tenancy.keptRole" $role }}
 rules:
   - {apiGroups: [fission.io], resources: {{ $resources }}, verbs: [get, list, watch]}
+  - {apiGroups: [tenancy.fission.io], resources: [tenantclaims], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [pods/log], verbs: [get]}
   # Granted by a RoleBinding, this covers the tenant's own namespace alone.
   - {apiGroups: [""], resources: [namespaces], verbs: [get]}
@@ -16,6 +17,7 @@ rules:
   - {apiGroups: [""], resources: [pods, events, resourcequotas, limitranges], verbs: [get, list, watch]}
   {{- if ne $role "viewer" }}
   - {apiGroups: [fission.io], resources: {{ $resources }}, verbs: [create, update, patch, delete, deletecollection]}
+  - {apiGroups: [tenancy.fission.io], resources: [tenantclaims], verbs: [create, update, patch, delete, deletecollection]}
   # The CLI starts a rebuild, and restarts a canary, by writing the status.
   - {apiGroups: [fission.io], resources: [packages/status, canaryconfigs/status], verbs: [get, update, patch]}
   # The CLI reads those that a function names, and fails if it may not.

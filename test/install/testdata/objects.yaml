@@ -18,10 +18,12 @@ metadata: {name: team, labels: {fission.io/managed: "true"}}
 apiVersion: v1
 kind: ServiceAccount
 metadata: {name: default, namespace: team}
+imagePullSecrets: [{name: theirs}]
 ---
 apiVersion: v1
 kind: ServiceAccount
 metadata: {name: default, namespace: kube-system}
+imagePullSecrets: [{name: fission-tenancy-pull}]
 ---
 # Objects of ours, each with another single mark.
 apiVersion: v1
@@ -80,6 +82,11 @@ metadata: {name: declared, finalizers: [example.com/hold]}
 apiVersion: tenancy.fission.io/v1alpha1
 kind: TenantNamespace
 metadata: {name: applied, labels: {tenancy.fission.io/source: label}}
+---
+apiVersion: tenancy.fission.io/v1alpha1
+kind: TenantClaim
+metadata: {name: pr-7, namespace: team}
+spec: {lifetime: 24h}
 ---
 # Workloads, Fission's and others.
 apiVersion: apps/v1

@@ -1,4 +1,4 @@
-{{/* What may be written to namespaces and to their records. */}}
+{{/* What may be written to namespaces, TenantNamespaces and TenantClaims. */}}
 
 {{- define "fission-tenancy.policy.namespaces" }}
   resources:
@@ -22,34 +22,58 @@
       message: the tenant controller may set the label tenancy.fission.io/allowed only on a namespace that it creates
 {{- end }}
 
-{{/* CEL: the record given belongs to enrollment, as marks.Enrolled has it. A plain record fails the first test. */}}
+{{/* CEL: the controller made the TenantNamespace and nobody has applied over it, as marks.Enrolled has it. It takes (list $ EXPRESSION). */}}
 {{- define "fission-tenancy.enrolled" -}}
-(dyn({{ . }}).metadata.?labels[?'tenancy.fission.io/source'].orValue('') in ['label', 'static'] &&
-{{- "" }} !dyn({{ . }}).metadata.?annotations[?'kubectl.kubernetes.io/last-applied-configuration'].hasValue() &&
-{{- "" }} !dyn({{ . }}).metadata.?managedFields.orValue([]).exists(e, e.operation == 'Apply' && e.?subresource.orValue('') == ''))
+(dyn({{ last . }}).metadata.?labels[?'tenancy.fission.io/source'].orValue('') in ['label', 'static'{{ if ((first .).Values.previews).enabled }}, 'claim'{{ end }}] &&
+{{- "" }} !dyn({{ last . }}).metadata.?annotations[?'kubectl.kubernetes.io/last-applied-configuration'].hasValue() &&
+{{- "" }} !dyn({{ last . }}).metadata.?managedFields.orValue([]).exists(e, e.operation == 'Apply' && e.?subresource.orValue('') == ''))
 {{- end }}
 
 {{- define "fission-tenancy.policy.records" }}
-{{- $enrolled := include "fission-tenancy.enrolled" "oldObject == null ? object : oldObject" }}
+{{- $enrolled := include "fission-tenancy.enrolled" (list . "oldObject == null ? object : oldObject") }}
+{{- $newPreview := "(oldObject == null && object.metadata.labels['tenancy.fission.io/source'] == 'claim')" }}
   resources:
     - apiGroups: [tenancy.fission.io]
       apiVersions: [v1alpha1]
       resources: [tenantnamespaces]
       operations: [CREATE, UPDATE, DELETE]
   rules:
-    # Clearing managedFields would give a declared record back to enrollment.
+    # Clearing managedFields would give a declared TenantNamespace back to enrollment.
     - expression: >-
-        {{ $enrolled }} || (request.operation == 'UPDATE' && !{{ include "fission-tenancy.enrolled" "object" }} &&
+        {{ $enrolled }} || (request.operation == 'UPDATE' && !{{ include "fission-tenancy.enrolled" (list . "object") }} &&
         {{ include "fission-tenancy.writesOnly" (dict "spec" "false" "metadata.labels" "false" "metadata.annotations" "false") }})
-      message: the tenant controller may create, edit and delete only enrolled records
+      message: the tenant controller may create, edit and delete only enrolled TenantNamespaces
     - expression: >-
         !{{ $enrolled }} || object == null ||
-        {{ include "fission-tenancy.writesOnly" (dict "spec" "k in ['state', 'namespacePolicy', 'removalStrategy']") }}
-      message: the tenant controller may set only state, namespacePolicy and removalStrategy in a record's spec
+        {{ include "fission-tenancy.writesOnly" (dict "spec" (printf "k in ['state', 'namespacePolicy', 'removalStrategy'] || (k in ['team', 'profile'] && %s)" $newPreview)) }}
+      message: the tenant controller may set only state, namespacePolicy and removalStrategy in a TenantNamespace's spec, and team and profile in a new preview's
     - expression: >-
         request.operation != 'UPDATE' || ({{ include "fission-tenancy.same" (list "metadata.?ownerReferences") }} &&
         {{ include "fission-tenancy.writesOnly" (dict "metadata.finalizers" "k == 'tenancy.fission.io/teardown'") }})
-      message: the tenant controller may change neither a record's owners nor the finalizers of others
+      message: the tenant controller may change neither a TenantNamespace's owners nor the finalizers of others
+{{- end }}
+
+{{- define "fission-tenancy.policy.claim-writes" }}
+  resources:
+    - apiGroups: [tenancy.fission.io]
+      apiVersions: [v1alpha1]
+      resources: [tenantclaims]
+      operations: [UPDATE]
+    {{- if (.Values.previews).enabled }}
+    - apiGroups: [""]
+      apiVersions: [v1]
+      resources: [events]
+      operations: [CREATE]
+    {{- end }}
+  rules:
+    - expression: >-
+        request.operation != 'UPDATE' || ({{ include "fission-tenancy.same" (list "metadata.?ownerReferences") }} &&
+        {{ include "fission-tenancy.writesOnly" (dict "spec" "false" "metadata.labels" "false" "metadata.annotations" "false"
+          "metadata.finalizers" "k == 'tenancy.fission.io/preview'") }})
+      message: the tenant controller may change only its own finalizer on a TenantClaim
+    # Fission's executor acts on Events about pods.
+    - expression: request.operation != 'CREATE' || request.namespace == 'default' || dyn(object).involvedObject.?kind.orValue('') == 'TenantClaim'
+      message: the tenant controller may record only Events about TenantClaims outside the namespace default
 {{- end }}
 
 {{- define "fission-tenancy.policy.reports" }}

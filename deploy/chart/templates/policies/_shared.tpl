@@ -32,9 +32,16 @@ system:serviceaccount:{{ .Release.Namespace }}:tenant-controller
 {{- "" }} oldObject.metadata.?annotations[?'tenancy.fission.io/tenant'].hasValue())
 {{- end }}
 
-{{/* CEL: the request deletes an object of the controller's, or only takes subjects out of one of its RoleBindings. */}}
+{{/* CEL: the request updates the ServiceAccount default, which is not ours. Container functions pull their images with it. */}}
+{{- define "fission-tenancy.updatesDefaultAccount" -}}
+(request.operation == 'UPDATE' && request.kind.kind == 'ServiceAccount' && request.name == 'default')
+{{- end }}
+
+{{/* CEL: the request deletes an object of the controller's, takes subjects out of one of its RoleBindings, or takes back a pull Secret. */}}
 {{- define "fission-tenancy.revokes" -}}
-(oldObject != null && {{ include "fission-tenancy.marked" . }} && (object == null || (request.kind.kind == 'RoleBinding' &&
+({{ include "fission-tenancy.updatesDefaultAccount" . }} ?
+{{- "" }} dyn(object).?imagePullSecrets.orValue([]).all(s, s in dyn(oldObject).?imagePullSecrets.orValue([])) :
+{{- "" }} oldObject != null && {{ include "fission-tenancy.marked" . }} && (object == null || (request.kind.kind == 'RoleBinding' &&
 {{- "" }} dyn(object).?subjects.orValue([]).all(s, s in dyn(oldObject).?subjects.orValue([])))))
 {{- end }}
 
@@ -57,7 +64,7 @@ With (list $ "revocable" NAMESPACE-EXPRESSION) it may still revoke what it grant
 {{/* The rule that leaves foreign objects alone. */}}
 {{- define "fission-tenancy.owned" }}
     - expression: >-
-        oldObject == null || {{ include "fission-tenancy.marked" . }} ||
+        oldObject == null || {{ include "fission-tenancy.marked" . }} || {{ include "fission-tenancy.updatesDefaultAccount" . }} ||
         oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('') == 'fission-tenant-controller'
       message: the tenant controller may change or delete only objects that it, or Fission's tenant controller, made
 {{- end }}

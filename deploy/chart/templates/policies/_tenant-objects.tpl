@@ -14,14 +14,23 @@
     {{- include "fission-tenancy.unprotected" (list . "revocable" "request.namespace") }}
     {{- include "fission-tenancy.owned" . }}
     - expression: >-
-        object == null || (
+        request.operation != 'CREATE' || (
         request.kind.kind == 'ServiceAccount' ? object.metadata.name in ['fission-fetcher', 'fission-builder'] :
-        request.kind.kind == 'Secret' ? object.metadata.name == 'fission-internal-auth-keys' :
+        request.kind.kind == 'Secret' ? object.metadata.name in ['fission-internal-auth-keys', 'fission-tenancy-pull'] :
         object.metadata.name == 'fission-tenancy')
       message: the tenant controller may make objects only under its fixed names
     # The cluster fills a Secret of the type service-account-token with a credential.
-    - expression: object == null || request.kind.kind != 'Secret' || dyn(object).type == 'Opaque'
-      message: the tenant controller may make only Secrets of type Opaque
+    - expression: >-
+        object == null || request.kind.kind != 'Secret' || dyn(object).type in
+        (object.metadata.name == 'fission-tenancy-pull' ? ['kubernetes.io/dockerconfigjson', 'kubernetes.io/dockercfg'] : ['Opaque'])
+      message: the tenant controller may make only Secrets of type Opaque, and the pull Secret fission-tenancy-pull
+    # Any entry may be added, since a webhook's cannot be told from ours in this list.
+    - expression: >-
+        !{{ include "fission-tenancy.updatesDefaultAccount" . }} || (
+        dyn(oldObject).?imagePullSecrets.orValue([]).all(s, s.?name.orValue('') == 'fission-tenancy-pull' || s in dyn(object).?imagePullSecrets.orValue([])) &&
+        {{ include "fission-tenancy.same" (list "metadata.?ownerReferences") }} &&
+        {{ include "fission-tenancy.writesOnly" (dict "" "k in ['metadata', 'imagePullSecrets']" "metadata.labels" "false" "metadata.annotations" "false" "metadata.finalizers" "false") }})
+      message: the tenant controller may only add pull Secrets to the ServiceAccount default, and take its own out
 {{- end }}
 
 {{- define "fission-tenancy.policy.bindings" }}
