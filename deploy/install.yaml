@@ -1646,6 +1646,34 @@ kind: ValidatingAdmissionPolicy
 metadata:
   labels:
     app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-claims
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: '''tenancy.fission.io/preview'' in oldObject.metadata.?finalizers.orValue([])
+      && !(''tenancy.fission.io/preview'' in object.metadata.?finalizers.orValue([]))'
+    name: drops-the-finalizer
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - tenancy.fission.io
+      apiVersions:
+      - v1alpha1
+      operations:
+      - UPDATE
+      resources:
+      - tenantclaims
+  validations:
+  - expression: authorizer.group('tenancy.fission.io').resource('tenantnamespaces').check('patch').allowed()
+    message: only an administrator may remove the finalizer tenancy.fission.io/preview;
+      change a claim with kubectl apply or patch, not with replace
+    reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-deletion-protection
 spec:
   failurePolicy: Fail
@@ -2117,6 +2145,49 @@ kind: ValidatingAdmissionPolicy
 metadata:
   labels:
     app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-previews
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: request.userInfo.username == 'system:serviceaccount:fission-tenancy:tenant-controller'
+      && (object == null || object.metadata.?annotations[?'tenancy.fission.io/claim-uid'].hasValue())
+    name: deletes-or-marks
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - ""
+      apiVersions:
+      - v1
+      operations:
+      - UPDATE
+      - DELETE
+      resources:
+      - namespaces
+  validations:
+  - expression: '[dyn(oldObject).metadata].all(m, m.?annotations[?''tenancy.fission.io/claim-uid''].hasValue()
+      && m.?managedFields.orValue([]).exists(e, e.?manager.orValue('''') == ''tenant-controller''
+      && e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:tenancy.fission.io/claim-uid''].hasValue()))
+      || (object != null && ![dyn(object).metadata].all(m, m.?annotations[?''tenancy.fission.io/claim-uid''].hasValue()
+      && m.?managedFields.orValue([]).exists(e, e.?manager.orValue('''') == ''tenant-controller''
+      && e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:tenancy.fission.io/claim-uid''].hasValue())))'
+    message: the tenant controller may delete, or mark as a preview, only a namespace
+      that it created for a TenantClaim
+    reason: Forbidden
+  - expression: object == null || dyn(object).metadata.?annotations[?'tenancy.fission.io/claim-uid']
+      == dyn(oldObject).metadata.?annotations[?'tenancy.fission.io/claim-uid']
+    message: the tenant controller may set the annotation tenancy.fission.io/claim-uid
+      only on a namespace that it creates
+    reason: Forbidden
+  - expression: '!oldObject.metadata.name.matches("^(fission|fission-tenancy|kube-.*)$")'
+    message: the tenant controller may not write to a protected namespace (kube-*,
+      Fission's, its own, or one in the chart value security.protectedNamespaces)
+    reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-records
 spec:
   failurePolicy: Fail
@@ -2529,6 +2600,17 @@ kind: ValidatingAdmissionPolicyBinding
 metadata:
   labels:
     app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-claims
+spec:
+  policyName: fission-tenancy-claims
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-deletion-protection
 spec:
   policyName: fission-tenancy-deletion-protection
@@ -2576,6 +2658,17 @@ metadata:
   name: fission-tenancy-orphaning
 spec:
   policyName: fission-tenancy-orphaning
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-previews
+spec:
+  policyName: fission-tenancy-previews
   validationActions:
   - Deny
 ---
