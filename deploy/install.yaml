@@ -3055,13 +3055,6 @@ rules:
   - list
   - watch
 - apiGroups:
-  - apps
-  resources:
-  - replicasets
-  verbs:
-  - list
-  - watch
-- apiGroups:
   - apiextensions.k8s.io
   resourceNames:
   - fissiontenants.fission.io

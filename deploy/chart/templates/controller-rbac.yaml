@@ -98,12 +98,9 @@ rules:
     resourceNames: {{ sortAlpha $bindable | toJson }}
     verbs: [bind]
 
-  # Judging whether Fission's pods would be admitted, and seeing when they are not.
+  # Judging whether Fission's pods would be admitted.
   - apiGroups: [""]
     resources: [resourcequotas, limitranges]
-    verbs: [list, watch]
-  - apiGroups: [apps]
-    resources: [replicasets]
     verbs: [list, watch]
 
   # Finding out what Fission is installed.
