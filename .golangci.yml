@@ -5,8 +5,6 @@ run:
 
 linters:
   default: standard
-  disable:
-    - govet # `make lint` runs go vet itself.
   enable:
     - bodyclose
     - copyloopvar

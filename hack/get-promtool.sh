@@ -4,6 +4,11 @@
 set -euo pipefail
 tools=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)/bin/tools
 
+if ! command -v apt-get >/dev/null; then
+  echo "Put promtool, which comes with Prometheus, on the PATH." >&2
+  exit 1
+fi
+
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"

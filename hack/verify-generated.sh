@@ -5,10 +5,9 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-for copy in committed generated; do
-  mkdir "$scratch/$copy"
-  tar --exclude=./.git --exclude=./bin --exclude=./dist --exclude=./.run -cf - . | tar -xf - -C "$scratch/$copy"
-done
+mkdir "$scratch/committed"
+tar --exclude=./.git --exclude=./bin --exclude=./dist --exclude=./.run -cf - . | tar -xf - -C "$scratch/committed"
+cp -a "$scratch/committed" "$scratch/generated"
 
 make --silent -C "$scratch/generated" generate
 if ! (cd "$scratch" && diff -ruN committed generated); then
