@@ -23,7 +23,7 @@ func Unhealthy(tenant *v1alpha1.TenantNamespace) (reason string, unhealthy bool)
 	switch {
 	case NamespaceLost(tenant):
 		return status.Reason, true
-	case status.ObservedGeneration < tenant.Generation:
+	case !Current(tenant):
 		return ReasonStale, true
 	case status.Phase != v1alpha1.PhaseActive && status.Phase != v1alpha1.PhaseRemoved:
 		return status.Reason, true
@@ -45,6 +45,5 @@ func NamespaceLost(tenant *v1alpha1.TenantNamespace) bool {
 		return false
 	}
 	byLabel := marks.Enrolled(tenant) && tenant.Labels[v1alpha1.LabelSource] == v1alpha1.SourceLabel
-	leaving := tenant.Spec.State == v1alpha1.StateOffboarded || tenant.DeletionTimestamp != nil
-	return tenant.Spec.DeletionProtection || (!byLabel && !leaving)
+	return tenant.Spec.DeletionProtection || (!byLabel && !Leaving(tenant))
 }
