@@ -77,6 +77,11 @@ func (i *Installation) readExecutor(pod environment, chart string) {
 	i.FunctionNamespace = cmp.Or(pod.value("FISSION_FUNCTION_NAMESPACE"), corev1.NamespaceDefault)
 	i.BuilderNamespace = cmp.Or(pod.value("FISSION_BUILDER_NAMESPACE"), corev1.NamespaceDefault)
 	i.Routing.MakesSlices = pod.value("ENABLE_FUNCTION_SERVICES") == "true"
+	for _, name := range []string{"FETCHER_MINCPU", "FETCHER_MINMEM", "FETCHER_MAXCPU", "FETCHER_MAXMEM"} {
+		if value := pod.value(name); value != "" {
+			i.FetcherVariables = append(i.FetcherVariables, corev1.EnvVar{Name: name, Value: value})
+		}
+	}
 
 	if master := pod.secret("FISSION_INTERNAL_AUTH_SECRET"); master != nil {
 		i.Master = Master{Secret: master.Name, Key: master.Key, OldKey: "oldSecret", Optional: ptr.Deref(master.Optional, false)}

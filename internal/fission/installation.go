@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
@@ -30,6 +31,8 @@ type Installation struct {
 	// FunctionNamespace and BuilderNamespace hold the pods of the namespace that is
 	// called default, whichever is the DefaultNamespace.
 	FunctionNamespace, BuilderNamespace string
+	// FetcherVariables are the executor's variables that set the resources of each pod's fetcher.
+	FetcherVariables []corev1.EnvVar
 	// Master locates the master key. Its Secret is empty where internal auth is off.
 	Master Master
 	// Pruner says whether the archive pruner runs.

@@ -2,6 +2,7 @@ package fission
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -73,21 +74,35 @@ type Trigger struct {
 
 // TriggerSpec is a route or a schedule, and what it leads to.
 type TriggerSpec struct {
-	Host          string       `json:"host,omitempty"`
-	RelativeURL   string       `json:"relativeurl"`
-	Prefix        string       `json:"prefix,omitempty"`
-	Method        string       `json:"method,omitempty"`
-	Methods       []string     `json:"methods,omitempty"`
-	CreateIngress bool         `json:"createingress,omitempty"`
-	RouteConfig   *RouteConfig `json:"routeConfig,omitempty"`
-	Cron          string       `json:"cron,omitempty"`
+	Host          string        `json:"host,omitempty"`
+	RelativeURL   string        `json:"relativeurl"`
+	Prefix        string        `json:"prefix,omitempty"`
+	Method        string        `json:"method,omitempty"`
+	Methods       []string      `json:"methods,omitempty"`
+	CreateIngress bool          `json:"createingress,omitempty"`
+	IngressConfig IngressConfig `json:"ingressconfig,omitzero"`
+	RouteConfig   *RouteConfig  `json:"routeConfig,omitempty"`
+	// CORS is set where the trigger also answers OPTIONS.
+	CORS *struct{} `json:"corsConfig,omitempty"`
+	Cron string    `json:"cron,omitempty"`
 	// FunctionRef stays raw, so that fields of later Fission versions are restored too.
 	FunctionRef json.RawMessage `json:"functionref"`
 }
 
 // RouteConfig asks for an Ingress or a Gateway route.
 type RouteConfig struct {
-	Provider string `json:"provider"`
+	Provider    string            `json:"provider"`
+	Hostnames   []string          `json:"hostnames,omitempty"`
+	Path        string            `json:"path,omitempty"`
+	Annotations map[string]string `json:"annotations,omitempty"`
+}
+
+// IngressConfig shapes the Ingress of a trigger.
+type IngressConfig struct {
+	Host        string            `json:"host,omitempty"`
+	Path        string            `json:"path,omitempty"`
+	TLS         string            `json:"tls,omitempty"`
+	Annotations map[string]string `json:"annotations,omitempty"`
 }
 
 // Exposed says whether Fission makes an Ingress or a Gateway route for the trigger.
@@ -120,7 +135,10 @@ func (t *Trigger) DeepCopyObject() runtime.Object {
 	out.Spec.FunctionRef = slices.Clone(t.Spec.FunctionRef)
 	if t.Spec.RouteConfig != nil {
 		out.Spec.RouteConfig = new(*t.Spec.RouteConfig)
+		out.Spec.RouteConfig.Hostnames = slices.Clone(t.Spec.RouteConfig.Hostnames)
+		out.Spec.RouteConfig.Annotations = maps.Clone(t.Spec.RouteConfig.Annotations)
 	}
+	out.Spec.IngressConfig.Annotations = maps.Clone(t.Spec.IngressConfig.Annotations)
 	out.Status.Conditions = slices.Clone(t.Status.Conditions)
 	return &out
 }
