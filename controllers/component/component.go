@@ -1,5 +1,3 @@
-// Package component defines the interface through which anything follows
-// tenants: the controller's own provisioners, and subscribers in other processes.
 package component
 
 import (

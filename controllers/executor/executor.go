@@ -1,9 +1,3 @@
-// Package executor keeps an executor's workloads in order in every tenant's
-// namespace: it adopts those of the previous instance, cleans up the stale
-// ones, and reaps the idle. Making workloads is the embedder's job.
-//
-// Run one Executor per cluster at a time, and none beside Fission's own: each
-// would take the other's workloads for a previous instance's.
 package executor
 
 import (

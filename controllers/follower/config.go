@@ -29,8 +29,9 @@ type Config struct {
 	// Logger gets the log, and reaches subscribers as klog.FromContext. Nil discards it.
 	Logger *zap.Logger
 
-	// StaticNamespaces are served whatever their records say. One that can never
-	// be a tenant is dropped with a warning.
+	// StaticNamespaces are served whatever their TenantNamespaces say. Give it the
+	// controller's --static-namespaces, or deleting one of those TenantNamespaces is a
+	// Remove and an Add. A name that can never be a tenant is dropped with a warning.
 	StaticNamespaces []string
 	// FissionNamespace and ControllerNamespace are never tenants. The defaults
 	// are fission and fission-tenancy.

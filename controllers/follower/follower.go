@@ -1,9 +1,3 @@
-// Package follower tells the components of a process when tenants come and go,
-// and reports their results in each tenant's status.
-//
-// A namespace is a tenant while it exists, is not terminating, and has an
-// Onboarded TenantNamespace, or has the label fission.io/managed=true and no
-// TenantNamespace yet. Suspending a tenant removes it, whatever its removalStrategy.
 package follower
 
 import (

@@ -1,5 +1,3 @@
-// Package informer caches one type of object in every tenant's namespace, with
-// one informer per namespace, so that a process needs no cluster-wide right.
 package informer
 
 import (

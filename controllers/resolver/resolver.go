@@ -1,4 +1,3 @@
-// Package resolver holds the set of namespaces that a process serves.
 package resolver
 
 import (

@@ -1,8 +1,3 @@
-// Package router serves the HTTPTriggers of all tenants from one route table.
-//
-// Precedence is that of Fission 1.26 and later. A route with a host beats one
-// without; then an exact path beats a prefix; then the longer prefix wins; then
-// the older trigger; then the first by namespace and name. Methods only filter.
 package router
 
 import (

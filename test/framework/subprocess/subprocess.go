@@ -1,4 +1,3 @@
-// Package subprocess runs programs that must not outlive their parent.
 package subprocess
 
 import (

@@ -1,4 +1,3 @@
-// Package fakesource holds objects in memory, for unit tests of what informers feed.
 package fakesource
 
 import (

@@ -1,4 +1,3 @@
-// Package fanout contains the panics and hangs of components, so that they can run side by side.
 package fanout
 
 import (

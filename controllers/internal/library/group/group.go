@@ -1,4 +1,3 @@
-// Package group drives the informers of one component together.
 package group
 
 import (

@@ -1,0 +1,2 @@
+// Package fakesource holds objects in memory, for unit tests of what informers feed.
+package fakesource

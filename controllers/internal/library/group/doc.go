@@ -1,0 +1,2 @@
+// Package group drives the informers of one component together.
+package group

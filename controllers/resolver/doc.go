@@ -1,0 +1,2 @@
+// Package resolver holds the set of namespaces that a process serves.
+package resolver

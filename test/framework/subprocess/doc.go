@@ -1,0 +1,2 @@
+// Package subprocess runs programs that must not outlive their parent.
+package subprocess
