@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -14,7 +16,10 @@ import (
 // constant is a documented string constant.
 type constant struct{ name, value, doc string }
 
-var identifier = regexp.MustCompile(`\b[A-Z]\w+`)
+var (
+	identifier = regexp.MustCompile(`\b[A-Z]\w+`)
+	markName   = regexp.MustCompile(`^(Label|Annotation|Finalizer)`)
+)
 
 func printConstants(dir string) error {
 	constants, err := readConstants(dir)
@@ -25,37 +30,28 @@ func printConstants(dir string) error {
 	for _, c := range constants {
 		values[c.name] = code(c.value)
 	}
-	for _, section := range []struct{ title, heading, names string }{
-		{"Conditions", "Type", "^Condition"},
-		{"Reasons", "Reason", "^Reason"},
-		{"Labels, annotations and the finalizer", "Key", "^(Label|Annotation|Finalizer)"},
-	} {
-		var rows [][]string
-		belongs := regexp.MustCompile(section.names).MatchString
-		for _, c := range constants {
-			if belongs(c.name) {
-				rows = append(rows, []string{code(c.value), meaning(c, values)})
-			}
+	var conditions, marks [][]string
+	var reasons []string
+	for _, c := range constants {
+		// A reader of YAML knows the values, and not the Go names.
+		meaning := identifier.ReplaceAllStringFunc(sentence(c.doc, c.name), func(name string) string { return cmp.Or(values[name], name) })
+		switch {
+		case strings.HasPrefix(c.name, "Condition"):
+			conditions = append(conditions, []string{code(c.value), meaning})
+		case strings.HasPrefix(c.name, "Reason"):
+			reasons = append(reasons, code(c.value))
+		case markName.MatchString(c.name):
+			marks = append(marks, []string{code(c.value), meaning})
 		}
-		fmt.Printf("\n## %s\n", section.title)
-		printTable([]string{section.heading, "Meaning"}, rows)
 	}
-	return nil
-}
+	slices.Sort(reasons)
 
-// meaning words a comment for a reader of YAML: without its subject, and with values in place of Go names.
-func meaning(c constant, values map[string]string) string {
-	text := prose(c.doc)
-	for _, opening := range []string{c.name + " ", "means that ", "is "} {
-		text = strings.TrimPrefix(text, opening)
-	}
-	text = identifier.ReplaceAllStringFunc(text, func(name string) string {
-		if value, known := values[name]; known {
-			return value
-		}
-		return name
-	})
-	return strings.ToUpper(text[:1]) + text[1:]
+	fmt.Println("\n## Conditions")
+	printTable([]string{"Type", "Meaning"}, conditions)
+	fmt.Printf("\n## Reasons\n\n[Troubleshooting](troubleshooting.md) has the cause and the fix of each: %s.\n", strings.Join(slices.Compact(reasons), ", "))
+	fmt.Println("\n## Labels, annotations and finalizers")
+	printTable([]string{"Key", "Meaning"}, marks)
+	return nil
 }
 
 func readConstants(dir string) (constants []constant, err error) {

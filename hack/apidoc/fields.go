@@ -32,7 +32,6 @@ func (p fieldPrinter) printCRD(path string) error {
 		crd.Spec.Scope, code(strings.Join(append([]string{names.Plural}, names.ShortNames...), "`, `")))
 	for _, part := range []string{"spec", "status"} {
 		if object, present := root.Properties[part]; present {
-			fmt.Printf("\n### %s %s\n", names.Kind, part)
 			p.printFields(part, object)
 		}
 	}
@@ -49,22 +48,28 @@ func (p fieldPrinter) printFields(part string, object schema) {
 			p[path] = object.Properties[name]
 		}
 	}
-	printTable([]string{"Field", "Type", "Default", "Description"}, fieldRows("", object))
+	printTable([]string{"Field of " + code(part), "Type", "Description"}, p.rows("", object))
 	if len(shared) > 0 {
-		fmt.Printf("\nIt also has these fields, described above: %s.\n", strings.Join(shared, ", "))
+		fmt.Printf("\nIts %s also has these fields, described above: %s.\n", code(part), strings.Join(shared, ", "))
 	}
 }
 
-func fieldRows(prefix string, object schema) (rows [][]string) {
+func (p fieldPrinter) rows(prefix string, object schema) (rows [][]string) {
 	for _, name := range slices.Sorted(maps.Keys(object.Properties)) {
 		field, path := object.Properties[name], prefix+name
-		rows = append(rows, []string{code(path), typeOf(field), defaultOf(object, name), describe(name, field)})
+		row := []string{code(path), typeOf(field) + defaultOf(object, name), sentence(field.Description, name)}
+		inner, innerPrefix := field, path+"."
+		if field.Items != nil {
+			inner, innerPrefix = *field.Items.Schema, path+"[]."
+		}
+		rows = append(rows, row)
 		switch {
-		case isConditions(field):
-		case field.Items != nil:
-			rows = append(rows, fieldRows(path+"[].", *field.Items.Schema)...)
+		case isConditions(field) || len(inner.Properties) == 0:
+		case reflect.DeepEqual(p[innerPrefix].Properties, inner.Properties):
+			row[1] += ", as above"
 		default:
-			rows = append(rows, fieldRows(path+".", field)...)
+			p[innerPrefix] = inner
+			rows = append(rows, p.rows(innerPrefix, inner)...)
 		}
 	}
 	return rows
@@ -96,20 +101,12 @@ func typeOf(field schema) string {
 
 func defaultOf(object schema, name string) string {
 	if value := object.Properties[name].Default; value != nil {
-		return literal(*value)
+		return "; default " + literal(*value)
 	}
 	if slices.Contains(object.Required, name) {
-		return "required"
+		return "; required"
 	}
 	return ""
 }
 
 func literal(value apiextensionsv1.JSON) string { return code(strings.Trim(string(value.Raw), `"`)) }
-
-// describe sets the field's name, with which its comment begins, as code.
-func describe(name string, field schema) string {
-	if rest, named := strings.CutPrefix(prose(field.Description), name+" "); named {
-		return code(name) + " " + rest
-	}
-	return prose(field.Description)
-}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -14,7 +15,6 @@ const header = `<!-- Written by make generate, from the comments in apis/. Do no
 # API reference
 
 Group ` + "`tenancy.fission.io`, version `v1alpha1`. `kubectl explain tns.spec`" + ` gives the same text in a cluster.
-[Troubleshooting](troubleshooting.md) has the fix for each reason.
 `
 
 func main() {
@@ -23,6 +23,12 @@ func main() {
 	crds, _ := filepath.Glob("crds/*.yaml")
 	if len(crds) == 0 {
 		log.Fatal("no CRD in crds/")
+	}
+	// The kinds that a reader meets first lead, and a new one comes last.
+	first := []string{"tenantnamespaces", "tenantprofiles", "tenantteams"}
+	for _, plural := range slices.Backward(first) {
+		path := "crds/tenancy.fission.io_" + plural + ".yaml"
+		crds = slices.Insert(slices.DeleteFunc(crds, func(other string) bool { return other == path }), 0, path)
 	}
 	fields := fieldPrinter{}
 	for _, path := range crds {
@@ -49,5 +55,17 @@ var markdown = strings.NewReplacer("*", `\*`, "_", `\_`, "<", "&lt;")
 
 // prose turns a comment into one line of Markdown that shows as written.
 func prose(text string) string { return markdown.Replace(strings.Join(strings.Fields(text), " ")) }
+
+// sentence words a Go comment for a table, whose first column has the comment's subject already.
+func sentence(comment, subject string) string {
+	text, named := strings.CutPrefix(prose(comment), prose(subject)+" ")
+	if !named {
+		return text
+	}
+	for _, verb := range []string{"is ", "are "} {
+		text = strings.TrimPrefix(text, verb)
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}
 
 func code(text string) string { return "`" + text + "`" }
