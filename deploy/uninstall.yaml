@@ -132,6 +132,11 @@ metadata:
   name: fission-tenancy-bindings
 ---
 apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: fission-tenancy-amounts
+---
+apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
   name: fission-tenancy-workloads
@@ -190,6 +195,11 @@ apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
   name: fission-tenancy-bindings
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: fission-tenancy-amounts
 ---
 apiVersion: v1
 kind: Namespace

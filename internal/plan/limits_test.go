@@ -2,11 +2,11 @@ package plan
 
 import (
 	"encoding/json"
-	"os"
 	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 )
@@ -14,7 +14,7 @@ import (
 func TestQuotaReadsAnyStoredValue(t *testing.T) {
 	const invalid = ""
 	for stored, want := range map[string]string{
-		`10`: "10", `0`: "0", `0.5`: "500m", `"1000m"`: "1", `"20Gi"`: "20Gi", `"1e3"`: "1e3", `"7Ei"`: "7Ei", `"1n"`: "1m",
+		`1048576`: "1048576", `0`: "0", `"20Gi"`: "20Gi", `"1e9"`: "1e9", `"7Ei"`: "7Ei", `"1n"`: "1m",
 		`"20gi"`: invalid, `-1`: invalid, `"-1"`: invalid, `""`: invalid, `null`: invalid, `true`: invalid, `{"a":[1]}`: invalid,
 		`"1e999999999"`: invalid, `1e999999999`: invalid, `"1e-999999999"`: invalid, `"1000E"`: invalid, `"8Ei"`: invalid,
 		strings.Repeat("9", 1000): invalid,
@@ -33,13 +33,45 @@ func TestQuotaReadsAnyStoredValue(t *testing.T) {
 	}
 }
 
-func TestQuantityPatternIsTheSchemas(t *testing.T) {
-	crd, err := os.ReadFile("../../crds/tenancy.fission.io_tenantprofiles.yaml")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if !strings.Contains(string(crd), "pattern: "+quantityPattern.String()+"\n") {
-		t.Errorf("the CRD does not have the pattern %s", quantityPattern)
+func TestMistakesNameTheEntryAndWhatToWrite(t *testing.T) {
+	kinds := KindsOf(decode[[]*metav1.APIResourceList](t, `
+- {groupVersion: v1, resources: [{name: nodes, verbs: [watch]}, {name: events, kind: Event, namespaced: true, verbs: [watch]}]}
+- {groupVersion: autoscaling/v2, resources: [{name: horizontalpodautoscalers, shortNames: [hpa], namespaced: true, verbs: [watch]}]}`))
+	for entry, want := range map[string]string{
+		"pod: 10":                                "write a resource that a ResourceQuota knows, such as pods",
+		"memory: 4GB":                            `is "4GB": write 4Gi`,
+		"memory: 1.5 gb":                         "write 1.5Gi",
+		"limits.memory: 512m":                    "write 512Mi",
+		"requests.storage: 100":                  "write 100Mi or 100Gi",
+		"memory: -1Gi":                           "such as 512Mi",
+		"cpu: 500M":                              "such as 500m",
+		"cpu: '0,5'":                             "such as 2 or 0.5",
+		"pods: '1.5'":                            "a whole number",
+		"requests.nvidia.com/gpu: 500m":          "a whole number",
+		"nvidia.com/gpu: 1":                      "write requests.nvidia.com/gpu",
+		"limits.nvidia.com/gpu: 1":               "write requests.nvidia.com/gpu",
+		"hugepages-2mi: 1Gi":                     "limits nothing",
+		"gold.storageclass.storage.k8s.io/x: 1":  "limits nothing",
+		"requests.count/functions.fission.io: 1": "limits nothing",
+		"count/functions: 1":                     "write count/functions.fission.io",
+		"count/Function.fission.io: 1":           "write count/functions.fission.io",
+		"count/functions.fision.io: 1":           "write count/functions.fission.io",
+		"count/fucntions.fission.io: 1":          "write count/functions.fission.io",
+		"count/functions.v1.fission.io: 1":       "write count/functions.fission.io",
+		"count/deployments: 1":                   "write count/deployments.apps",
+		"count/hpa: 1":                           "write count/horizontalpodautoscalers.autoscaling",
+		"count/nodes: 1":                         "cannot count",
+		"count/events: 1":                        "cannot count",
+		"count/widgets: 1":                       "RESOURCE.GROUP",
+
+		"cpu: 0.5": "", "memory: 0": "", "memory: 1.0001Gi": "", "pods: 2000m": "", "requests.nvidia.com/gpu: 1": "", "hugepages-2Mi: 1Gi": "",
+		"count/widgets.example.com: 1": "", "count/horizontalpodautoscalers.autoscaling: 1": "", "gold.storageclass.storage.k8s.io/requests.storage: 1Gi": "",
+	} {
+		key, _, _ := strings.Cut(entry, ": ")
+		got := orZero(Together(CheckQuota("quota", spec(t, "quota: {"+entry+"}").Quota, kinds))).Message
+		if (got == "") != (want == "") || (want != "" && (!strings.HasPrefix(got, "quota["+key+"] ") || !strings.Contains(got, want))) {
+			t.Errorf("%s: got %q, want %q", entry, got, want)
+		}
 	}
 }
 
@@ -51,9 +83,11 @@ func TestLimitRange(t *testing.T) {
 			defaults: "{requests: {cpu: 100m}, limits: {cpu: 1, memory: 1Gi}}",
 			want:     "[{type: Container, defaultRequest: {cpu: 100m, memory: 1Gi}, default: {cpu: 1, memory: 1Gi}}]",
 		},
-		"request above limit": {defaults: "{requests: {cpu: 2}, limits: {cpu: 1}}", reason: v1alpha1.ReasonInvalidGuardrails},
-		"bad request":         {defaults: "{requests: {cpu: x}}", reason: v1alpha1.ReasonInvalidGuardrails},
-		"bad limit":           {defaults: "{limits: {cpu: x}}", reason: v1alpha1.ReasonInvalidGuardrails},
+		"request above limit":  {defaults: "{requests: {cpu: 2}, limits: {cpu: 1}}", reason: v1alpha1.ReasonInvalidGuardrails},
+		"bad request":          {defaults: "{requests: {cpu: x}}", reason: v1alpha1.ReasonInvalidGuardrails},
+		"key of a quota":       {defaults: "{limits: {limits.nvidia.com/gpu: 1}}", reason: v1alpha1.ReasonInvalidGuardrails},
+		"device without limit": {defaults: "{requests: {nvidia.com/gpu: 1}}", reason: v1alpha1.ReasonInvalidGuardrails},
+		"bad limit":            {defaults: "{limits: {cpu: x}}", reason: v1alpha1.ReasonInvalidGuardrails},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got, problem := LimitRange("team", spec(t, "containerDefaults: "+test.defaults))

@@ -27,7 +27,7 @@ func TestAdmission(t *testing.T) {
 		{guardrails: "{quota: {ephemeral-storage: 1Gi}, containerDefaults: {limits: {ephemeral-storage: 1Gi}}}", want: "take 2Gi"},
 		{guardrails: tight, want: "quota[limits.memory] is 512Mi, and the two containers of one function pod take 1Gi"},
 		{guardrails: tight, variables: "[{name: FETCHER_MAXMEM, value: 64Mi}]", want: "take 576Mi"},
-		{guardrails: tight, other: "{type: Container, default: {memory: 128Mi}}"},
+		{guardrails: tight, other: "{type: Container, default: {memory: 128Mi}, defaultRequest: {memory: 128Mi}}"},
 		{guardrails: slow, want: "set containerDefaults.limits.cpu to at least 10m"},
 		{guardrails: slow, variables: "[{name: FETCHER_MINCPU, value: 5m}]"},
 		{guardrails: slow, variables: "[{name: FETCHER_MINCPU}]"},

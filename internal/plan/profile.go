@@ -71,21 +71,24 @@ func (c Choice) source() string {
 // Merge lays a record's guardrails over its profile's: members add up, maps merge
 // by key, and otherwise the record wins. A part with no entries comes out nil.
 func Merge(record, profile v1alpha1.Guardrails) v1alpha1.Guardrails {
+	pullSecretFrom := cmp.Or(record.PullSecretFrom, profile.PullSecretFrom)
 	return v1alpha1.Guardrails{
 		Members:           slices.Concat(record.Members, profile.Members),
 		Quota:             overlay(record.Quota, profile.Quota),
 		ContainerDefaults: mergeDefaults(orZero(record.ContainerDefaults), orZero(profile.ContainerDefaults)),
 		NetworkIsolation:  cmp.Or(record.NetworkIsolation, profile.NetworkIsolation),
 		PodSecurity:       cmp.Or(record.PodSecurity, profile.PodSecurity),
-		ServiceAccounts:   mergeAccounts(orZero(record.ServiceAccounts), orZero(profile.ServiceAccounts)),
+		ServiceAccounts:   mergeAccounts(orZero(record.ServiceAccounts), orZero(profile.ServiceAccounts), pullSecretFrom != ""),
 		NamespaceMetadata: mergeMetadata(orZero(record.NamespaceMetadata), orZero(profile.NamespaceMetadata)),
+		Routes:            mergeRoutes(orZero(record.Routes), orZero(profile.Routes)),
+		PullSecretFrom:    pullSecretFrom,
 	}
 }
 
 // AnySet reports whether a result of Merge sets anything.
 func AnySet(g v1alpha1.Guardrails) bool {
 	return len(g.Members) > 0 || g.Quota != nil || g.ContainerDefaults != nil || g.NetworkIsolation != "" ||
-		g.PodSecurity != "" || g.ServiceAccounts != nil || g.NamespaceMetadata != nil
+		g.PodSecurity != "" || g.ServiceAccounts != nil || g.NamespaceMetadata != nil || g.Routes != nil
 }
 
 func mergeDefaults(record, profile v1alpha1.ContainerDefaults) *v1alpha1.ContainerDefaults {
@@ -96,10 +99,11 @@ func mergeDefaults(record, profile v1alpha1.ContainerDefaults) *v1alpha1.Contain
 	return &v1alpha1.ContainerDefaults{Requests: requests, Limits: limits}
 }
 
-func mergeAccounts(record, profile v1alpha1.ServiceAccounts) *v1alpha1.ServiceAccounts {
-	annotations, secrets := overlay(record.Annotations, profile.Annotations), record.ImagePullSecrets
-	if len(secrets) == 0 {
-		secrets = profile.ImagePullSecrets
+// mergeAccounts adds the copy of a shared pull Secret to the accounts' own, if the tenant gets one.
+func mergeAccounts(record, profile v1alpha1.ServiceAccounts, shared bool) *v1alpha1.ServiceAccounts {
+	annotations, secrets := overlay(record.Annotations, profile.Annotations), replace(record.ImagePullSecrets, profile.ImagePullSecrets)
+	if copied := (v1alpha1.SecretReference{Name: v1alpha1.PullSecretName}); shared && !slices.Contains(secrets, copied) {
+		secrets = append(slices.Clip(secrets), copied)
 	}
 	if annotations == nil && len(secrets) == 0 {
 		return nil
@@ -113,6 +117,22 @@ func mergeMetadata(record, profile v1alpha1.NamespaceMetadata) *v1alpha1.Namespa
 		return nil
 	}
 	return &v1alpha1.NamespaceMetadata{Labels: labels, Annotations: annotations}
+}
+
+func mergeRoutes(record, profile v1alpha1.Routes) *v1alpha1.Routes {
+	hosts, prefixes := replace(record.Hosts, profile.Hosts), replace(record.PathPrefixes, profile.PathPrefixes)
+	if len(hosts)+len(prefixes) == 0 {
+		return nil
+	}
+	return &v1alpha1.Routes{Hosts: hosts, PathPrefixes: prefixes}
+}
+
+// replace returns the top list, or the bottom one where that is empty.
+func replace[T any](top, bottom []T) []T {
+	if len(top) > 0 {
+		return top
+	}
+	return bottom
 }
 
 // overlay returns a new map with the entries of both, or nil if there are none.

@@ -123,6 +123,13 @@ func TestMerge(t *testing.T) {
 			"serviceAccounts: {imagePullSecrets: [{name: p}], annotations: {a: p, b: p}}",
 			"serviceAccounts: {imagePullSecrets: [{name: r}], annotations: {a: r, b: p}}",
 		},
+		"routes by list": {
+			"routes: {hosts: [r]}", "routes: {hosts: [p], pathPrefixes: [/p]}", "routes: {hosts: [r], pathPrefixes: [/p]}",
+		},
+		"a shared pull secret joins the accounts' own": {
+			"serviceAccounts: {imagePullSecrets: [{name: r}]}", "pullSecretFrom: p",
+			"{pullSecretFrom: p, serviceAccounts: {imagePullSecrets: [{name: r}, {name: fission-tenancy-pull}]}}",
+		},
 		"metadata by key": {
 			"namespaceMetadata: {labels: {a: ''}}",
 			"namespaceMetadata: {labels: {a: p, b: p}, annotations: {c: p}}",

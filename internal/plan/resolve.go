@@ -38,6 +38,8 @@ type Resolution struct {
 	Choice Choice
 	// Inherited is what the profile gives, and Wanted is that with the tenant's own guardrails laid over it.
 	Inherited, Wanted v1alpha1.Guardrails
+	// Idle lists the entries of spec.unset that name nothing in the profile.
+	Idle []string
 	// Hold says why the profile cannot be had. The tenant then keeps what is in place, and Wanted has only its own guardrails.
 	Hold *Problem
 
@@ -75,7 +77,9 @@ func Resolve(facts ProfileFacts) Resolution {
 		return held
 	}
 
-	resolved := Resolution{Choice: choice, Inherited: inherited, Wanted: Merge(facts.Tenant.Spec.Guardrails, inherited), Source: v1alpha1.ProfileFromDefault}
+	resolved := Resolution{Choice: choice, Source: v1alpha1.ProfileFromDefault}
+	resolved.Inherited, resolved.Idle = Without(inherited, facts.Tenant.Spec.Unset)
+	resolved.Wanted = Merge(facts.Tenant.Spec.Guardrails, resolved.Inherited)
 	if facts.Profile == nil {
 		return resolved
 	}

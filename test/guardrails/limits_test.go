@@ -9,7 +9,6 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
@@ -21,13 +20,17 @@ import (
 // with no resources, a fetcher with requests only, and no security context.
 func createFunctionPod(t *testing.T, namespace string, dryRun ...string) error {
 	requests := corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("10m"), corev1.ResourceMemory: resource.MustParse("16Mi")}
+	return createPod(t, namespace, fetcher, corev1.ResourceRequirements{Requests: requests}, dryRun...)
+}
+
+func createPod(t *testing.T, namespace, account string, fetcher corev1.ResourceRequirements, dryRun ...string) error {
 	_, err := env.Kube.CoreV1().Pods(namespace).Create(t.Context(), &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{GenerateName: "pool-"},
 		Spec: corev1.PodSpec{
-			ServiceAccountName: fetcher,
+			ServiceAccountName: account,
 			Containers: []corev1.Container{
 				{Name: "runtime", Image: "runtime"},
-				{Name: "fetcher", Image: "fetcher", Resources: corev1.ResourceRequirements{Requests: requests}},
+				{Name: "fetcher", Image: "fetcher", Resources: fetcher},
 			},
 			Volumes: []corev1.Volume{{Name: "userfunc"}},
 		},
@@ -113,29 +116,6 @@ func TestValuesThatCannotBeAppliedLoosenNothing(t *testing.T) {
 	waitFailed(t, name, v1alpha1.ReasonInvalidGuardrails, "above its limit")
 	expectEqual(t, []string{"quota", "defaults"}, guardrailObjects(t, name))
 	testenv.Must(t, quotaOfPods(t, name, 3)())
-
-	applyTenant(t, name, "{quota: {pods: 500m}}")
-	waitFailed(t, name, v1alpha1.ReasonAPIError, "must be an integer")
-}
-
-func TestBadStoredQuantityFailsOneTenant(t *testing.T) {
-	const name = "stored"
-	applyActive(t, name, "{quota: {pods: 3}}")
-	whileStopped(func() {
-		editRecordCRD(t, `{"op":"remove","path":"`+specSchema+`/properties/quota/additionalProperties/pattern"}`)
-		defer restoreRecordCRD(t)
-		testenv.Eventually(t, "the looser schema to store the value", func() error {
-			patch := []byte(`{"spec":{"quota":{"memory":"1e999999999"}}}`)
-			_, err := env.Tenants().Patch(t.Context(), name, types.MergePatchType, patch, metav1.PatchOptions{})
-			return err
-		})
-	})
-	waitFailed(t, name, v1alpha1.ReasonInvalidGuardrails, "quota[memory]")
-	testenv.Must(t, quotaOfPods(t, name, 3)())
-	applyActive(t, "beside-stored", "{quota: {pods: 3}}")
-
-	env.DeleteTenant(t, name)
-	env.WaitTenantGone(t, name)
 }
 
 func TestDriftIsRepaired(t *testing.T) {

@@ -29,7 +29,7 @@ func editRecordCRD(t *testing.T, operations ...string) {
 func restoreRecordCRD(t *testing.T) {
 	env.Install(t)
 	testenv.Eventually(t, "the schema to be back", func() error {
-		return refused(dryRun(t, "TenantNamespace", "{quota: {memory: 20gi}}"), "should match")
+		return refused(dryRun(t, "TenantNamespace", "{quota: {memory: 20gi}}"), "write 20Gi")
 	})
 }
 
@@ -44,17 +44,19 @@ func repeated(count int, format string) string {
 
 func TestBadGuardrailsAreRefusedAtApply(t *testing.T) {
 	t.Parallel()
+	waitAmountsChecked(t)
 	for _, test := range []struct{ spec, message string }{
-		{"quota: {memory: 20gi}", "spec.quota.memory"},
+		{"quota: {memory: 20gi}", "spec.quota[memory]"},
 		{"quota: {pods: -1}", "spec.quota[pods]"},
-		{"quota: {pods: '-1'}", "spec.quota.pods"},
-		{"quota: {pods: '" + strings.Repeat("9", 1000) + "'}", "spec.quota.pods"},
-		{"quota: {pods: '1e999999999'}", "spec.quota.pods"},
-		{"quota: {pods: true}", "spec.quota.pods"},
+		{"quota: {pods: '-1'}", "spec.quota[pods]"},
+		{"quota: {pods: '" + strings.Repeat("9", 1000) + "'}", "spec.quota[pods]"},
+		{"quota: {pods: '1e999999999'}", "spec.quota[pods]"},
+		{"quota: {pods: true}", "spec.quota[pods]"},
+		{"quota: {pods: {hard: 1}}", "spec.quota[pods]"},
 		{"quota: {functions: 1}", "resources that a ResourceQuota knows"},
 		{"quota: {count/a b: 1}", "keys must be names"},
 		{"quota: {" + repeated(129, "count/r%d: 1") + "}", "at most 128"},
-		{"containerDefaults: {limits: {cpu: fast}}", "spec.containerDefaults.limits.cpu"},
+		{"containerDefaults: {limits: {cpu: fast}}", "spec.containerDefaults.limits[cpu]"},
 		{"containerDefaults: {requests: {pods: 1}}", "resources of a container"},
 		{"members: [{kind: User, name: a}]", "spec.members[0].role"},
 		{"members: [{kind: User, name: a, role: Admin}]", "spec.members[0].role"},
@@ -62,14 +64,17 @@ func TestBadGuardrailsAreRefusedAtApply(t *testing.T) {
 		{"members: [{kind: Group, name: a, namespace: b, role: Owner}]", "only a ServiceAccount has a namespace"},
 		{"members: [{kind: ServiceAccount, name: 'ci:deployer', role: Owner}]", "DNS subdomain"},
 		{"members: [" + repeated(1001, "{kind: User, name: u%d, role: Owner}") + "]", "at most 1000"},
+		{"members: [{kind: ServiceAccount, name: a, namespace: CI, role: Owner}]", "write the name of a namespace"},
+		{"serviceAccounts: {imagePullSecrets: [{name: ci/registry}]}", "with no namespace in front"},
+		{"pullSecretFrom: Registry", "write the name of a Secret"},
 		{"networkIsolation: Closed", "spec.networkIsolation"},
 		{"podSecurity: strict", "spec.podSecurity"},
-		{"namespaceMetadata: {labels: {fission.io/managed: 'true'}}", "keys under fission.io"},
+		{"namespaceMetadata: {labels: {fission.io/managed: 'true'}}", "fission.io/managed is refused: keys under fission.io"},
 		{"namespaceMetadata: {labels: {tenancy.fission.io/profile: large}}", "keys under fission.io"},
 		{"namespaceMetadata: {labels: {app.kubernetes.io/managed-by: me}}", "cannot be set"},
 		{"namespaceMetadata: {labels: {" + enforce + ": privileged}}", "set podSecurity"},
-		{"namespaceMetadata: {labels: {team: two words}}", "spec.namespaceMetadata.labels.team"},
-		{"namespaceMetadata: {labels: {a/b/c: d}}", "keys must be names"},
+		{"namespaceMetadata: {labels: {team: two words}}", "spec.namespaceMetadata.labels[team]"},
+		{"namespaceMetadata: {labels: {a/b/c: d}}", "a/b/c is refused: keys must be names"},
 		{"namespaceMetadata: {labels: {" + repeated(65, "k%d: v") + "}}", "at most 64"},
 		{"namespaceMetadata: {annotations: {tenancy.fission.io/guardrails: '{}'}}", "keys under fission.io"},
 		{"serviceAccounts: {annotations: {meta.helm.sh/release-name: a}}", "meta.helm.sh"},
@@ -84,6 +89,8 @@ func TestBadGuardrailsAreRefusedAtApply(t *testing.T) {
 			}
 		}
 	}
+	testenv.Must(t, refused(dryRun(t, "TenantNamespace", "{unset: [spec.quota.pods]}"), "spec.quota.pods is not an entry: write a field"))
+	testenv.Must(t, refused(dryRun(t, "TenantTeam", "{budget: {memory: 4GB}}"), `spec.budget[memory] is "4GB": write 4Gi`))
 	testenv.Must(t, refused(dryRun(t, "TenantProfile", "{deletionProtection: true}"), "unknown field"))
 	testenv.Must(t, refused(dryRun(t, "TenantNamespace", "{profile: Large}"), "spec.profile"))
 }

@@ -1,31 +1,33 @@
 package v1alpha1
 
 // Guardrails say who may work in a tenant, how much it may use and who may reach it.
-// Between a record and its profile, members add up, maps merge by key, and
-// otherwise the record wins.
+// Between a TenantNamespace and its TenantProfile, members add up, maps merge by
+// key, and otherwise the TenantNamespace wins.
 type Guardrails struct {
 	// members are the users, groups and ServiceAccounts that may work with
-	// Fission's resources in the namespace. At most 1000.
+	// Fission's resources in the namespace. Whoever is taken out of the list loses
+	// access at once. At most 1000.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=1000
 	Members []Member `json:"members,omitempty"`
 
-	// quota is the spec.hard of the namespace's ResourceQuota, such as
-	// requests.cpu, limits.memory, pods or count/functions.fission.io. A CPU or
-	// memory quota needs containerDefaults. At most 128 entries.
+	// quota limits what the whole namespace may use. It takes the keys and amounts of
+	// a ResourceQuota, such as {pods: 30, requests.cpu: 2, limits.memory: 8Gi,
+	// count/functions.fission.io: 50}. A quota on CPU or memory needs containerDefaults.
+	// At most 128 entries.
 	// +optional
 	// +kubebuilder:validation:MaxProperties=128
-	// +kubebuilder:validation:XValidation:rule="self.all(k, k.contains('/') || k.matches('^((requests[.]|limits[.])?(cpu|memory|ephemeral-storage)|(requests[.])?hugepages-.+|requests[.]storage|pods|services([.](nodeports|loadbalancers))?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims)$'))",message="keys must be resources that a ResourceQuota knows, such as requests.cpu, limits.memory, pods or count/functions.fission.io"
 	Quota ResourceList `json:"quota,omitempty"`
 
-	// containerDefaults are given, by a LimitRange, to containers that state no resources.
+	// containerDefaults are the requests and limits of containers that state none, as
+	// Fission's do by default. A function pod has two containers, and each gets them.
 	// +optional
 	ContainerDefaults *ContainerDefaults `json:"containerDefaults,omitempty"`
 
-	// networkIsolation is Isolated to admit traffic only from the namespace itself
-	// and from Fission, by a NetworkPolicy. Open makes no policy, and overrides a
-	// profile's Isolated.
+	// networkIsolation says who may connect to the tenant's pods. Isolated makes a
+	// NetworkPolicy that admits only the namespace itself and Fission. Open makes
+	// none, even where the profile says Isolated.
 	// +optional
 	NetworkIsolation NetworkIsolation `json:"networkIsolation,omitempty"`
 
@@ -35,12 +37,13 @@ type Guardrails struct {
 	// +optional
 	PodSecurity PodSecurityLevel `json:"podSecurity,omitempty"`
 
-	// serviceAccounts holds additions to the accounts fission-fetcher and
-	// fission-builder, which functions and builds run as.
+	// serviceAccounts adds annotations and image pull secrets to the ServiceAccounts
+	// fission-fetcher and fission-builder, which functions and builds run as.
 	// +optional
 	ServiceAccounts *ServiceAccounts `json:"serviceAccounts,omitempty"`
 
-	// namespaceMetadata holds additions to the namespace, as for a mesh or cost reports.
+	// namespaceMetadata adds labels and annotations to the namespace, for example for
+	// a service mesh, for cost reports, or because a policy demands them.
 	// +optional
 	NamespaceMetadata *NamespaceMetadata `json:"namespaceMetadata,omitempty"`
 
@@ -54,7 +57,7 @@ type Guardrails struct {
 	// fission-tenancy-pull, with which its function and build pods pull images.
 	// +optional
 	// +kubebuilder:validation:MaxLength=253
-	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`
+	// +kubebuilder:validation:XValidation:rule="self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$')",message="write the name of a Secret alone, in lower-case letters, digits, dashes and dots, with no namespace in front"
 	PullSecretFrom string `json:"pullSecretFrom,omitempty"`
 }
 
@@ -75,7 +78,7 @@ type Member struct {
 	// namespace is the namespace of a ServiceAccount. Left out, it is the tenant's.
 	// +optional
 	// +kubebuilder:validation:MaxLength=63
-	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
+	// +kubebuilder:validation:XValidation:rule="self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')",message="write the name of a namespace, in lower-case letters, digits and dashes"
 	Namespace string `json:"namespace,omitempty"`
 
 	// role is Viewer to read Fission's resources and logs, Developer to also do what
@@ -108,16 +111,16 @@ const (
 
 // ContainerDefaults are the resources of a container that states none.
 type ContainerDefaults struct {
-	// requests are the default requests. One that is left out equals its limit. At most 32.
+	// requests are the default requests, such as {cpu: 25m, memory: 64Mi}. One that is
+	// left out equals its limit. At most 32.
 	// +optional
 	// +kubebuilder:validation:MaxProperties=32
-	// +kubebuilder:validation:XValidation:rule="self.all(k, k.contains('/') || k.matches('^(cpu|memory|ephemeral-storage|hugepages-.+)$'))",message="keys must be resources of a container, such as cpu, memory or ephemeral-storage"
 	Requests ResourceList `json:"requests,omitempty"`
 
-	// limits are the default limits. None may be below its request. At most 32.
+	// limits are the default limits, such as {memory: 256Mi}. None may be below its
+	// request. At most 32.
 	// +optional
 	// +kubebuilder:validation:MaxProperties=32
-	// +kubebuilder:validation:XValidation:rule="self.all(k, k.contains('/') || k.matches('^(cpu|memory|ephemeral-storage|hugepages-.+)$'))",message="keys must be resources of a container, such as cpu, memory or ephemeral-storage"
 	Limits ResourceList `json:"limits,omitempty"`
 }
 
@@ -144,4 +147,5 @@ const (
 
 // ProfileEntry names a guardrail of a profile, or one key of it, such as quota.pods.
 // +kubebuilder:validation:MaxLength=400
+// +kubebuilder:validation:XValidation:rule="self.matches('^(networkIsolation|podSecurity|pullSecretFrom|containerDefaults|serviceAccounts|namespaceMetadata|routes|(members|quota|containerDefaults[.](requests|limits)|serviceAccounts[.](annotations|imagePullSecrets)|namespaceMetadata[.](labels|annotations)|routes[.](hosts|pathPrefixes))([.].+)?)$')",message="write a field of the profile, such as podSecurity or containerDefaults.limits, or a field, a dot and one of its keys, such as quota.pods",messageExpression="'%s is not an entry: write a field of the profile, such as podSecurity or containerDefaults.limits, or a field, a dot and one of its keys, such as quota.pods'.format([self])"
 type ProfileEntry string

@@ -14,12 +14,23 @@ const (
 	// ReasonProfileNotSelectable means that LabelProfile names a TenantProfile without allowLabelSelection,
 	// or picked the profile of a record that has been declared since.
 	ReasonProfileNotSelectable = "ProfileNotSelectable"
-	// ReasonInvalidGuardrails means that a value of the record or its profile cannot be applied.
+	// ReasonInvalidGuardrails means that an entry of the tenant or its profile cannot be applied, or limits nothing.
 	ReasonInvalidGuardrails = "InvalidGuardrails"
-	// ReasonQuotaNeedsDefaults means that the quota refuses Fission's pods, as nothing gives them default resources.
+	// ReasonQuotaNeedsDefaults means that a quota in the namespace refuses Fission's pods, as nothing gives them default resources.
 	ReasonQuotaNeedsDefaults = "QuotaNeedsDefaults"
-	// ReasonPodsDoNotFit means that one function pod exceeds the quota, or that a default limit is below the fetcher's request.
+	// ReasonPodsDoNotFit means that a quota or a LimitRange in the namespace refuses even one function pod.
 	ReasonPodsDoNotFit = "PodsDoNotFit"
 	// ReasonPodSecurityTooStrict means that the Pod Security level refuses Fission's pods.
 	ReasonPodSecurityTooStrict = "PodSecurityTooStrict"
+	// ReasonQuotaTooSmall means that a quota counts fewer objects of a kind than the controller keeps in the namespace.
+	ReasonQuotaTooSmall = "QuotaTooSmall"
+	// ReasonPodsRunElsewhere means that Fission runs the tenant's pods in another namespace, which its guardrails do not reach.
+	ReasonPodsRunElsewhere = "PodsRunElsewhere"
 )
+
+// ConditionWorkloadsRefused is present while the cluster refuses the pods of one of the tenant's
+// Environments or Functions. It does not count toward Ready.
+const ConditionWorkloadsRefused = "WorkloadsRefused"
+
+// ReasonFailedCreate means that Kubernetes could not create the pods of a Deployment of Fission's.
+const ReasonFailedCreate = "FailedCreate"

@@ -44,7 +44,6 @@ type TenantTeamSpec struct {
 	// tenant needs a quota on each of its keys. At most 128 entries.
 	// +optional
 	// +kubebuilder:validation:MaxProperties=128
-	// +kubebuilder:validation:XValidation:rule="self.all(k, k.contains('/') || k.matches('^((requests[.]|limits[.])?(cpu|memory|ephemeral-storage)|(requests[.])?hugepages-.+|requests[.]storage|pods|services([.](nodeports|loadbalancers))?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims)$'))",message="keys must be resources that a ResourceQuota knows, such as requests.cpu, limits.memory, pods or count/functions.fission.io"
 	Budget ResourceList `json:"budget,omitempty"`
 
 	// previews lets the team's Owners and Developers make TenantClaims. Left out, it allows none.

@@ -74,53 +74,32 @@ spec:
             description: spec says what the tenant should be. Every field is optional.
             properties:
               containerDefaults:
-                description: containerDefaults are given, by a LimitRange, to containers
-                  that state no resources.
+                description: |-
+                  containerDefaults are the requests and limits of containers that state none, as
+                  Fission's do by default. A function pod has two containers, and each gets them.
                 properties:
                   limits:
                     additionalProperties:
                       description: |-
-                        Quantity is a Kubernetes quantity that is not negative, such as 10, 500m or 20Gi.
+                        Quantity is a Kubernetes quantity that is not negative, such as 10, 0.5, 500m or 20Gi.
                         It is kept as text, so that one bad stored value cannot keep a list from decoding.
-                      maxLength: 32
-                      pattern: ^[+]?([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                      x-kubernetes-int-or-string: true
-                      x-kubernetes-validations:
-                      - message: must not be negative
-                        rule: type(self) in [string] || self >= 0
-                    description: limits are the default limits. None may be below
-                      its request. At most 32.
+                      x-kubernetes-preserve-unknown-fields: true
+                    description: |-
+                      limits are the default limits, such as {memory: 256Mi}. None may be below its
+                      request. At most 32.
                     maxProperties: 32
                     type: object
-                    x-kubernetes-validations:
-                    - message: keys must be resources of a container, such as cpu,
-                        memory or ephemeral-storage
-                      rule: self.all(k, k.contains('/') || k.matches('^(cpu|memory|ephemeral-storage|hugepages-.+)$'))
-                    - message: keys must be names of at most 63 letters, digits, '-',
-                        '_' or '.', with an optional DNS prefix and '/'
-                      rule: self.all(k, k.indexOf('/') <= 253 && k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                   requests:
                     additionalProperties:
                       description: |-
-                        Quantity is a Kubernetes quantity that is not negative, such as 10, 500m or 20Gi.
+                        Quantity is a Kubernetes quantity that is not negative, such as 10, 0.5, 500m or 20Gi.
                         It is kept as text, so that one bad stored value cannot keep a list from decoding.
-                      maxLength: 32
-                      pattern: ^[+]?([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                      x-kubernetes-int-or-string: true
-                      x-kubernetes-validations:
-                      - message: must not be negative
-                        rule: type(self) in [string] || self >= 0
-                    description: requests are the default requests. One that is left
-                      out equals its limit. At most 32.
+                      x-kubernetes-preserve-unknown-fields: true
+                    description: |-
+                      requests are the default requests, such as {cpu: 25m, memory: 64Mi}. One that is
+                      left out equals its limit. At most 32.
                     maxProperties: 32
                     type: object
-                    x-kubernetes-validations:
-                    - message: keys must be resources of a container, such as cpu,
-                        memory or ephemeral-storage
-                      rule: self.all(k, k.contains('/') || k.matches('^(cpu|memory|ephemeral-storage|hugepages-.+)$'))
-                    - message: keys must be names of at most 63 letters, digits, '-',
-                        '_' or '.', with an optional DNS prefix and '/'
-                      rule: self.all(k, k.indexOf('/') <= 253 && k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                 type: object
               deletionProtection:
                 description: |-
@@ -130,7 +109,8 @@ spec:
               members:
                 description: |-
                   members are the users, groups and ServiceAccounts that may work with
-                  Fission's resources in the namespace. At most 1000.
+                  Fission's resources in the namespace. Whoever is taken out of the list loses
+                  access at once. At most 1000.
                 items:
                   description: Member gives one subject one role in a tenant.
                   properties:
@@ -151,8 +131,11 @@ spec:
                       description: namespace is the namespace of a ServiceAccount.
                         Left out, it is the tenant's.
                       maxLength: 63
-                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       type: string
+                      x-kubernetes-validations:
+                      - message: write the name of a namespace, in lower-case letters,
+                          digits and dashes
+                        rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
                     role:
                       description: |-
                         role is Viewer to read Fission's resources and logs, Developer to also do what
@@ -178,8 +161,9 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               namespaceMetadata:
-                description: namespaceMetadata holds additions to the namespace, as
-                  for a mesh or cost reports.
+                description: |-
+                  namespaceMetadata adds labels and annotations to the namespace, for example for
+                  a service mesh, for cost reports, or because a policy demands them.
                 properties:
                   annotations:
                     additionalProperties:
@@ -187,16 +171,25 @@ spec:
                         of at most 4096 characters.
                       maxLength: 4096
                       type: string
-                    description: annotations are set on the namespace. Keys under
-                      fission.io are refused. At most 64, of 64 KiB in all.
+                    description: |-
+                      annotations are set on the namespace. Keys under fission.io and meta.helm.sh
+                      are refused. At most 64, of 64 KiB in all.
                     maxProperties: 64
                     type: object
                     x-kubernetes-validations:
-                    - message: keys must be names of at most 63 letters, digits, '-',
-                        '_' or '.', with an optional DNS prefix and '/'
+                    - message: keys must be names of at most 63 letters, digits, dashes,
+                        underscores and dots, with an optional DNS prefix and a slash,
+                        such as example.com/team
+                      messageExpression: '''%s is refused: keys must be names of at
+                        most 63 letters, digits, dashes, underscores and dots, with
+                        an optional DNS prefix and a slash, such as example.com/team''.format([self.filter(k,
+                        !(k.indexOf(''/'') <= 253 && k.matches(''^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'')))[0]])'
                       rule: self.all(k, k.indexOf('/') <= 253 && k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                     - message: keys under fission.io and meta.helm.sh belong to Fission,
                         the tenant controller and Helm
+                      messageExpression: '''%s is refused: keys under fission.io and
+                        meta.helm.sh belong to Fission, the tenant controller and
+                        Helm''.format([self.filter(k, k.matches(''^(([^/]*[.])?fission[.]io|meta[.]helm[.]sh)/''))[0]])'
                       rule: self.all(k, !k.matches('^(([^/]*[.])?fission[.]io|meta[.]helm[.]sh)/'))
                     - message: keys and values may have at most 64 KiB in all
                       rule: self.map(k, size(k) + size(bytes(self[k]))).sum() <= 65536
@@ -204,18 +197,30 @@ spec:
                     additionalProperties:
                       description: LabelValue is the value of a label.
                       maxLength: 63
-                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
                       type: string
-                    description: labels are set on the namespace. Keys under fission.io
-                      are refused. At most 64.
+                      x-kubernetes-validations:
+                      - message: write letters and digits, with only dashes, underscores
+                          and dots between them; other text belongs in an annotation
+                        rule: self.matches('^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$')
+                    description: |-
+                      labels are set on the namespace. A namespace that the controller creates has
+                      them from the start. Keys under fission.io are refused. At most 64.
                     maxProperties: 64
                     type: object
                     x-kubernetes-validations:
-                    - message: keys must be names of at most 63 letters, digits, '-',
-                        '_' or '.', with an optional DNS prefix and '/'
+                    - message: keys must be names of at most 63 letters, digits, dashes,
+                        underscores and dots, with an optional DNS prefix and a slash,
+                        such as example.com/team
+                      messageExpression: '''%s is refused: keys must be names of at
+                        most 63 letters, digits, dashes, underscores and dots, with
+                        an optional DNS prefix and a slash, such as example.com/team''.format([self.filter(k,
+                        !(k.indexOf(''/'') <= 253 && k.matches(''^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'')))[0]])'
                       rule: self.all(k, k.indexOf('/') <= 253 && k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                     - message: keys under fission.io belong to Fission and to the
                         tenant controller
+                      messageExpression: '''%s is refused: keys under fission.io belong
+                        to Fission and to the tenant controller''.format([self.filter(k,
+                        k.matches(''^([^/]*[.])?fission[.]io/''))[0]])'
                       rule: self.all(k, !k.matches('^([^/]*[.])?fission[.]io/'))
                     - message: app.kubernetes.io/managed-by and kubernetes.io/metadata.name
                         cannot be set
@@ -236,9 +241,9 @@ spec:
                 type: string
               networkIsolation:
                 description: |-
-                  networkIsolation is Isolated to admit traffic only from the namespace itself
-                  and from Fission, by a NetworkPolicy. Open makes no policy, and overrides a
-                  profile's Isolated.
+                  networkIsolation says who may connect to the tenant's pods. Isolated makes a
+                  NetworkPolicy that admits only the namespace itself and Fission. Open makes
+                  none, even where the profile says Isolated.
                 enum:
                 - Open
                 - Isolated
@@ -267,32 +272,24 @@ spec:
                   label tenancy.fission.io/shared=true. The tenant gets a copy named
                   fission-tenancy-pull, with which its function and build pods pull images.
                 maxLength: 253
-                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                 type: string
+                x-kubernetes-validations:
+                - message: write the name of a Secret alone, in lower-case letters,
+                    digits, dashes and dots, with no namespace in front
+                  rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$')
               quota:
                 additionalProperties:
                   description: |-
-                    Quantity is a Kubernetes quantity that is not negative, such as 10, 500m or 20Gi.
+                    Quantity is a Kubernetes quantity that is not negative, such as 10, 0.5, 500m or 20Gi.
                     It is kept as text, so that one bad stored value cannot keep a list from decoding.
-                  maxLength: 32
-                  pattern: ^[+]?([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                  x-kubernetes-int-or-string: true
-                  x-kubernetes-validations:
-                  - message: must not be negative
-                    rule: type(self) in [string] || self >= 0
+                  x-kubernetes-preserve-unknown-fields: true
                 description: |-
-                  quota is the spec.hard of the namespace's ResourceQuota, such as
-                  requests.cpu, limits.memory, pods or count/functions.fission.io. A CPU or
-                  memory quota needs containerDefaults. At most 128 entries.
+                  quota limits what the whole namespace may use. It takes the keys and amounts of
+                  a ResourceQuota, such as {pods: 30, requests.cpu: 2, limits.memory: 8Gi,
+                  count/functions.fission.io: 50}. A quota on CPU or memory needs containerDefaults.
+                  At most 128 entries.
                 maxProperties: 128
                 type: object
-                x-kubernetes-validations:
-                - message: keys must be resources that a ResourceQuota knows, such
-                    as requests.cpu, limits.memory, pods or count/functions.fission.io
-                  rule: self.all(k, k.contains('/') || k.matches('^((requests[.]|limits[.])?(cpu|memory|ephemeral-storage)|(requests[.])?hugepages-.+|requests[.]storage|pods|services([.](nodeports|loadbalancers))?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims)$'))
-                - message: keys must be names of at most 63 letters, digits, '-',
-                    '_' or '.', with an optional DNS prefix and '/'
-                  rule: self.all(k, k.indexOf('/') <= 253 && k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
               removalStrategy:
                 default: DispatchRemove
                 description: |-
@@ -326,8 +323,8 @@ spec:
                 type: object
               serviceAccounts:
                 description: |-
-                  serviceAccounts holds additions to the accounts fission-fetcher and
-                  fission-builder, which functions and builds run as.
+                  serviceAccounts adds annotations and image pull secrets to the ServiceAccounts
+                  fission-fetcher and fission-builder, which functions and builds run as.
                 properties:
                   annotations:
                     additionalProperties:
@@ -335,23 +332,32 @@ spec:
                         of at most 4096 characters.
                       maxLength: 4096
                       type: string
-                    description: annotations are set on both accounts, as for a cloud
+                    description: |-
+                      annotations are set on both accounts, for example to give functions a cloud
                       identity. At most 64, of 64 KiB in all.
                     maxProperties: 64
                     type: object
                     x-kubernetes-validations:
-                    - message: keys must be names of at most 63 letters, digits, '-',
-                        '_' or '.', with an optional DNS prefix and '/'
+                    - message: keys must be names of at most 63 letters, digits, dashes,
+                        underscores and dots, with an optional DNS prefix and a slash,
+                        such as example.com/team
+                      messageExpression: '''%s is refused: keys must be names of at
+                        most 63 letters, digits, dashes, underscores and dots, with
+                        an optional DNS prefix and a slash, such as example.com/team''.format([self.filter(k,
+                        !(k.indexOf(''/'') <= 253 && k.matches(''^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'')))[0]])'
                       rule: self.all(k, k.indexOf('/') <= 253 && k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                     - message: keys under fission.io and meta.helm.sh belong to Fission,
                         the tenant controller and Helm
+                      messageExpression: '''%s is refused: keys under fission.io and
+                        meta.helm.sh belong to Fission, the tenant controller and
+                        Helm''.format([self.filter(k, k.matches(''^(([^/]*[.])?fission[.]io|meta[.]helm[.]sh)/''))[0]])'
                       rule: self.all(k, !k.matches('^(([^/]*[.])?fission[.]io|meta[.]helm[.]sh)/'))
                     - message: keys and values may have at most 64 KiB in all
                       rule: self.map(k, size(k) + size(bytes(self[k]))).sum() <= 65536
                   imagePullSecrets:
                     description: |-
-                      imagePullSecrets name Secrets of the tenant's namespace to pull images with.
-                      A record's list replaces its profile's. At most 64.
+                      imagePullSecrets name Secrets in the tenant's namespace with which its pods pull
+                      images. You create the Secrets. A tenant's list replaces its profile's. At most 64.
                     items:
                       description: SecretReference names a Secret in the tenant's
                         namespace.
@@ -359,8 +365,12 @@ spec:
                         name:
                           description: name is the name of the Secret.
                           maxLength: 253
-                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                           type: string
+                          x-kubernetes-validations:
+                          - message: write the name of a Secret alone, in lower-case
+                              letters, digits, dashes and dots, with no namespace
+                              in front
+                            rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$')
                       required:
                       - name
                       type: object
@@ -396,6 +406,14 @@ spec:
                     key of it, such as quota.pods.
                   maxLength: 400
                   type: string
+                  x-kubernetes-validations:
+                  - message: write a field of the profile, such as podSecurity or
+                      containerDefaults.limits, or a field, a dot and one of its keys,
+                      such as quota.pods
+                    messageExpression: '''%s is not an entry: write a field of the
+                      profile, such as podSecurity or containerDefaults.limits, or
+                      a field, a dot and one of its keys, such as quota.pods''.format([self])'
+                    rule: self.matches('^(networkIsolation|podSecurity|pullSecretFrom|containerDefaults|serviceAccounts|namespaceMetadata|routes|(members|quota|containerDefaults[.](requests|limits)|serviceAccounts[.](annotations|imagePullSecrets)|namespaceMetadata[.](labels|annotations)|routes[.](hosts|pathPrefixes))([.].+)?)$')
                 maxItems: 128
                 type: array
                 x-kubernetes-list-type: set
@@ -413,22 +431,13 @@ spec:
               allotted:
                 additionalProperties:
                   description: |-
-                    Quantity is a Kubernetes quantity that is not negative, such as 10, 500m or 20Gi.
+                    Quantity is a Kubernetes quantity that is not negative, such as 10, 0.5, 500m or 20Gi.
                     It is kept as text, so that one bad stored value cannot keep a list from decoding.
-                  maxLength: 32
-                  pattern: ^[+]?([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                  x-kubernetes-int-or-string: true
-                  x-kubernetes-validations:
-                  - message: must not be negative
-                    rule: type(self) in [string] || self >= 0
+                  x-kubernetes-preserve-unknown-fields: true
                 description: allotted is what the tenant's quota takes of its team's
                   budget.
                 maxProperties: 128
                 type: object
-                x-kubernetes-validations:
-                - message: keys must be names of at most 63 letters, digits, '-',
-                    '_' or '.', with an optional DNS prefix and '/'
-                  rule: self.all(k, k.indexOf('/') <= 253 && k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
               conditions:
                 description: |-
                   conditions has one entry per component (ExecutorReady, RouterReady,
@@ -544,9 +553,9 @@ spec:
                 type: string
               profileDefinitionUID:
                 description: |-
-                  profileDefinitionUID is the UID that the CRD of TenantProfiles had when the
-                  default profile was applied. A default profile that went with its CRD stays in
-                  force, while one that was deleted by itself does not.
+                  profileDefinitionUID is the UID that the CRD of TenantProfiles had when that
+                  profile was applied. A default profile that went with its CRD stays in force,
+                  while one that was deleted by itself does not.
                 type: string
               profileSource:
                 description: |-

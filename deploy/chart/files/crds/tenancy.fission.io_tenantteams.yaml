@@ -60,26 +60,14 @@ spec:
               budget:
                 additionalProperties:
                   description: |-
-                    Quantity is a Kubernetes quantity that is not negative, such as 10, 500m or 20Gi.
+                    Quantity is a Kubernetes quantity that is not negative, such as 10, 0.5, 500m or 20Gi.
                     It is kept as text, so that one bad stored value cannot keep a list from decoding.
-                  maxLength: 32
-                  pattern: ^[+]?([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                  x-kubernetes-int-or-string: true
-                  x-kubernetes-validations:
-                  - message: must not be negative
-                    rule: type(self) in [string] || self >= 0
+                  x-kubernetes-preserve-unknown-fields: true
                 description: |-
                   budget is the most that the quotas of the team's tenants may add up to. Each
                   tenant needs a quota on each of its keys. At most 128 entries.
                 maxProperties: 128
                 type: object
-                x-kubernetes-validations:
-                - message: keys must be resources that a ResourceQuota knows, such
-                    as requests.cpu, limits.memory, pods or count/functions.fission.io
-                  rule: self.all(k, k.contains('/') || k.matches('^((requests[.]|limits[.])?(cpu|memory|ephemeral-storage)|(requests[.])?hugepages-.+|requests[.]storage|pods|services([.](nodeports|loadbalancers))?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims)$'))
-                - message: keys must be names of at most 63 letters, digits, '-',
-                    '_' or '.', with an optional DNS prefix and '/'
-                  rule: self.all(k, k.indexOf('/') <= 253 && k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
               members:
                 description: members are members of each of the team's tenants. At
                   most 1000.
@@ -103,8 +91,11 @@ spec:
                       description: namespace is the namespace of a ServiceAccount.
                         Left out, it is the tenant's.
                       maxLength: 63
-                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       type: string
+                      x-kubernetes-validations:
+                      - message: write the name of a namespace, in lower-case letters,
+                          digits and dashes
+                        rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
                     role:
                       description: |-
                         role is Viewer to read Fission's resources and logs, Developer to also do what
@@ -164,22 +155,13 @@ spec:
               allotted:
                 additionalProperties:
                   description: |-
-                    Quantity is a Kubernetes quantity that is not negative, such as 10, 500m or 20Gi.
+                    Quantity is a Kubernetes quantity that is not negative, such as 10, 0.5, 500m or 20Gi.
                     It is kept as text, so that one bad stored value cannot keep a list from decoding.
-                  maxLength: 32
-                  pattern: ^[+]?([0-9]{1,19}([.][0-9]{0,9})?|[.][0-9]{1,9})([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$
-                  x-kubernetes-int-or-string: true
-                  x-kubernetes-validations:
-                  - message: must not be negative
-                    rule: type(self) in [string] || self >= 0
+                  x-kubernetes-preserve-unknown-fields: true
                 description: allotted is the sum of the tenants' quotas, for each
                   key of the budget.
                 maxProperties: 128
                 type: object
-                x-kubernetes-validations:
-                - message: keys must be names of at most 63 letters, digits, '-',
-                    '_' or '.', with an optional DNS prefix and '/'
-                  rule: self.all(k, k.indexOf('/') <= 253 && k.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
               conditions:
                 description: conditions holds WithinBudget.
                 items:

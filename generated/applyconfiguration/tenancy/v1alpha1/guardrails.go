@@ -10,30 +10,34 @@ import (
 // with apply.
 //
 // Guardrails say who may work in a tenant, how much it may use and who may reach it.
-// Between a record and its profile, members add up, maps merge by key, and
-// otherwise the record wins.
+// Between a TenantNamespace and its TenantProfile, members add up, maps merge by
+// key, and otherwise the TenantNamespace wins.
 type GuardrailsApplyConfiguration struct {
 	// members are the users, groups and ServiceAccounts that may work with
-	// Fission's resources in the namespace. At most 1000.
+	// Fission's resources in the namespace. Whoever is taken out of the list loses
+	// access at once. At most 1000.
 	Members []MemberApplyConfiguration `json:"members,omitempty"`
-	// quota is the spec.hard of the namespace's ResourceQuota, such as
-	// requests.cpu, limits.memory, pods or count/functions.fission.io. A CPU or
-	// memory quota needs containerDefaults. At most 128 entries.
+	// quota limits what the whole namespace may use. It takes the keys and amounts of
+	// a ResourceQuota, such as {pods: 30, requests.cpu: 2, limits.memory: 8Gi,
+	// count/functions.fission.io: 50}. A quota on CPU or memory needs containerDefaults.
+	// At most 128 entries.
 	Quota *tenancyv1alpha1.ResourceList `json:"quota,omitempty"`
-	// containerDefaults are given, by a LimitRange, to containers that state no resources.
+	// containerDefaults are the requests and limits of containers that state none, as
+	// Fission's do by default. A function pod has two containers, and each gets them.
 	ContainerDefaults *ContainerDefaultsApplyConfiguration `json:"containerDefaults,omitempty"`
-	// networkIsolation is Isolated to admit traffic only from the namespace itself
-	// and from Fission, by a NetworkPolicy. Open makes no policy, and overrides a
-	// profile's Isolated.
+	// networkIsolation says who may connect to the tenant's pods. Isolated makes a
+	// NetworkPolicy that admits only the namespace itself and Fission. Open makes
+	// none, even where the profile says Isolated.
 	NetworkIsolation *tenancyv1alpha1.NetworkIsolation `json:"networkIsolation,omitempty"`
 	// podSecurity is the Pod Security level that the namespace enforces: privileged,
 	// baseline or restricted. Fission's pods pass baseline and fail restricted.
 	// Taking it out restores the level that the namespace had.
 	PodSecurity *tenancyv1alpha1.PodSecurityLevel `json:"podSecurity,omitempty"`
-	// serviceAccounts holds additions to the accounts fission-fetcher and
-	// fission-builder, which functions and builds run as.
+	// serviceAccounts adds annotations and image pull secrets to the ServiceAccounts
+	// fission-fetcher and fission-builder, which functions and builds run as.
 	ServiceAccounts *ServiceAccountsApplyConfiguration `json:"serviceAccounts,omitempty"`
-	// namespaceMetadata holds additions to the namespace, as for a mesh or cost reports.
+	// namespaceMetadata adds labels and annotations to the namespace, for example for
+	// a service mesh, for cost reports, or because a policy demands them.
 	NamespaceMetadata *NamespaceMetadataApplyConfiguration `json:"namespaceMetadata,omitempty"`
 	// routes are the hosts and paths that belong to the tenant. Its HTTPTriggers
 	// must lie inside them, and no other namespace may route there.

@@ -43,9 +43,9 @@ type TenantNamespaceStatusApplyConfiguration struct {
 	// profileSource says what picked that profile: Spec for spec.profile, Label for
 	// the namespace's label, and Default where nothing names one.
 	ProfileSource *tenancyv1alpha1.ProfileSource `json:"profileSource,omitempty"`
-	// profileDefinitionUID is the UID that the CRD of TenantProfiles had when the
-	// default profile was applied. A default profile that went with its CRD stays in
-	// force, while one that was deleted by itself does not.
+	// profileDefinitionUID is the UID that the CRD of TenantProfiles had when that
+	// profile was applied. A default profile that went with its CRD stays in force,
+	// while one that was deleted by itself does not.
 	ProfileDefinitionUID *types.UID `json:"profileDefinitionUID,omitempty"`
 	// team is the TenantTeam in force.
 	Team *string `json:"team,omitempty"`

@@ -1,0 +1,73 @@
+package plan
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+)
+
+const fullProfile = `
+members: [{kind: Group, name: platform, role: Viewer}]
+quota: {pods: 5, services: 2, services.nodeports: 0}
+containerDefaults: {requests: {cpu: 1}, limits: {cpu: 2}}
+networkIsolation: Isolated
+podSecurity: baseline
+serviceAccounts: {annotations: {a: b}, imagePullSecrets: [{name: registry}]}
+namespaceMetadata: {labels: {example.com/team: a}, annotations: {a: b}}
+routes: {hosts: [a.example.com], pathPrefixes: [/a]}
+pullSecretFrom: shared`
+
+func TestUnsetTakesOutWhatItNamesAndNoMore(t *testing.T) {
+	for unset, gone := range map[v1alpha1.ProfileEntry][]string{
+		"quota.pods":                   {"quota.pods"},
+		"quota.services":               {"quota.services"},
+		"quota":                        {"quota.pods", "quota.services", "quota.services.nodeports"},
+		"containerDefaults":            {"containerDefaults.requests.cpu", "containerDefaults.limits.cpu"},
+		"containerDefaults.limits":     {"containerDefaults.limits.cpu"},
+		"containerDefaults.limits.cpu": {"containerDefaults.limits.cpu"},
+		"members.platform":             {"members.platform"},
+		"routes.hosts":                 {"routes.hosts.a.example.com"},
+		"namespaceMetadata.labels.example.com/team": {"namespaceMetadata.labels.example.com/team"},
+		"namespaceMetadata.labels.example":          nil,
+		"quota.pod":                                 nil,
+	} {
+		profile := spec(t, fullProfile)
+		rest, idle := Without(profile, []v1alpha1.ProfileEntry{unset})
+		want := slices.DeleteFunc(flatten(profile), func(entry Entry) bool { return slices.Contains(gone, entry.Path) })
+		expectEqual(t, len(flatten(profile))-len(gone), len(want))
+		if len(flatten(rest)) != len(want) || slices.ContainsFunc(flatten(rest), func(entry Entry) bool { return !slices.Contains(want, entry) }) {
+			t.Errorf("%s leaves %v", unset, flatten(rest))
+		}
+		expectEqual(t, gone == nil, len(idle) == 1)
+		expectEqual(t, spec(t, fullProfile), profile) // It comes from a shared cache.
+	}
+}
+
+// This fails for a field that is added to Guardrails and not to filter or Merge.
+func TestEveryFieldCanBeUnset(t *testing.T) {
+	var all []v1alpha1.ProfileEntry
+	for field := range reflect.TypeFor[v1alpha1.Guardrails]().Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		all = append(all, v1alpha1.ProfileEntry(name))
+	}
+	rest, idle := Without(Merge(v1alpha1.Guardrails{}, spec(t, fullProfile)), all)
+	expectEqual(t, nil, idle)
+	expectEqual(t, false, AnySet(Merge(v1alpha1.Guardrails{}, rest)))
+}
+
+func TestOrigins(t *testing.T) {
+	tenant := decode[v1alpha1.TenantNamespaceSpec](t, "{quota: {pods: 9, cpu: 1}, unset: [podSecurity, quota.cpu], routes: {hosts: [own]}}")
+	profile := spec(t, "{quota: {pods: 5, cpu: 1, memory: 1Gi}, podSecurity: baseline, routes: {hosts: [shared]}, members: [{kind: User, name: a, role: Viewer}]}")
+	team := spec(t, "members: [{kind: User, name: a, role: Viewer}, {kind: User, name: a, role: Owner}]").Members
+	expectEqual(t, []Entry{
+		{"members.a", "Owner (User)", FromTeam},
+		{"members.a", "Viewer (User)", FromProfile},
+		{"quota.cpu", "1", FromTenant},
+		{"quota.memory", "1Gi", FromProfile},
+		{"quota.pods", "9", FromTenant},
+		{"routes.hosts.own", "own", FromTenant},
+	}, Origins(tenant, profile, team))
+}

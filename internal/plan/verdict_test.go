@@ -1,0 +1,123 @@
+package plan
+
+import (
+	"cmp"
+	"strings"
+	"testing"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+)
+
+func TestJudge(t *testing.T) {
+	const good = "{quota: {limits.cpu: 2}, containerDefaults: {limits: {cpu: 100m}}}"
+	const cpuQuota = "{hard: {limits.cpu: 4}}"
+	for name, test := range map[string]struct {
+		// before is in place, and applied is what the tenant gets, where that is not what is wanted.
+		before, wanted, applied string
+		served                  bool
+		namespace, quota, limit string
+		reason, says, first     string
+	}{
+		"nothing":                       {},
+		"their level":                   {namespace: "labels: {" + labelPodSecurity + ": restricted}", reason: "PodSecurityTooStrict", says: "the namespace's label"},
+		"our level over theirs":         {wanted: "podSecurity: baseline", namespace: "labels: {" + labelPodSecurity + ": restricted}"},
+		"a stricter level is meant":     {before: good, wanted: "{podSecurity: restricted, quota: {pods: 1}}", reason: "PodSecurityTooStrict", first: "quota"},
+		"their quota":                   {quota: cpuQuota, reason: "QuotaNeedsDefaults", says: "ResourceQuota theirs"},
+		"their quota of zero":           {quota: "{hard: {pods: 0}}", reason: "PodsDoNotFit", says: "pods in ResourceQuota theirs is 0"},
+		"their quota for other pods":    {quota: "{hard: {pods: 0}, scopes: [Terminating]}"},
+		"their minimum":                 {limit: "{type: Container, min: {cpu: 50m}, defaultRequest: {cpu: 50m}}", reason: "PodsDoNotFit", says: "the fetcher container would have a request of 10m"},
+		"their default":                 {limit: "{type: Container, default: {cpu: 5m}}", reason: "PodsDoNotFit", says: "in LimitRange theirs"},
+		"defaults come before a quota":  {wanted: good, first: "defaults"},
+		"and go after it":               {before: good, first: "quota"},
+		"defaults taken out":            {before: good, wanted: "quota: {limits.cpu: 3}", applied: good, reason: "QuotaNeedsDefaults", says: "keeps the quota and defaults"},
+		"quota cut below one pod":       {before: good, wanted: "{quota: {limits.cpu: 100m}, containerDefaults: {limits: {cpu: 100m}}}", applied: good, reason: "PodsDoNotFit"},
+		"defaults that theirs needs":    {before: good, applied: good, quota: cpuQuota, reason: "QuotaNeedsDefaults"},
+		"kept through their fault":      {before: good, wanted: "quota: {limits.cpu: 3}", applied: good, quota: "{hard: {pods: 0}}", reason: "QuotaNeedsDefaults"},
+		"an edit during their fault":    {before: "quota: {pods: 2}", wanted: "quota: {pods: 1}", quota: cpuQuota, reason: "QuotaNeedsDefaults"},
+		"first quota of a served one":   {served: true, wanted: "quota: {cpu: 1}", applied: "{}", reason: "QuotaNeedsDefaults"},
+		"a new one has no pods to lose": {wanted: "quota: {cpu: 1}", reason: "QuotaNeedsDefaults", first: "defaults"},
+		"zero is meant":                 {before: good, wanted: "quota: {limits.cpu: 0}", says: "A quota of zero", first: "quota"},
+		"a misspelling loosens nothing": {
+			before: "quota: {count/functions.fission.io: 5, pods: 9}", wanted: "quota: {count/functions: 1, pods: 3}",
+			applied: "quota: {count/functions.fission.io: 5, pods: 3}", reason: "InvalidGuardrails", says: "quota[count/functions]",
+		},
+		"a resource yet to come": {wanted: "quota: {count/widgets.example.com: 1}", says: "limit nothing yet: count/widgets.example.com"},
+		"too few bindings": {
+			wanted:  "{quota: {count/rolebindings.rbac.authorization.k8s.io: 2, pods: 1}, members: [{name: a, role: Owner}]}",
+			applied: "quota: {pods: 1}", reason: "QuotaTooSmall", says: "needs 3",
+		},
+		"just enough bindings":  {wanted: "quota: {count/rolebindings.rbac.authorization.k8s.io: 2}"},
+		"their quota, too few":  {quota: "{hard: {count/serviceaccounts: 1}}", reason: "QuotaTooSmall", says: "in ResourceQuota theirs is 1, and the tenant itself needs 2"},
+		"a mesh under baseline": {wanted: "{podSecurity: baseline, namespaceMetadata: {labels: {istio-injection: enabled}}}", says: "Istio's init container"},
+		"a mesh switched off":   {wanted: "podSecurity: baseline", namespace: "labels: {istio-injection: disabled, istio.io/rev: a}"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := Circumstances{
+				Tenant: "team", Wanted: spec(t, test.wanted), Served: test.served, Fetcher: Fetcher(nil), Kinds: Kinds{},
+				Namespace: decode[*corev1.Namespace](t, "metadata: {"+test.namespace+"}"),
+				Access:    []Access{{Account: FetcherAccount, Bindings: make([]Binding, 2)}},
+			}
+			if quota, _ := Quota("team", spec(t, test.before)); quota != nil {
+				marks.Claim(quota, "team")
+				c.Quotas = append(c.Quotas, quota)
+			}
+			if defaults, _ := LimitRange("team", spec(t, test.before)); defaults != nil {
+				marks.Claim(defaults, "team")
+				c.LimitRanges = append(c.LimitRanges, defaults)
+			}
+			c.Quotas = append(c.Quotas, decode[*corev1.ResourceQuota](t, "{metadata: {name: theirs}, spec: "+cmp.Or(test.quota, "{}")+"}"))
+			c.LimitRanges = append(c.LimitRanges, decode[*corev1.LimitRange](t, "{metadata: {name: theirs}, spec: {limits: ["+test.limit+"]}}"))
+
+			verdict := Judge(c)
+			problem := orZero(Together(verdict.Problems))
+			expectEqual(t, test.reason, problem.Reason)
+			if said := problem.Message + strings.Join(verdict.Notes, " "); !strings.Contains(said, test.says) || (test.reason+test.says == "" && said != "") {
+				t.Errorf("it says %q, want %q", said, test.says)
+			}
+			applied := spec(t, cmp.Or(test.applied, test.wanted))
+			quota, _ := Quota("team", applied)
+			defaults, _ := LimitRange("team", applied)
+			expectEqual(t, quota, verdict.Quota)
+			expectEqual(t, defaults, verdict.Defaults)
+			expectEqual(t, [2]bool{test.first == "quota", test.first == "defaults"}, [2]bool{verdict.QuotaFirst, verdict.DefaultsFirst})
+		})
+	}
+}
+
+func TestGuardrailsThatMissThePodsSaySo(t *testing.T) {
+	c := Circumstances{Tenant: "default", Fission: &fission.Installation{Mode: v1alpha1.FissionModeDynamic, FunctionNamespace: "fn", BuilderNamespace: "build"}}
+	c.Wanted = spec(t, "{quota: {count/functions.fission.io: 1}, members: [{name: a}], networkIsolation: Open}")
+	expectEqual(t, nil, Judge(c).Problems)
+
+	c.Wanted = spec(t, "{quota: {count/functions.fission.io: 1, pods: 1, limits.cpu: 1}, podSecurity: baseline}")
+	problem := orZero(Together(Judge(c).Problems))
+	expectEqual(t, v1alpha1.ReasonPodsRunElsewhere, problem.Reason)
+	expectEqual(t, true, strings.Contains(problem.Message, "out of reach of podSecurity, quota.limits.cpu, quota.pods:"))
+}
+
+func TestWorkloadsRefused(t *testing.T) {
+	const failure = "status: {conditions: [{type: ReplicaFailure, status: 'True', reason: FailedCreate, message: %s}]}"
+	var refused []Refused
+	for _, deployment := range []string{
+		"metadata: {labels: {environmentName: node}}\n" + strings.Replace(failure, "%s", "denied.", 1),
+		"metadata: {labels: {environmentName: node}}\n" + strings.Replace(failure, "%s", "the other pool", 1),
+		"metadata: {labels: {environmentName: node, functionName: f}}\n" + strings.Replace(failure, "%s", `'violates PodSecurity: container "istio-init"'`, 1),
+		"metadata: {labels: {envName: node}}\n" + strings.Replace(failure, "%s", "denied", 1),
+		"metadata: {name: bare}\nstatus: {conditions: [{type: Progressing, status: 'False', reason: ReplicaSetCreateError, message: full}]}",
+		"metadata: {name: parked}\nspec: {replicas: 0}\n" + strings.Replace(failure, "%s", "denied", 1),
+		"metadata: {name: slow}\nstatus: {conditions: [{type: Progressing, status: 'False', reason: ProgressDeadlineExceeded}]}",
+	} {
+		if workload, is := RefusedPods(decode[*appsv1.Deployment](t, deployment)); is {
+			refused = append(refused, workload)
+		}
+	}
+	warning, _ := WorkloadsRefused(refused)
+	expectEqual(t, "The cluster refuses the pods of Deployment bare: full. The cluster refuses the pods of Environment node: denied. "+
+		`The cluster refuses the pods of Function f: violates PodSecurity: container "istio-init". It also refuses those of the builder of Environment node. `+
+		"A service mesh adds that init container: install the mesh's CNI plugin, or set podSecurity to privileged.", warning.Message)
+}
