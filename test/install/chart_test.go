@@ -25,9 +25,14 @@ const (
 
 var template = []string{"template", "fission-tenancy", "deploy/chart", "--namespace=fission-tenancy"}
 
+func render(t *testing.T, flags ...string) string {
+	t.Helper()
+	return env.Helm(t, slices.Concat(template, flags)...)
+}
+
 func renderPod(t *testing.T, flags ...string) corev1.PodTemplateSpec {
 	t.Helper()
-	rendered := env.Helm(t, slices.Concat(template, flags, []string{"--show-only=templates/deployment.yaml"})...)
+	rendered := render(t, append(flags, "--show-only=templates/deployment.yaml")...)
 	for _, object := range testenv.ParseManifests(t, rendered) {
 		if object.GetKind() == "Deployment" {
 			var deployment appsv1.Deployment
@@ -58,7 +63,7 @@ func TestPodSecurityRestrictedAdmitsThePod(t *testing.T) {
 
 func TestTheAPIServerAcceptsUnusualValues(t *testing.T) {
 	t.Parallel()
-	rendered := env.Helm(t, slices.Concat(template, []string{unusualValues})...)
+	rendered := render(t, unusualValues)
 	result := env.TryKubectl(t, rendered, "apply", "--server-side", "--field-manager=testenv", "--dry-run=server", "-f", "-")
 	if result.ExitCode != 0 || result.Stderr != "" {
 		t.Fatalf("exit code %d: %s", result.ExitCode, result.Stderr)
@@ -98,12 +103,17 @@ func TestValuesReachThePod(t *testing.T) {
 
 func TestTheCRDsCanBeLeftOut(t *testing.T) {
 	t.Parallel()
-	// Null stands for an upgrade that reuses the values of a chart without this one.
-	for value, want := range map[string]bool{"crds.install=false": false, "crds.install=true": true, "crds=null": true} {
-		rendered := env.Helm(t, slices.Concat(template, []string{"--set=" + value})...)
-		if got := strings.Contains(rendered, "\nkind: CustomResourceDefinition\n"); got != want {
-			t.Errorf("with %s, the chart has CRDs: %t", value, got)
-		}
+	const crd = "\nkind: CustomResourceDefinition\n"
+	if !strings.Contains(render(t), crd) || strings.Contains(render(t, "--set=crds.install=false"), crd) {
+		t.Error("crds.install does not decide whether the chart has CRDs")
+	}
+}
+
+// An upgrade with --reuse-values gets no defaults for the values that the older chart lacked.
+func TestNewerValuesMayBeAbsent(t *testing.T) {
+	t.Parallel()
+	if diff := cmp.Diff(render(t), render(t, "--set=crds=null,previews=null,security.allowedNamespacesOnly=null")); diff != "" {
+		t.Errorf("the chart differs from its defaults (-want +got):\n%s", diff)
 	}
 }
 

@@ -57,7 +57,7 @@ type role struct {
 
 func renderRoles(t *testing.T, flags ...string) (roles []role) {
 	t.Helper()
-	for _, object := range testenv.ParseManifests(t, env.Helm(t, slices.Concat(template, flags)...)) {
+	for _, object := range testenv.ParseManifests(t, render(t, flags...)) {
 		if object.GroupVersionKind().Group == rbacv1.GroupName {
 			var r role
 			testenv.Must(t, runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &r))
@@ -120,7 +120,7 @@ func TestThePageListsExactlyTheControllersRights(t *testing.T) {
 func TestThePageNamesEveryRoleAndPolicy(t *testing.T) {
 	t.Parallel()
 	named := sets.New(codeIn(readPage(t, "security.md"))...).Insert("fission-tenancy-controller")
-	for _, object := range testenv.ParseManifests(t, env.Helm(t, slices.Concat(template, []string{everyFeature, "--set=security.allowedNamespacesOnly=true"})...)) {
+	for _, object := range testenv.ParseManifests(t, render(t, everyFeature, "--set=security.allowedNamespacesOnly=true")) {
 		if kind := object.GetKind(); (kind == "ClusterRole" || kind == "ValidatingAdmissionPolicy") && !named.Has(object.GetName()) {
 			t.Errorf("docs/security.md does not name the %s %s", kind, object.GetName())
 		}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -30,7 +29,7 @@ type tour struct {
 func TestEveryRightIsUsedAndNoWriteIsRefused(t *testing.T) {
 	c := tour{cluster: newCluster(t)}
 	c.ApplyFile(t, "deploy/namespace.yaml")
-	c.ApplyYAML(t, c.Helm(t, slices.Concat(template, []string{everyFeature})...))
+	c.ApplyYAML(t, render(t, everyFeature))
 	asControllerOf(t, c.Env).refused(protected, create("Secret", "kube-system/fission-internal-auth-keys", ""))
 	c.checkPreviewPolicies()
 	stampWrites(t, c.Env)
