@@ -91,7 +91,7 @@ func typeOf(field schema) string {
 		return "list of " + typeOf(*field.Items.Schema)
 	case field.AdditionalProperties != nil:
 		return "map of " + typeOf(*field.AdditionalProperties.Schema)
-	case field.XIntOrString:
+	case field.Type == "":
 		return "quantity"
 	case field.Format == "date-time":
 		return "time"
