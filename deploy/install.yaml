@@ -493,17 +493,39 @@ spec:
                   must lie inside them, and no other namespace may route there.
                 properties:
                   hosts:
-                    description: hosts are the tenant's own hosts, such as pay.example.com
-                      or *.pay.example.com.
+                    description: |-
+                      hosts are the tenant's own hosts, such as pay.example.com. *.pay.example.com is
+                      every host below that name, at any depth. At most 100, of at most 10 labels each.
                     items:
+                      maxLength: 253
                       type: string
+                      x-kubernetes-validations:
+                      - message: must be a lower-case host name of at most 10 labels,
+                          with no scheme, port or path, such as pay.example.com, *.pay.example.com
+                          or $(NAMESPACE).example.com
+                        rule: self.replace('$(NAMESPACE)', 'a').matches('^([*]|[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)([.][a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?){0,9}$')
+                      - message: 'is too wide: a * needs at least two labels after
+                          it, as in *.example.com'
+                        rule: '!self.matches(''^[*]([.][^.]*)?$'')'
+                    maxItems: 100
                     type: array
                     x-kubernetes-list-type: set
                   pathPrefixes:
-                    description: pathPrefixes are the tenant's paths on any other
-                      host, such as /pay. A prefix ends at a slash.
+                    description: |-
+                      pathPrefixes are the tenant's paths on any host that is no tenant's, such as /pay. A prefix
+                      ends at a slash: /pay has /pay/cards, and not /payroll. At most 100, of at most 8 segments each.
                     items:
+                      maxLength: 253
                       type: string
+                      x-kubernetes-validations:
+                      - message: must be a path of 1 to 8 segments of letters, digits
+                          and -_.~:@, with no wildcard or variable but $(NAMESPACE),
+                          such as /pay or /teams/$(NAMESPACE)
+                        rule: self.replace('$(NAMESPACE)', 'a').matches('^(/[.]*[-A-Za-z0-9_~:@][-A-Za-z0-9_~:@.]*){1,8}/?$')
+                      - message: /fission-function is the router's own path to every
+                          function
+                        rule: '!self.matches(''^/fission-function(/|$)'')'
+                    maxItems: 100
                     type: array
                     x-kubernetes-list-type: set
                 type: object
@@ -822,17 +844,39 @@ spec:
                   holds, with $(NAMESPACE) filled in.
                 properties:
                   hosts:
-                    description: hosts are the tenant's own hosts, such as pay.example.com
-                      or *.pay.example.com.
+                    description: |-
+                      hosts are the tenant's own hosts, such as pay.example.com. *.pay.example.com is
+                      every host below that name, at any depth. At most 100, of at most 10 labels each.
                     items:
+                      maxLength: 253
                       type: string
+                      x-kubernetes-validations:
+                      - message: must be a lower-case host name of at most 10 labels,
+                          with no scheme, port or path, such as pay.example.com, *.pay.example.com
+                          or $(NAMESPACE).example.com
+                        rule: self.replace('$(NAMESPACE)', 'a').matches('^([*]|[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)([.][a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?){0,9}$')
+                      - message: 'is too wide: a * needs at least two labels after
+                          it, as in *.example.com'
+                        rule: '!self.matches(''^[*]([.][^.]*)?$'')'
+                    maxItems: 100
                     type: array
                     x-kubernetes-list-type: set
                   pathPrefixes:
-                    description: pathPrefixes are the tenant's paths on any other
-                      host, such as /pay. A prefix ends at a slash.
+                    description: |-
+                      pathPrefixes are the tenant's paths on any host that is no tenant's, such as /pay. A prefix
+                      ends at a slash: /pay has /pay/cards, and not /payroll. At most 100, of at most 8 segments each.
                     items:
+                      maxLength: 253
                       type: string
+                      x-kubernetes-validations:
+                      - message: must be a path of 1 to 8 segments of letters, digits
+                          and -_.~:@, with no wildcard or variable but $(NAMESPACE),
+                          such as /pay or /teams/$(NAMESPACE)
+                        rule: self.replace('$(NAMESPACE)', 'a').matches('^(/[.]*[-A-Za-z0-9_~:@][-A-Za-z0-9_~:@.]*){1,8}/?$')
+                      - message: /fission-function is the router's own path to every
+                          function
+                        rule: '!self.matches(''^/fission-function(/|$)'')'
+                    maxItems: 100
                     type: array
                     x-kubernetes-list-type: set
                 type: object
@@ -1140,17 +1184,39 @@ spec:
                   must lie inside them, and no other namespace may route there.
                 properties:
                   hosts:
-                    description: hosts are the tenant's own hosts, such as pay.example.com
-                      or *.pay.example.com.
+                    description: |-
+                      hosts are the tenant's own hosts, such as pay.example.com. *.pay.example.com is
+                      every host below that name, at any depth. At most 100, of at most 10 labels each.
                     items:
+                      maxLength: 253
                       type: string
+                      x-kubernetes-validations:
+                      - message: must be a lower-case host name of at most 10 labels,
+                          with no scheme, port or path, such as pay.example.com, *.pay.example.com
+                          or $(NAMESPACE).example.com
+                        rule: self.replace('$(NAMESPACE)', 'a').matches('^([*]|[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)([.][a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?){0,9}$')
+                      - message: 'is too wide: a * needs at least two labels after
+                          it, as in *.example.com'
+                        rule: '!self.matches(''^[*]([.][^.]*)?$'')'
+                    maxItems: 100
                     type: array
                     x-kubernetes-list-type: set
                   pathPrefixes:
-                    description: pathPrefixes are the tenant's paths on any other
-                      host, such as /pay. A prefix ends at a slash.
+                    description: |-
+                      pathPrefixes are the tenant's paths on any host that is no tenant's, such as /pay. A prefix
+                      ends at a slash: /pay has /pay/cards, and not /payroll. At most 100, of at most 8 segments each.
                     items:
+                      maxLength: 253
                       type: string
+                      x-kubernetes-validations:
+                      - message: must be a path of 1 to 8 segments of letters, digits
+                          and -_.~:@, with no wildcard or variable but $(NAMESPACE),
+                          such as /pay or /teams/$(NAMESPACE)
+                        rule: self.replace('$(NAMESPACE)', 'a').matches('^(/[.]*[-A-Za-z0-9_~:@][-A-Za-z0-9_~:@.]*){1,8}/?$')
+                      - message: /fission-function is the router's own path to every
+                          function
+                        rule: '!self.matches(''^/fission-function(/|$)'')'
+                    maxItems: 100
                     type: array
                     x-kubernetes-list-type: set
                 type: object
@@ -1228,6 +1294,78 @@ spec:
     storage: true
     subresources:
       status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.23.0
+    helm.sh/resource-policy: keep
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: tenantroutetables.tenancy.fission.io
+spec:
+  group: tenancy.fission.io
+  names:
+    kind: TenantRouteTable
+    listKind: TenantRouteTableList
+    plural: tenantroutetables
+    singular: tenantroutetable
+  scope: Cluster
+  versions:
+  - name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          TenantRouteTable holds the routes of all tenants, in the form that the admission policy on
+          HTTPTriggers reads. The controller alone writes it. Read a tenant's status.routes instead.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: spec says who holds which routes.
+            properties:
+              index:
+                additionalProperties:
+                  format: int32
+                  type: integer
+                description: |-
+                  index lets the policy find an overlap without a search. It counts the entries that are a
+                  host or prefix, that lie below a domain (.example.com), or that lie below a path (/teams/).
+                type: object
+                x-kubernetes-map-type: atomic
+              tenants:
+                additionalProperties:
+                  type: string
+                description: |-
+                  tenants gives each tenant that has routes its hosts and path prefixes, with spaces between
+                  them and $ for its name. An empty value is a tenant that may route nothing.
+                type: object
+                x-kubernetes-map-type: atomic
+            type: object
+        required:
+        - spec
+        type: object
+        x-kubernetes-validations:
+        - message: the one TenantRouteTable is named cluster
+          rule: self.metadata.name == 'cluster'
+    served: true
+    storage: true
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -2468,6 +2606,119 @@ kind: ValidatingAdmissionPolicy
 metadata:
   labels:
     app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-routes
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: size(dyn(params).spec.?tenants.orValue({})) > 0
+    name: a-tenant-has-routes
+  - expression: 'oldObject == null || ![dyn(object).?spec.orValue({})].all(now, [dyn(oldObject).?spec.orValue({})].all(was,
+      now == was || ( [''host'', ''relativeurl'', ''prefix''].all(f, now[?f].orValue('''')
+      == was[?f].orValue('''')) && (now.?methods.orValue([]) + [now.?method.orValue('''')]
+      + (has(now.corsConfig) ? [''OPTIONS''] : [])).all(m, m == '''' || m in (was.?methods.orValue([])
+      + [was.?method.orValue('''')] + (has(was.corsConfig) ? [''OPTIONS''] : [])))
+      && ((!now.?createingress.orValue(false) && !has(now.routeConfig)) || ( now.?createingress.orValue(false)
+      == was.?createingress.orValue(false) && now.?routeConfig == was.?routeConfig
+      && [''host'', ''path'', ''tls''].all(f, now.?ingressconfig[?f].orValue('''')
+      == was.?ingressconfig[?f].orValue('''')) && dyn(now.?ingressconfig.?annotations.orValue(null)
+      == null ? {} : now.?ingressconfig.?annotations.value()) == dyn(was.?ingressconfig.?annotations.orValue(null)
+      == null ? {} : was.?ingressconfig.?annotations.value()))))))'
+    name: matches-new-requests
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - fission.io
+      apiVersions:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - httptriggers
+  paramKind:
+    apiVersion: tenancy.fission.io/v1alpha1
+    kind: TenantRouteTable
+  validations:
+  - expression: size(variables.refused) == 0
+    message: the HTTPTrigger lies outside the routes of its tenant, which are in the
+      tenant's status.routes, or inside those of another
+    messageExpression: 'size(variables.refused) == 0 ? '''' : [variables.refused[0]].map(c,
+      c.by + '' '' + strings.quote(c.text) + (c.host == ''?'' ? '' could reach any
+      host'' : variables.confined ? '' is outside the routes of its tenant'' : ''
+      reaches into routes that a tenant holds''))[0] + ''. Namespace '' + request.namespace
+      + ( !variables.confined ? '' has no routes of its own, and may use any host
+      and path that no tenant holds. A variable counts as every path from its segment
+      on'' : size(variables.own) == 0 ? '' holds none of the routes that it asks for:
+      its TenantNamespace says why'' : '' may use '' + [[variables.own.filter(e, !e.startsWith(''/'')).join('',
+      ''), variables.own.filter(e, e.startsWith(''/'')).join('', '')]].map(own, (own[0]
+      == '''' ? '''' : ''any path on '' + own[0]) + (own[0] == '''' || own[1] == ''''
+      ? '''' : ''; and '') + (own[1] == '''' ? '''' : ''the paths under '' + own[1]
+      + '' on any host that no other tenant holds''))[0])'
+    reason: Forbidden
+  variables:
+  - expression: dyn(params).spec.?index.orValue({})
+    name: index
+  - expression: request.namespace in dyn(params).spec.tenants
+    name: confined
+  - expression: string(dyn(params).spec.tenants[?request.namespace].orValue('')).replace('$',
+      request.namespace).split(' ').filter(e, e != '')
+    name: own
+  - expression: dyn(object).?spec.orValue({})
+    name: spec
+  - expression: '{''host'': string(variables.spec.?host.orValue('''')), ''url'': string(variables.spec.?relativeurl.orValue('''')),
+      ''prefix'': string(variables.spec.?prefix.orValue('''')), ''ingressHost'': string(variables.spec.?ingressconfig.?host.orValue('''')),
+      ''ingressPath'': string(variables.spec.?ingressconfig.?path.orValue('''')),
+      ''provider'': string(variables.spec.?routeConfig.?provider.orValue('''')), ''routePath'':
+      string(variables.spec.?routeConfig.?path.orValue(''''))}'
+    name: trigger
+  - expression: 'has(variables.spec.routeConfig) ? dyn(variables.spec.routeConfig.?annotations.orValue(null)
+      == null ? {} : variables.spec.routeConfig.?annotations.value()) : dyn(variables.spec.?ingressconfig.?annotations.orValue(null)
+      == null ? {} : variables.spec.?ingressconfig.?annotations.value())'
+    name: annotations
+  - expression: '[variables.trigger].map(t, size(variables.spec.?routeConfig.?hostnames.orValue([]))
+      > 0 ? variables.spec.routeConfig.hostnames.map(h, string(h)) : t.provider ==
+      ''gateway'' ? [''''] : t.ingressHost != '''' && t.ingressPath != '''' ? [t.ingressHost]
+      : t.ingressHost in ['''', ''*''] ? [t.host] : [t.host, t.ingressHost])[0] +
+      variables.annotations.filter(k, k.matches(''(/server-alias|^external-dns.*/hostname)$'')).map(k,
+      string(variables.annotations[k])).join('','').findAll(r''[^,\s]+'')'
+    name: publishedHosts
+  - expression: '[variables.trigger].map(t, t.routePath != '''' ? t.routePath : t.provider
+      == ''gateway'' ? ''/'' : t.ingressHost != '''' && t.ingressPath != '''' ? t.ingressPath
+      : t.prefix != '''' ? t.prefix : t.url)[0]'
+    name: publishedPath
+  - expression: '[variables.trigger].map(t, (t.url != '''' || t.prefix == '''' ? [{''by'':
+      ''relativeurl'', ''host'': t.host, ''path'': t.url}] : []) + (t.prefix != ''''
+      ? [{''by'': ''prefix'', ''host'': t.host, ''path'': t.prefix}] : []))[0] + (!variables.spec.?createingress.orValue(false)
+      && !has(variables.spec.routeConfig) ? [] : variables.annotations.filter(k, k.matches(''snippets?$|/conditions[.]|/server-alias-regex$'')).map(k,
+      {''by'': ''annotation'', ''host'': string(k), ''path'': ''''}) + variables.publishedHosts.map(h,
+      {''by'': ''published route'', ''host'': string(h), ''path'': string(variables.publishedPath)}))'
+    name: written
+  - expression: 'variables.written.map(c, {''by'': c.by, ''text'': c.host + c.path,
+      ''path'': c.path, ''host'': c.host in ['''', ''*''] ? '''' : c.by != ''annotation''
+      && c.host.matches(r''^([*][.])?[-\w][-\w.]*(:[0-9]+)?$'') ? c.host.lowerAscii().find(''^[^:]*[^:.]'')
+      : ''?'', ''head'': !c.path.startsWith(''/'') || c.path.replace(''(/|$)'', ''/'').matches(''/[.][.](/|$)'')
+      ? ''/'' : c.by == ''published route'' ? (c.path.replace(''(/|$)'', ''/'').contains(''|'')
+      ? ''/'' : (c.path.replace(''(/|$)'', ''/'') + ''/'').find(r''^(/[.]*[^./{%*+?(\[\\^$][^/{%*+?(\[\\^$]*)*/''))
+      : (c.path.contains(''|'') && c.path.contains(''{'') && !c.path.matches(r''^([^()]|[{]\w+:[(]([?]:)?[-\w.|]+[)][}])*$'')
+      ? ''/'' : (c.path + ''/'').find(''^(/[.]*[^./{%][^/{%]*)*/''))})'
+    name: claims
+  - expression: 'variables.claims.filter(c, c.host == ''?'' || ( !variables.own.exists(e,
+      e == c.host || (e.startsWith(''*.'') && c.host.endsWith(e.substring(1)))) &&
+      ( (c.host != '''' && ((c.host.startsWith(''*'') && c.host.substring(1) in variables.index)
+      || c.host in variables.index || [size(c.host.split(''.''))].exists(labels, [2,
+      3, 4, 5, 6, 7, 8, 9].exists(n, n < labels && ''*.'' + c.host.split(''.'', labels
+      - n + 1)[labels - n] in variables.index)))) || (variables.confined ? !variables.own.exists(e,
+      e.startsWith(''/'') && c.head.startsWith(e + ''/'')) : ((c.by != ''relativeurl''
+      || !(c.head in [c.path, c.path + ''/''])) && c.head in variables.index) || [size(c.head.split(''/''))
+      - 2].exists(segments, [1, 2, 3, 4, 5, 6, 7, 8].exists(n, n <= segments && c.head.substring(0,
+      size(c.head) - size(c.head.split(''/'', n + 2)[n + 1]) - 1) in variables.index))))))'
+    name: refused
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-workloads
 spec:
   failurePolicy: Fail
@@ -2799,6 +3050,20 @@ metadata:
   name: fission-tenancy-reports
 spec:
   policyName: fission-tenancy-reports
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-routes
+spec:
+  paramRef:
+    name: cluster
+    parameterNotFoundAction: Allow
+  policyName: fission-tenancy-routes
   validationActions:
   - Deny
 ---
@@ -3944,6 +4209,43 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-routes
+rules:
+- apiGroups:
+  - tenancy.fission.io
+  resources:
+  - tenantroutetables
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+- apiGroups:
+  - apiextensions.k8s.io
+  resourceNames:
+  - tenantroutetables.tenancy.fission.io
+  resources:
+  - customresourcedefinitions
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - admissionregistration.k8s.io
+  resourceNames:
+  - fission-tenancy-routes
+  resources:
+  - validatingadmissionpolicies
+  - validatingadmissionpolicybindings
+  verbs:
+  - list
+  - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
   annotations:
     helm.sh/resource-policy: keep
   labels:
@@ -4092,6 +4394,21 @@ subjects:
 - kind: ServiceAccount
   name: fission-keda
   namespace: fission
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-routes
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: fission-tenancy-routes
+subjects:
+- kind: ServiceAccount
+  name: tenant-controller
+  namespace: fission-tenancy
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

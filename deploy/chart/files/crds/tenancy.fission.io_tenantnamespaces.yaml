@@ -307,17 +307,39 @@ spec:
                   must lie inside them, and no other namespace may route there.
                 properties:
                   hosts:
-                    description: hosts are the tenant's own hosts, such as pay.example.com
-                      or *.pay.example.com.
+                    description: |-
+                      hosts are the tenant's own hosts, such as pay.example.com. *.pay.example.com is
+                      every host below that name, at any depth. At most 100, of at most 10 labels each.
                     items:
+                      maxLength: 253
                       type: string
+                      x-kubernetes-validations:
+                      - message: must be a lower-case host name of at most 10 labels,
+                          with no scheme, port or path, such as pay.example.com, *.pay.example.com
+                          or $(NAMESPACE).example.com
+                        rule: self.replace('$(NAMESPACE)', 'a').matches('^([*]|[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)([.][a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?){0,9}$')
+                      - message: 'is too wide: a * needs at least two labels after
+                          it, as in *.example.com'
+                        rule: '!self.matches(''^[*]([.][^.]*)?$'')'
+                    maxItems: 100
                     type: array
                     x-kubernetes-list-type: set
                   pathPrefixes:
-                    description: pathPrefixes are the tenant's paths on any other
-                      host, such as /pay. A prefix ends at a slash.
+                    description: |-
+                      pathPrefixes are the tenant's paths on any host that is no tenant's, such as /pay. A prefix
+                      ends at a slash: /pay has /pay/cards, and not /payroll. At most 100, of at most 8 segments each.
                     items:
+                      maxLength: 253
                       type: string
+                      x-kubernetes-validations:
+                      - message: must be a path of 1 to 8 segments of letters, digits
+                          and -_.~:@, with no wildcard or variable but $(NAMESPACE),
+                          such as /pay or /teams/$(NAMESPACE)
+                        rule: self.replace('$(NAMESPACE)', 'a').matches('^(/[.]*[-A-Za-z0-9_~:@][-A-Za-z0-9_~:@.]*){1,8}/?$')
+                      - message: /fission-function is the router's own path to every
+                          function
+                        rule: '!self.matches(''^/fission-function(/|$)'')'
+                    maxItems: 100
                     type: array
                     x-kubernetes-list-type: set
                 type: object
@@ -636,17 +658,39 @@ spec:
                   holds, with $(NAMESPACE) filled in.
                 properties:
                   hosts:
-                    description: hosts are the tenant's own hosts, such as pay.example.com
-                      or *.pay.example.com.
+                    description: |-
+                      hosts are the tenant's own hosts, such as pay.example.com. *.pay.example.com is
+                      every host below that name, at any depth. At most 100, of at most 10 labels each.
                     items:
+                      maxLength: 253
                       type: string
+                      x-kubernetes-validations:
+                      - message: must be a lower-case host name of at most 10 labels,
+                          with no scheme, port or path, such as pay.example.com, *.pay.example.com
+                          or $(NAMESPACE).example.com
+                        rule: self.replace('$(NAMESPACE)', 'a').matches('^([*]|[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)([.][a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?){0,9}$')
+                      - message: 'is too wide: a * needs at least two labels after
+                          it, as in *.example.com'
+                        rule: '!self.matches(''^[*]([.][^.]*)?$'')'
+                    maxItems: 100
                     type: array
                     x-kubernetes-list-type: set
                   pathPrefixes:
-                    description: pathPrefixes are the tenant's paths on any other
-                      host, such as /pay. A prefix ends at a slash.
+                    description: |-
+                      pathPrefixes are the tenant's paths on any host that is no tenant's, such as /pay. A prefix
+                      ends at a slash: /pay has /pay/cards, and not /payroll. At most 100, of at most 8 segments each.
                     items:
+                      maxLength: 253
                       type: string
+                      x-kubernetes-validations:
+                      - message: must be a path of 1 to 8 segments of letters, digits
+                          and -_.~:@, with no wildcard or variable but $(NAMESPACE),
+                          such as /pay or /teams/$(NAMESPACE)
+                        rule: self.replace('$(NAMESPACE)', 'a').matches('^(/[.]*[-A-Za-z0-9_~:@][-A-Za-z0-9_~:@.]*){1,8}/?$')
+                      - message: /fission-function is the router's own path to every
+                          function
+                        rule: '!self.matches(''^/fission-function(/|$)'')'
+                    maxItems: 100
                     type: array
                     x-kubernetes-list-type: set
                 type: object

@@ -7,9 +7,11 @@ package v1alpha1
 //
 // Routes are the requests that belong to one tenant. In each entry, $(NAMESPACE) stands for the tenant's name.
 type RoutesApplyConfiguration struct {
-	// hosts are the tenant's own hosts, such as pay.example.com or *.pay.example.com.
+	// hosts are the tenant's own hosts, such as pay.example.com. *.pay.example.com is
+	// every host below that name, at any depth. At most 100, of at most 10 labels each.
 	Hosts []string `json:"hosts,omitempty"`
-	// pathPrefixes are the tenant's paths on any other host, such as /pay. A prefix ends at a slash.
+	// pathPrefixes are the tenant's paths on any host that is no tenant's, such as /pay. A prefix
+	// ends at a slash: /pay has /pay/cards, and not /payroll. At most 100, of at most 8 segments each.
 	PathPrefixes []string `json:"pathPrefixes,omitempty"`
 }
 

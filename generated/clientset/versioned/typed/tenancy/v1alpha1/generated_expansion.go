@@ -8,4 +8,6 @@ type TenantNamespaceExpansion interface{}
 
 type TenantProfileExpansion interface{}
 
+type TenantRouteTableExpansion interface{}
+
 type TenantTeamExpansion interface{}

@@ -1,0 +1,146 @@
+package routes
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+)
+
+// Ask is what one tenant asks for.
+type Ask struct {
+	tenant  string
+	created time.Time
+	// wanted is what its spec and profile say, and recorded is what its status says that it holds.
+	wanted, recorded []string
+	// frozen says that the tenant keeps what it holds, whatever it wants.
+	frozen bool
+}
+
+// AskOf says what a tenant asks for. The namespace is nil where it does not exist.
+func AskOf(tenant *v1alpha1.TenantNamespace, namespace *corev1.Namespace, guardrails plan.Resolution) Ask {
+	// A namespace takes with it the label that picked the profile.
+	deleted := namespace == nil && tenant.Status.NamespaceUID != ""
+	return Ask{
+		tenant: tenant.Name, created: tenant.CreationTimestamp.Time,
+		wanted: entriesOf(tenant.Name, guardrails.Wanted.Routes), recorded: entriesOf(tenant.Name, tenant.Status.Routes),
+		frozen: plan.Leaving(tenant) || guardrails.Hold != nil || deleted,
+	}
+}
+
+// Equal says whether two Asks of one tenant get the same answer.
+func (a Ask) Equal(b Ask) bool { return a.frozen == b.frozen && slices.Equal(a.wanted, b.wanted) }
+
+// Met says whether the tenant holds just what it asks for, so that Assign would change nothing for it.
+func (t *Table) Met(ask Ask) bool {
+	held, confined := t.held[ask.tenant]
+	_, wanted := t.terms(ask)
+	return slices.Equal(held, wanted) && confined == (len(wanted) > 0)
+}
+
+// terms returns what a tenant has and what it is to have. Its status stands in for a table that was lost.
+func (t *Table) terms(ask Ask) (had, wanted []string) {
+	had, listed := t.held[ask.tenant]
+	if !listed {
+		had = ask.recorded
+	}
+	if ask.frozen && len(had) > 0 {
+		return had, had
+	}
+	return had, ask.wanted
+}
+
+// Assign gives the tenants their routes, and says for each that cannot have them why not.
+// It takes the Asks of all tenants: one that is left out loses its routes.
+//
+// A tenant gets all that it asks for, or keeps what it had. The holder of a route
+// wins over whoever else asks for it, and the older tenant wins a route that is free.
+func (t *Table) Assign(asks []Ask) (*Table, map[string]*plan.Problem) {
+	asks = slices.SortedFunc(slices.Values(asks), func(a, b Ask) int {
+		return cmp.Or(cmp.Compare(t.rank(a), t.rank(b)), a.created.Compare(b.created), cmp.Compare(a.tenant, b.tenant))
+	})
+
+	// First each tenant reserves what it has and still wants. The rest is let go, so that two tenants can swap.
+	reserved, room := index{}, space{left: capacity, shared: sets.New[string]()}
+	for _, ask := range asks {
+		had, wanted := t.terms(ask)
+		room.take(had, room.growth(ask.tenant, nil, had))
+		for _, entry := range slices.Concat(had, wanted) {
+			if withinAny(entry, had) && withinAny(entry, wanted) && reserved.free(ask.tenant, entry) {
+				reserved.add(ask.tenant, keys(entry)...)
+			}
+		}
+	}
+
+	next, problems := Read(nil), map[string]*plan.Problem{}
+	for _, ask := range asks {
+		had, wanted := t.terms(ask)
+		growth := room.growth(ask.tenant, had, wanted)
+		if problem := obstacle(ask.tenant, wanted, reserved, growth > max(room.left, 0)); problem != nil {
+			problems[ask.tenant] = problem
+			continue
+		}
+		room.take(wanted, growth)
+		for _, entry := range wanted {
+			reserved.add(ask.tenant, keys(entry)...)
+			next.grant(ask.tenant, entry)
+		}
+	}
+
+	// A tenant that was refused stays confined, to what it had and nobody was given.
+	for _, ask := range asks {
+		if problems[ask.tenant] == nil {
+			continue
+		}
+		next.held[ask.tenant] = nil
+		had, wanted := t.terms(ask)
+		for _, entry := range slices.Concat(had, wanted) {
+			kept := withinAny(entry, had) && !withinAny(entry, next.held[ask.tenant]) && len(next.held[ask.tenant]) < maxEntries
+			if kept && valid(entry) && reserved.free(ask.tenant, entry) {
+				reserved.add(ask.tenant, keys(entry)...)
+				next.grant(ask.tenant, entry)
+			}
+		}
+		slices.Sort(next.held[ask.tenant])
+	}
+	return next, problems
+}
+
+// rank puts the tenants that the table lists first, since a status can be out of date.
+func (t *Table) rank(ask Ask) int {
+	if len(t.held[ask.tenant]) > 0 {
+		return 0
+	}
+	return 1
+}
+
+func (t *Table) grant(tenant, entry string) {
+	t.held[tenant] = append(t.held[tenant], entry)
+	t.index.add(tenant, keys(entry)...)
+}
+
+// obstacle says why a tenant cannot have these entries. Its members read that, so it names no other tenant and none of their routes.
+func obstacle(tenant string, wanted []string, reserved index, full bool) *plan.Problem {
+	const meanwhile = " Until then the tenant may route only inside status.routes"
+	for _, entry := range wanted {
+		if !valid(entry) {
+			return &plan.Problem{Reason: v1alpha1.ReasonInvalidGuardrails, Message: fmt.Sprintf(
+				"With $(NAMESPACE) filled in, route %q is too long or is the router's own: change the tenant's routes.", entry) + meanwhile}
+		}
+		if !reserved.free(tenant, entry) {
+			return &plan.Problem{Reason: v1alpha1.ReasonRouteConflict, Message: fmt.Sprintf(
+				"Route %s overlaps the routes of another tenant, which `kubectl tenancy doctor` names: change the routes of either.", entry) + meanwhile}
+		}
+	}
+	if full {
+		return &plan.Problem{Reason: v1alpha1.ReasonRouteTableFull, Message: "The routes of all tenants have reached their limit of 1.5 MB: " +
+			"replace many entries with one wildcard or shorter prefix, or delete offboarded TenantNamespaces." + meanwhile}
+	}
+	return nil
+}

@@ -1,0 +1,128 @@
+package routes
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+)
+
+// Claim is a set of requests that a trigger has the router answer, or has an Ingress or a Gateway accept.
+// It may be wider than what the trigger matches, and is never narrower.
+type Claim struct {
+	// by names the part of the trigger, and text is the host and path as written there.
+	by, text string
+	// host is an entry, anyHost, or empty where the trigger names none.
+	host string
+	// path is the entry made of the path's leading segments that are plain text.
+	path string
+	// open says that requests below path match too.
+	open bool
+}
+
+func (c Claim) String() string { return fmt.Sprintf("%s %q", c.by, c.text) }
+
+// anyHost stands for a host that cannot be read. Unlike none at all, it can outrank a tenant's triggers on their own host.
+const anyHost = "?"
+
+const (
+	byURL     = "relativeurl"
+	byPrefix  = "prefix"
+	byIngress = "published route"
+)
+
+var (
+	// Fission 1.22 takes a host for a template, and checks nothing about it.
+	plainHost = regexp.MustCompile(`^([*][.])?[-\w][-\w.]*(:[0-9]+)?$`)
+	hostName  = regexp.MustCompile(`^[^:]*[^:.]`)
+
+	// The router sees a variable in {, and may decode a %. An Ingress controller may take the whole path for a regular expression.
+	routerHead  = regexp.MustCompile(`^(/[.]*[^./{%][^/{%]*)*/`)
+	ingressHead = regexp.MustCompile(`^(/[.]*[^./{%*+?(\[\\^$][^/{%*+?(\[\\^$]*)*/`)
+	climbs      = regexp.MustCompile(`(^|/)[.][.](/|$)`)
+	// The router pastes a variable's pattern between parentheses unchecked, so /b/{x:a)|(.*} matches every path.
+	// That takes a | and a parenthesis. A variable that is one list of words, such as {order:(asc|desc)}, is safe.
+	staysInside = regexp.MustCompile(`^([^()]|[{]\w+:[(]([?]:)?[-\w.|]+[)][}])*$`)
+
+	// These annotations have a controller serve or announce further hosts, or take configuration that can do anything.
+	namesHosts = regexp.MustCompile(`(/server-alias|^external-dns.*/hostname)$`)
+	freeForm   = regexp.MustCompile(`snippets?$|/conditions[.]|/server-alias-regex$`)
+	hostInList = regexp.MustCompile(`[^,\s]+`)
+)
+
+// claimsOf lists all that a trigger claims, in any version of Fission.
+func claimsOf(spec fission.TriggerSpec) []Claim {
+	var claims []Claim
+	if spec.RelativeURL != "" || spec.Prefix == "" {
+		claims = append(claims, newClaim(byURL, spec.Host, spec.RelativeURL))
+	}
+	if spec.Prefix != "" {
+		claims = append(claims, newClaim(byPrefix, spec.Host, spec.Prefix))
+	}
+	if !spec.Exposed() {
+		return claims
+	}
+
+	// routeConfig overrides ingressconfig, which overrides the router's host and path only if it gives both.
+	ingress := spec.IngressConfig
+	hosts, path, annotations := []string{spec.Host}, cmp.Or(spec.Prefix, spec.RelativeURL), ingress.Annotations
+	if ingress.Host != "" && ingress.Path != "" {
+		hosts, path = []string{ingress.Host}, ingress.Path
+	} else if ingress.Host != "" && ingress.Host != "*" {
+		hosts = append(hosts, ingress.Host) // A certificate is served for it.
+	}
+	if config := spec.RouteConfig; config != nil {
+		if config.Provider == "gateway" {
+			hosts, path = []string{""}, "/"
+		}
+		if len(config.Hostnames) > 0 {
+			hosts = slices.Clone(config.Hostnames)
+		}
+		path, annotations = cmp.Or(config.Path, path), config.Annotations
+	}
+	for _, key := range slices.Sorted(maps.Keys(annotations)) {
+		if namesHosts.MatchString(key) {
+			hosts = append(hosts, hostInList.FindAllString(annotations[key], -1)...)
+		} else if freeForm.MatchString(key) {
+			claims = append(claims, Claim{by: "annotation", text: key, host: anyHost})
+		}
+	}
+	for _, host := range hosts {
+		claims = append(claims, newClaim(byIngress, host, path))
+	}
+	return claims
+}
+
+func newClaim(by, host, path string) Claim {
+	claim := Claim{by: by, text: host + path, host: hostOf(host)}
+	head, unbounded := routerHead, escapes(path)
+	if by == byIngress {
+		path = strings.ReplaceAll(path, "(/|$)", "/")
+		head, unbounded = ingressHead, strings.Contains(path, "|")
+	}
+	if !unbounded && !climbs.MatchString(path) {
+		claim.path = strings.TrimSuffix(head.FindString(path+"/"), "/")
+	}
+	claim.open = by != byURL || claim.path != strings.TrimSuffix(path, "/")
+	return claim
+}
+
+// hostOf drops what does not make a host another one: case, a port and a final dot.
+func hostOf(written string) string {
+	switch {
+	case written == "" || written == "*":
+		return ""
+	case plainHost.MatchString(written):
+		return hostName.FindString(strings.ToLower(written))
+	}
+	return anyHost
+}
+
+// escapes says whether a path's variables may match requests that do not begin as the path does.
+func escapes(path string) bool {
+	return strings.Contains(path, "|") && strings.Contains(path, "{") && !staysInside.MatchString(path)
+}

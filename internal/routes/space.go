@@ -1,0 +1,44 @@
+package routes
+
+import "k8s.io/apimachinery/pkg/util/sets"
+
+// capacity is the size in bytes that the stored table may reach. By default etcd takes objects of up to 1.5 MiB.
+const capacity = 1_500_000
+
+// space counts the bytes that are left in the stored table, so that a tenant that does not fit fails by itself.
+type space struct {
+	left int
+	// shared has the keys that are counted already, of those that many entries can have in common.
+	shared sets.Set[string]
+}
+
+// growth says how many bytes more the table needs once a tenant has other entries.
+func (s *space) growth(tenant string, had, wanted []string) int {
+	bytes := ownBytes(tenant, wanted) - ownBytes(tenant, had)
+	for _, entry := range wanted {
+		for _, key := range keys(entry)[1:] {
+			if !s.shared.Has(key) {
+				bytes += len(key) + len(`"":1,`)
+			}
+		}
+	}
+	return bytes
+}
+
+func (s *space) take(entries []string, bytes int) {
+	s.left -= bytes
+	for _, entry := range entries {
+		s.shared.Insert(keys(entry)[1:]...)
+	}
+}
+
+func ownBytes(tenant string, entries []string) int {
+	if len(entries) == 0 {
+		return 0
+	}
+	bytes := len(tenant) + len(abridge(tenant, entries)) + len(`"":"",`)
+	for _, entry := range entries {
+		bytes += len(entry) + len(`"":1,`)
+	}
+	return bytes
+}

@@ -1,0 +1,120 @@
+package routes
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/traffic"
+)
+
+// asking reads lines such as "pay: pay.a.test /pay", oldest tenant first.
+func asking(lines ...string) (asks []Ask) {
+	for i, line := range lines {
+		tenant, entries, _ := strings.Cut(line, ":")
+		asks = append(asks, Ask{tenant: tenant, created: time.Unix(int64(i), 0), wanted: entriesOf(tenant, routesOf(strings.Fields(entries)))})
+	}
+	return asks
+}
+
+func holding(lines ...string) *Table {
+	table, _ := Read(nil).Assign(asking(lines...))
+	return table
+}
+
+// trigger reads a line such as "pay/cards {relativeurl: /cards}". The method is GET unless it gives one.
+func trigger(t *testing.T, line string) *fission.Trigger {
+	t.Helper()
+	key, spec, _ := strings.Cut(line, " ")
+	namespace, name, _ := strings.Cut(key, "/")
+	made := &fission.Trigger{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}, Spec: fission.TriggerSpec{Method: "GET"}}
+	if err := yaml.UnmarshalStrict([]byte(spec), &made.Spec); err != nil {
+		t.Fatal(err)
+	}
+	return made
+}
+
+func expect[T any](t *testing.T, what string, want, got T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("%s (-want +got):\n%s", what, diff)
+	}
+}
+
+func TestTheStoredTableReadsBack(t *testing.T) {
+	table := holding("a: $(NAMESPACE).a.test *.a.a.test /teams/a/", "late: /teams")
+	spec := table.Spec()
+	expect(t, "stored", v1alpha1.TenantRouteTableSpec{
+		Tenants: map[string]string{"a": "*.$.$.test /te$ms/$ $.$.test", "late": ""},
+		Index:   map[string]int32{"a.a.test": 1, "*.a.a.test": 1, ".a.test": 2, ".test": 2, "/teams/a": 1, "/teams/": 1, "/": 1},
+	}, spec)
+
+	read := Read(&v1alpha1.TenantRouteTable{Spec: spec})
+	expect(t, "a", &v1alpha1.Routes{Hosts: []string{"*.a.a.test", "a.a.test"}, PathPrefixes: []string{"/teams/a"}}, read.Of("a"))
+	expect(t, "a tenant in conflict", &v1alpha1.Routes{}, read.Of("late"))
+	expect(t, "a stranger", nil, read.Of("b"))
+}
+
+func TestInvadedNamesTheTenantsWhoseRequestsATriggerCanTake(t *testing.T) {
+	table := holding("pay: pay.a.test /api/pay", "shop: shop.a.test /api/shop")
+	for line, want := range map[string]string{
+		`pay/t {host: pay.a.test, prefix: /api}`:        "",
+		`pay/t {relativeurl: /free}`:                    "",
+		`pay/t {prefix: /api}`:                          "shop",
+		`other/t {relativeurl: /api}`:                   "",
+		`other/t {relativeurl: "/api/{x}"}`:             "pay shop",
+		`other/t {host: shop.a.test, relativeurl: /x}`:  "shop",
+		`other/t {host: "{h:.*}", relativeurl: /x}`:     "pay shop",
+		`other/t {host: router, relativeurl: /api/pay}`: "pay",
+	} {
+		expect(t, line, want, strings.Join(table.Invaded(trigger(t, line)), " "))
+	}
+}
+
+// drawnTable gives three tenants routes, or tries to. The namespace d never has any.
+func drawnTable(source traffic.Source) (*Table, map[string]*v1alpha1.Routes) {
+	var asks []Ask
+	for _, tenant := range []string{"a", "b", "c"} {
+		asks = append(asks, Ask{tenant: tenant, wanted: entriesOf(tenant, source.Routes())})
+	}
+	table, _ := Read(nil).Assign(asks)
+	held := map[string]*v1alpha1.Routes{}
+	for tenant := range table.held {
+		held[tenant] = table.Of(tenant)
+	}
+	return table, held
+}
+
+func TestNoAdmittedTriggerTakesAnothersRequest(t *testing.T) {
+	requests, admitted, stopped := traffic.Requests(), 0, 0
+	for seed := range uint64(60) {
+		source := traffic.Seed(seed)
+		table, held := drawnTable(source)
+		for i := range 40 {
+			drawn := source.Trigger(string(rune('a' + i%4)))
+			_, refused := table.Refused(drawn)
+			if refused && stopped > 100 {
+				continue
+			}
+			switch trespass := traffic.Trespass(drawn, held, requests); {
+			case !refused && trespass != nil:
+				spec, _ := json.Marshal(drawn.Spec)
+				t.Fatalf("seed %d: with routes %v, namespace %s may have %s, but %v", seed, table.held, drawn.Namespace, spec, trespass)
+			case !refused:
+				admitted++
+			case trespass != nil:
+				stopped++
+			}
+		}
+	}
+	if admitted < 500 || stopped < 100 {
+		t.Errorf("the draws test too little: %d triggers admitted, %d trespasses stopped", admitted, stopped)
+	}
+}
