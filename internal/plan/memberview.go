@@ -24,11 +24,12 @@ var openReasons = []string{
 	v1alpha1.ReasonProfileNotFound, v1alpha1.ReasonProfileNotSelectable, v1alpha1.ReasonInvalidGuardrails,
 	v1alpha1.ReasonQuotaNeedsDefaults, v1alpha1.ReasonPodsDoNotFit, v1alpha1.ReasonPodSecurityTooStrict,
 	v1alpha1.ReasonTeamNotFound, v1alpha1.ReasonOverBudget, v1alpha1.ReasonPullSecretNotShared,
+	v1alpha1.ReasonQuotaTooSmall, v1alpha1.ReasonTriggerOutsideRoutes,
 }
 
 // closedMessages stand in for messages that members may not see.
 var closedMessages = map[string]string{
-	"RouteConflict":                  "Some of the tenant's routes overlap those of another tenant, which keeps them. An administrator can change either.",
+	v1alpha1.ReasonRouteConflict:     "Some of the tenant's routes overlap those of another tenant, which keeps them. An administrator can change either.",
 	v1alpha1.ReasonRestartRequired:   "Fission serves the tenant once an administrator adds it to Fission's list of namespaces.",
 	v1alpha1.ReasonRolloutInProgress: "Fission serves the tenant once it has restarted.",
 }
@@ -52,7 +53,7 @@ func ShownToMembers(record *v1alpha1.TenantNamespace) string {
 		// Without this, every edit of the tenant would cost a write of its namespace.
 		condition.ObservedGeneration = 0
 		switch {
-		case condition.Type == "WorkloadsRefused":
+		case condition.Type == v1alpha1.ConditionWorkloadsRefused:
 		case condition.Status == metav1.ConditionTrue && condition.Reason == status.Reason:
 			condition.Message = ""
 		default:

@@ -15,7 +15,7 @@ func TestMembersSeeTheCauseUnlessItCanNameAnotherTenant(t *testing.T) {
 	for reason, open := range map[string]bool{
 		v1alpha1.ReasonOverBudget: true, v1alpha1.ReasonQuotaNeedsDefaults: true,
 		v1alpha1.ReasonRestartRequired: false, v1alpha1.ReasonStillServed: false, v1alpha1.ReasonReportedFailure: false,
-		"RouteConflict": false, "ReasonOfALaterVersion": false,
+		v1alpha1.ReasonRouteConflict: false, "ReasonOfALaterVersion": false,
 	} {
 		shown := ShownToMembers(&v1alpha1.TenantNamespace{Status: v1alpha1.TenantNamespaceStatus{
 			Phase: v1alpha1.PhaseFailed, Reason: reason, Message: message,

@@ -20,13 +20,18 @@ func TeamMissing(name string) *Problem {
 		"TenantTeam %q does not exist: create it, or change spec.team. Until then the tenant keeps the members and the quota that it has", name)
 }
 
+// Counted says whether a tenant counts toward its team and its profile, as all do that are not offboarded.
+func Counted(record *v1alpha1.TenantNamespace) bool {
+	status := record.Status
+	return status.Phase != v1alpha1.PhaseRemoved || status.Reason == v1alpha1.ReasonSuspended || status.ObservedGeneration != record.Generation
+}
+
 // InTeam names the teams that a tenant counts toward. There are two while it moves from one to another.
 func InTeam(record *v1alpha1.TenantNamespace) []string {
-	status := record.Status
-	if status.Phase == v1alpha1.PhaseRemoved && status.Reason != v1alpha1.ReasonSuspended && status.ObservedGeneration == record.Generation {
+	if !Counted(record) {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Compact([]string{record.Spec.Team, status.Team}), func(team string) bool { return team == "" })
+	return slices.DeleteFunc(slices.Compact([]string{record.Spec.Team, record.Status.Team}), func(team string) bool { return team == "" })
 }
 
 // Holding is what a tenant takes of a team's budget: what it was allotted, or the quota that is

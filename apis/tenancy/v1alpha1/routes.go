@@ -1,9 +1,6 @@
 package v1alpha1
 
-import (
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-)
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 // Routes are the requests that belong to one tenant. In each entry, $(NAMESPACE) stands for the tenant's name.
 type Routes struct {
@@ -92,11 +89,4 @@ type TenantRouteTableList struct {
 	metav1.ListMeta `json:"metadata,omitempty"`
 
 	Items []TenantRouteTable `json:"items"`
-}
-
-func init() {
-	schemeBuilder.Register(func(scheme *runtime.Scheme) error {
-		scheme.AddKnownTypes(SchemeGroupVersion, &TenantRouteTable{}, &TenantRouteTableList{})
-		return nil
-	})
 }
