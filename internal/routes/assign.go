@@ -27,12 +27,19 @@ type Ask struct {
 func AskOf(tenant *v1alpha1.TenantNamespace, namespace *corev1.Namespace, guardrails plan.Resolution) Ask {
 	// A namespace takes with it the label that picked the profile.
 	deleted := namespace == nil && tenant.Status.NamespaceUID != ""
+	wanted := guardrails.Wanted.Routes
+	if plan.Leaving(tenant) {
+		wanted = tenant.Spec.Routes // No profile is in force for it.
+	}
 	return Ask{
 		tenant: tenant.Name, created: tenant.CreationTimestamp.Time,
-		wanted: entriesOf(tenant.Name, guardrails.Wanted.Routes), recorded: entriesOf(tenant.Name, tenant.Status.Routes),
+		wanted: entriesOf(tenant.Name, wanted), recorded: entriesOf(tenant.Name, tenant.Status.Routes),
 		frozen: plan.Leaving(tenant) || guardrails.Hold != nil || deleted,
 	}
 }
+
+// Tenant names who asks.
+func (a Ask) Tenant() string { return a.tenant }
 
 // Equal says whether two Asks of one tenant get the same answer.
 func (a Ask) Equal(b Ask) bool { return a.frozen == b.frozen && slices.Equal(a.wanted, b.wanted) }
@@ -42,6 +49,16 @@ func (t *Table) Met(ask Ask) bool {
 	held, confined := t.held[ask.tenant]
 	_, wanted := t.terms(ask)
 	return slices.Equal(held, wanted) && confined == (len(wanted) > 0)
+}
+
+// Rival names a tenant that holds routes which overlap those that another asks for.
+func (t *Table) Rival(ask Ask) (tenant, route string, found bool) {
+	for _, entry := range ask.wanted {
+		if tenant, found := t.index.other(ask.tenant, overlapping(entry, true)); found {
+			return tenant, entry, true
+		}
+	}
+	return "", "", false
 }
 
 // terms returns what a tenant has and what it is to have. Its status stands in for a table that was lost.

@@ -9,6 +9,9 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 )
 
+// PolicyName is the name of the admission policy that enforces the table, and of its binding.
+const PolicyName = "fission-tenancy-routes"
+
 // Table says which tenant holds which routes. No two tenants' routes overlap. It does not change once it is made.
 type Table struct {
 	// held has the entries of each tenant that has routes. One with none may route nothing.
