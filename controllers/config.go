@@ -30,6 +30,11 @@ type Config struct {
 	// AcceptArchivePruning onboards tenants whose archives Fission's pruner would delete.
 	AcceptArchivePruning bool
 
+	// ProtectedNamespaces are never onboarded. In each name, * stands for any text.
+	ProtectedNamespaces []string
+	// Previews lets TenantClaims make preview namespaces, and the controller delete those when they expire.
+	Previews bool
+
 	// StaticNamespaces are enrolled without a label. Nil offboards nobody; an
 	// empty list offboards every tenant that an earlier list enrolled.
 	StaticNamespaces []string
@@ -47,6 +52,7 @@ type Config struct {
 	RetryInterval time.Duration
 	// ResyncInterval is how often every tenant is checked against the caches. The default is 60 seconds.
 	ResyncInterval time.Duration
-	// Workers is how many tenants are worked on at once. The default is 8.
+	// Workers is how many new or edited tenants are worked on at once. Repairs, bulk work and
+	// retries each have as many workers of their own. The default is 8.
 	Workers int
 }

@@ -6,14 +6,16 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
-	"go.uber.org/zap"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/rest"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/logging"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/version"
 )
 
@@ -36,7 +38,7 @@ func DefaultConfig() Config {
 
 func (c Config) withDefaults() Config {
 	defaults := DefaultConfig()
-	c.Logger = cmp.Or(c.Logger, zap.NewNop())
+	c.Logger = logging.Escape(c.Logger)
 	c.Namespace = cmp.Or(c.Namespace, defaults.Namespace)
 	c.FissionNamespace = cmp.Or(c.FissionNamespace, defaults.FissionNamespace)
 	c.EnrollmentRemovalStrategy = cmp.Or(c.EnrollmentRemovalStrategy, defaults.EnrollmentRemovalStrategy)
@@ -80,9 +82,17 @@ func (c Config) Validate() error {
 	for _, name := range c.StaticNamespaces {
 		problems = append(problems, checkNamespace("static namespace", name))
 	}
+	for _, pattern := range c.ProtectedNamespaces {
+		if len(validation.IsDNS1123Label(strings.ReplaceAll(pattern, "*", "x"))) > 0 {
+			problems = append(problems, fmt.Errorf("invalid protected namespace %q: use a namespace's name, in which * may stand for any text", pattern))
+		}
+	}
+	var components []string
+	for _, component := range plan.Components {
+		components = append(components, component.Name)
+	}
 	for _, name := range c.ExternalComponents {
-		problems = append(problems, checkOneOf("external component", name,
-			v1alpha1.ComponentExecutor, v1alpha1.ComponentRouter, v1alpha1.ComponentBuilderMgr))
+		problems = append(problems, checkOneOf("external component", name, components...))
 	}
 	if c.Workers < 1 || c.Workers > maxWorkers {
 		problems = append(problems, fmt.Errorf("invalid number of workers %d: use 1 to %d", c.Workers, maxWorkers))

@@ -11,10 +11,11 @@ import (
 	coordinationv1client "k8s.io/client-go/kubernetes/typed/coordination/v1"
 	"k8s.io/client-go/rest"
 
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/app"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/server/election"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/server/health"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/server/metrics"
+	"github.com/fission-tenancy/fission-tenancy/internal/logging"
 	"github.com/fission-tenancy/fission-tenancy/internal/version"
 )
 
@@ -34,12 +35,12 @@ func Run(ctx context.Context, config Config) error {
 	}
 	config = config.withDefaults()
 
-	clients, err := app.NewClients(config.RESTConfig)
+	clients, err := cluster.NewClients(config.RESTConfig)
 	if err != nil {
 		return fmt.Errorf("set up the API clients: %w", err)
 	}
 	r := &replica{config: config, metrics: metrics.New()}
-	r.app = app.New(clients, config.appOptions(r.metrics))
+	r.core = newCore(config, clients, r.metrics)
 
 	if config.LeaderElect {
 		leases, hangUp, err := leaseClient(config.RESTConfig)
@@ -49,14 +50,14 @@ func Run(ctx context.Context, config Config) error {
 		defer hangUp()
 		r.elector = election.New(leases, config.Namespace, config.Logger)
 	}
-	return r.run(ctx)
+	return r.run(logging.NewContext(ctx, config.Logger))
 }
 
 // replica is one running copy of the controller.
 type replica struct {
 	config  Config
 	metrics *metrics.Metrics
-	app     *app.App
+	core    *core
 	// elector is nil without leader election.
 	elector *election.Elector
 }
@@ -74,7 +75,7 @@ func (r *replica) run(ctx context.Context) error {
 	// The caches and the probes outlive the workers, which may take a moment to stop.
 	support, stopSupport := context.WithCancel(context.WithoutCancel(ctx))
 	var running sync.WaitGroup
-	running.Go(func() { r.app.Watch(support) })
+	running.Go(func() { r.core.watch(support) })
 	running.Go(func() { health.Monitor(ctx, r.ready, r.metrics.SetReady, log) })
 	var serveErr error
 	if listener != nil {
@@ -98,12 +99,12 @@ func (r *replica) run(ctx context.Context) error {
 func (r *replica) lead(ctx context.Context) {
 	r.metrics.SetLeader(true)
 	defer r.metrics.SetLeader(false)
-	r.app.Lead(ctx)
+	r.core.lead(ctx)
 }
 
 // ready gives one cause at a time: an unreachable server fails the Lease too.
 func (r *replica) ready() error {
-	if err := r.app.Ready(); err != nil || r.elector == nil {
+	if err := r.core.ready(); err != nil || r.elector == nil {
 		return err
 	}
 	return r.elector.Err()
@@ -125,29 +126,10 @@ func listen(ctx context.Context, address string) (net.Listener, string, error) {
 func leaseClient(config *rest.Config) (leases coordinationv1client.LeasesGetter, hangUp func(), err error) {
 	config = rest.CopyConfig(config)
 	config.QPS, config.RateLimiter = -1, nil
-	httpClient, hangUp, err := app.Connect(config)
+	httpClient, hangUp, err := cluster.Connect(config)
 	if err != nil {
 		return nil, nil, err
 	}
 	leases, err = coordinationv1client.NewForConfigAndClient(config, httpClient)
 	return leases, hangUp, err
-}
-
-func (c Config) appOptions(m *metrics.Metrics) app.Options {
-	return app.Options{
-		Logger:                    c.Logger,
-		Metrics:                   m,
-		Namespace:                 c.Namespace,
-		FissionNamespace:          c.FissionNamespace,
-		RequireFission:            c.RequireFission,
-		AcceptArchivePruning:      c.AcceptArchivePruning,
-		StaticNamespaces:          c.StaticNamespaces,
-		EnrollmentRemovalStrategy: c.EnrollmentRemovalStrategy,
-		RemovedRetention:          c.RemovedRetention,
-		ExternalComponents:        c.ExternalComponents,
-		ExternalRemovalTimeout:    c.ExternalRemovalTimeout,
-		RetryInterval:             c.RetryInterval,
-		ResyncInterval:            c.ResyncInterval,
-		Workers:                   c.Workers,
-	}
 }

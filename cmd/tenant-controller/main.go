@@ -20,6 +20,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers"
+	"github.com/fission-tenancy/fission-tenancy/internal/logging"
 	"github.com/fission-tenancy/fission-tenancy/internal/version"
 )
 
@@ -48,7 +49,7 @@ func run() int {
 		// The heap is nearly all caches, which need no room to double.
 		debug.SetGCPercent(50)
 	}
-	log := newLogger(opts.logLevel, opts.logFormat)
+	log := logging.Escape(newLogger(opts.logLevel, opts.logFormat))
 	klog.SetLoggerWithOptions(zapr.NewLogger(log.Named("client-go")), klog.ContextualLogger(true))
 	if err := serve(opts, log); err != nil {
 		log.Error("Exiting", zap.String("cause", err.Error()))

@@ -52,6 +52,9 @@ func (o *options) flags() *pflag.FlagSet {
 	f.BoolVar(&c.RequireFission, "require-fission", false, "Keep tenants Pending while no Fission is installed.")
 	f.BoolVar(&c.AcceptArchivePruning, "accept-archive-pruning", false, "Onboard tenants even though Fission's pruner would delete their archives.")
 
+	f.StringSliceVar(&c.ProtectedNamespaces, "protected-namespaces", nil, "Comma-separated `names` that are never onboarded. A * stands for any text.")
+	f.BoolVar(&c.Previews, "previews", false, "Serve TenantClaims, and delete the namespaces of those that expire.")
+
 	f.StringArrayVar(&o.static, staticFlag, nil, "Comma-separated `names` to enroll without a label. Unset: $"+staticVariable+". An empty list offboards those enrolled by an earlier one.")
 	f.StringVar((*string)(&c.EnrollmentRemovalStrategy), "enrollment-removal-strategy", string(c.EnrollmentRemovalStrategy), "Removal strategy of enrolled records: DispatchRemove or TrackOnly.")
 	f.DurationVar(&c.RemovedRetention, "removed-retention", c.RemovedRetention, "How long an enrolled record stays once Removed.")
@@ -61,7 +64,7 @@ func (o *options) flags() *pflag.FlagSet {
 
 	f.DurationVar(&c.RetryInterval, "retry-interval", c.RetryInterval, "Longest wait between two tries of a failing tenant.")
 	f.DurationVar(&c.ResyncInterval, "resync-interval", c.ResyncInterval, "How often every tenant is checked against the caches.")
-	f.IntVar(&c.Workers, "workers", c.Workers, "How many tenants are worked on at once.")
+	f.IntVar(&c.Workers, "workers", c.Workers, "How many new or edited tenants are worked on at once. Repairs, bulk work and retries each get as many.")
 	f.Float32Var(&o.qps, "kube-api-qps", 0, "Cap on requests a second. 0 leaves the pace to the API server.")
 	f.IntVar(&o.burst, "kube-api-burst", 0, "Requests that may exceed that cap in a burst. 0 allows one second's worth.")
 
@@ -88,10 +91,12 @@ func parseOptions(args []string, lookupEnv func(string) (string, bool)) (*option
 	if flags.NArg() > 0 {
 		return nil, fmt.Errorf("unexpected argument %q: write a flag as --name=value, and quote a value that has spaces", flags.Arg(0))
 	}
-	for i, name := range o.config.ExternalComponents {
-		o.config.ExternalComponents[i] = strings.TrimSpace(name)
+	for _, names := range []*[]string{&o.config.ExternalComponents, &o.config.ProtectedNamespaces} {
+		for i, name := range *names {
+			(*names)[i] = strings.TrimSpace(name)
+		}
+		*names = slices.DeleteFunc(*names, func(name string) bool { return name == "" })
 	}
-	o.config.ExternalComponents = slices.DeleteFunc(o.config.ExternalComponents, func(name string) bool { return name == "" })
 	return o, errors.Join(o.readStaticList(lookupEnv), o.check(), refuseZeros(flags), nameFlags(o.config.Validate()))
 }
 
@@ -100,6 +105,7 @@ var settingFlags = map[string]string{
 	"namespace":                   "namespace",
 	"Fission namespace":           "fission-namespace",
 	"enrollment removal strategy": "enrollment-removal-strategy",
+	"protected namespace":         "protected-namespaces",
 	"removed retention":           "removed-retention",
 	"external component":          "external-components",
 	"external removal timeout":    "external-removal-timeout",

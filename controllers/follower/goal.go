@@ -12,7 +12,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/dispatch"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/reporter"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/outcome"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 )
 
@@ -138,7 +138,7 @@ func (f facts) report(component string, goal dispatch.Goal, err error) v1alpha1.
 		err = errStatic
 	}
 	if err != nil {
-		report.State, report.Message = v1alpha1.ReportFailed, outcome.Bound(err.Error(), maxMessage)
+		report.State, report.Message = v1alpha1.ReportFailed, status.Bound(err.Error(), maxMessage)
 	}
 	return report
 }

@@ -1,6 +1,7 @@
 package marks
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"path"
@@ -90,4 +91,10 @@ func Enrolled(record metav1.Object) bool {
 // IsSpecApply says whether an entry was left by a server-side apply outside status.
 func IsSpecApply(entry metav1.ManagedFieldsEntry) bool {
 	return entry.Operation == metav1.ManagedFieldsOperationApply && entry.Subresource == ""
+}
+
+// ChoseStrategy says whether an entry was left by somebody who edited the removal strategy
+// of an enrolled TenantNamespace. Their choice outranks the controller's flag.
+func ChoseStrategy(entry metav1.ManagedFieldsEntry) bool {
+	return entry.Manager != FieldManager && entry.FieldsV1 != nil && bytes.Contains(entry.FieldsV1.GetRawBytes(), []byte(`"f:removalStrategy"`))
 }

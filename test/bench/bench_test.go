@@ -66,6 +66,9 @@ func TestBench(t *testing.T) {
 
 // TestBenchMeasuresEveryRow keeps the benchmark working. It judges no figure.
 func TestBenchMeasuresEveryRow(t *testing.T) {
+	if testing.Short() {
+		t.Skip("run make bench")
+	}
 	small := &report{results: []*result{{contender: floor, tenants: 3}, {contender: ours, tenants: 3}}}
 	t.Run("trials", func(t *testing.T) {
 		for _, r := range small.results {

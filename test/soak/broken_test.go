@@ -30,6 +30,9 @@ func pretend(w http.ResponseWriter, r *http.Request, server http.Handler, _ <-ch
 
 // TestTheChecksCatchABrokenController breaks one kind of write for each tenant, between two lists of operations.
 func TestTheChecksCatchABrokenController(t *testing.T) {
+	if testing.Short() {
+		t.Skip("run make soak")
+	}
 	cases := []struct {
 		name          string
 		before, after []string

@@ -67,6 +67,15 @@ type TenantNamespaceStatus struct {
 	// +optional
 	ProfileDefinitionUID types.UID `json:"profileDefinitionUID,omitempty"`
 
+	// additions identifies, by digests, the labels, annotations and pull secrets that
+	// guardrails put on the namespace and its ServiceAccounts. They are taken off with
+	// their fields even if somebody removed the annotation tenancy.fission.io/guardrails.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=1024
+	// +kubebuilder:validation:items:MaxLength=16
+	Additions []string `json:"additions,omitempty"`
+
 	// team is the TenantTeam in force.
 	// +optional
 	// +kubebuilder:validation:MaxLength=63

@@ -10,8 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cache"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 )
 
 // Op is one operation of a JSON patch.
@@ -51,12 +50,12 @@ func WithoutFinalizer(object metav1.Object, finalizer string) []Op {
 }
 
 // Patcher is the part of a typed client that patches.
-type Patcher[T cache.Object] interface {
+type Patcher[T watch.Object] interface {
 	Patch(ctx context.Context, name string, kind types.PatchType, data []byte, options metav1.PatchOptions, subresources ...string) (T, error)
 }
 
 // Patch applies ops to an object as it was read. If it has changed since, the error is a conflict.
-func Patch[T cache.Object](ctx context.Context, client Patcher[T], object T, ops []Op, subresources ...string) (patched T, err error) {
+func Patch[T watch.Object](ctx context.Context, client Patcher[T], object T, ops []Op, subresources ...string) (patched T, err error) {
 	data, err := json.Marshal(append(ops, Set("/metadata/resourceVersion", object.GetResourceVersion())))
 	if err != nil {
 		return patched, err
@@ -64,22 +63,39 @@ func Patch[T cache.Object](ctx context.Context, client Patcher[T], object T, ops
 	return client.Patch(ctx, object.GetName(), types.JSONPatchType, data, PatchOptions, subresources...)
 }
 
+// PatchCached patches a cached object on which the whole sync rests, and updates the cache.
+// If the object has changed since it was read, the error is ErrStale.
+func PatchCached[T watch.Object](ctx context.Context, cache *watch.Cache[T], client Editor[T], object T, ops []Op, subresources ...string) (T, error) {
+	stored, err := Patch(ctx, client, object, ops, subresources...)
+	if err == nil {
+		cache.Observe(stored)
+		return stored, nil
+	}
+	if Outdated(err) || apierrors.IsNotFound(err) {
+		live, found, readErr := cache.Refresh(ctx, client, object.GetNamespace(), object.GetName())
+		if readErr == nil && (!found || live.GetResourceVersion() != object.GetResourceVersion()) {
+			return object, ErrStale
+		}
+	}
+	return object, err
+}
+
 // Editor is the part of a typed client that Edit needs.
-type Editor[T cache.Object] interface {
-	cache.Getter[T]
+type Editor[T watch.Object] interface {
+	watch.Getter[T]
 	Patcher[T]
 }
 
 // Edit patches an object with what opsFor gives, which is nothing once the edit
 // is made. It returns the object as it now is, and whether it still exists.
-func Edit[T cache.Object](ctx context.Context, p *pass.Pass, kind string, client Editor[T], object T, opsFor func(T) []Op) (T, bool, error) {
+func Edit[T watch.Object](ctx context.Context, p *Pass, kind string, client Editor[T], object T, opsFor func(T) []Op) (T, bool, error) {
 	for attempt := 1; ; attempt++ {
 		ops := opsFor(object)
 		if len(ops) == 0 {
 			return object, true, nil
 		}
 		var patched T
-		err := p.Write(pass.Change{Verb: "patch", Kind: kind, Name: object.GetName()}, func() (err error) {
+		err := p.Write(Change{Verb: "patch", Kind: kind, Name: object.GetName()}, func() (err error) {
 			patched, err = Patch(ctx, client, object, ops)
 			return err
 		})

@@ -4,30 +4,27 @@ import (
 	"context"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/outcome"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 )
 
-// Ensure makes want exist in the tenant's namespace. Components that need the
-// same object share one attempt, so they must want the same.
-func (k *Kind[T]) Ensure(ctx context.Context, p *pass.Pass, want T) error {
-	return p.Once(k.Name+"/"+want.GetName(), func() error {
-		return k.withCurrent(ctx, p, want.GetName(), func(have T, found, live bool) error {
-			if !found {
-				return k.create(ctx, p, want)
-			}
-			settled, err := k.converge(ctx, p, have, want)
-			if settled && !live {
-				k.trust(p, have)
-			}
-			return err
-		})
+// Ensure makes want exist in the tenant's namespace, with our marks on it.
+func (k *Kind[T]) Ensure(ctx context.Context, p *Pass, want T) error {
+	marks.Claim(want, p.Name)
+	return k.withCurrent(ctx, p, want.GetName(), func(have T, found, live bool) error {
+		if !found {
+			return k.create(ctx, p, want)
+		}
+		settled, err := k.converge(ctx, p, have, want)
+		if settled && !live {
+			k.trust(p, have)
+		}
+		return err
 	})
 }
 
 // converge brings an existing object to want. It is settled if that took no write.
-func (k *Kind[T]) converge(ctx context.Context, p *pass.Pass, have, want T) (settled bool, err error) {
+func (k *Kind[T]) converge(ctx context.Context, p *Pass, have, want T) (settled bool, err error) {
 	switch {
 	case have.GetDeletionTimestamp() != nil:
 		return false, k.held(p, have)
@@ -39,36 +36,32 @@ func (k *Kind[T]) converge(ctx context.Context, p *pass.Pass, have, want T) (set
 			return false, err
 		}
 		return false, k.create(ctx, p, want)
-	case k.merge(p, have, want):
-		return false, k.write(p, "update", want, func() (T, error) { return k.Client(p.Name).Update(ctx, have, UpdateOptions) })
-	default:
+	}
+	next := have.DeepCopyObject().(T)
+	if claimed, merged := marks.Claim(next, p.Name), k.Merge != nil && k.Merge(next, want); !claimed && !merged {
 		return true, nil
 	}
+	return false, k.write(p, "update", want, func() (T, error) { return k.Client(p.Name).Update(ctx, next, UpdateOptions) })
 }
 
-func (k *Kind[T]) merge(p *pass.Pass, have, want T) bool {
-	claimed := marks.Claim(have, p.Name)
-	return (k.Merge != nil && k.Merge(have, want)) || claimed
-}
-
-func (k *Kind[T]) standIn(p *pass.Pass, have, want T) error {
+func (k *Kind[T]) standIn(p *Pass, have, want T) error {
 	if k.Lacks == nil {
 		return nil
 	}
 	if lack := k.Lacks(have, want); lack != "" {
-		return outcome.Fail(v1alpha1.ReasonConflict, "%s %s/%s is somebody else's, and %s. It is left as it is: delete it, or make it serve.",
+		return status.Fail(v1alpha1.ReasonConflict, "%s %s/%s is somebody else's, and %s. It is left as it is: delete it, or make it serve.",
 			k.Name, p.Name, have.GetName(), lack)
 	}
 	return nil
 }
 
-func (k *Kind[T]) create(ctx context.Context, p *pass.Pass, want T) error {
+func (k *Kind[T]) create(ctx context.Context, p *Pass, want T) error {
 	return k.write(p, "create", want, func() (T, error) { return k.Client(p.Name).Create(ctx, want, CreateOptions) })
 }
 
-func (k *Kind[T]) write(p *pass.Pass, verb string, want T, send func() (T, error)) error {
+func (k *Kind[T]) write(p *Pass, verb string, want T, send func() (T, error)) error {
 	var stored T
-	if err := p.Write(pass.Change{Verb: verb, Kind: k.Name, Name: want.GetName()}, func() (err error) {
+	if err := p.Write(Change{Verb: verb, Kind: k.Name, Name: want.GetName()}, func() (err error) {
 		stored, err = send()
 		return err
 	}); err != nil {
@@ -76,8 +69,8 @@ func (k *Kind[T]) write(p *pass.Pass, verb string, want T, send func() (T, error
 	}
 	k.Cache.Watch(want.GetName()).Observe(stored)
 	// A mutating webhook has the last word on what is stored.
-	if (k.Recreate != nil && k.Recreate(stored, want)) || (k.Merge != nil && k.Merge(stored, want)) {
-		return outcome.Fail(v1alpha1.ReasonConflict, "%s %s/%s is changed by an admission webhook or policy each time that it is written. Exempt it from that.",
+	if (k.Recreate != nil && k.Recreate(stored, want)) || (k.Merge != nil && k.Merge(stored.DeepCopyObject().(T), want)) {
+		return status.Fail(v1alpha1.ReasonConflict, "%s %s/%s is changed by an admission webhook or policy each time that it is written. Exempt it from that.",
 			k.Name, p.Name, want.GetName())
 	}
 	return nil

@@ -1,5 +1,3 @@
-// Package apply makes and removes a tenant's objects: it reads the cache,
-// compares, and writes only on a difference and only to what is ours.
 package apply
 
 import (
@@ -10,8 +8,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cache"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 )
 
@@ -29,19 +26,19 @@ var (
 )
 
 // Client is the part of a typed client that a Kind needs.
-type Client[T cache.Object] interface {
-	cache.Getter[T]
+type Client[T watch.Object] interface {
+	watch.Getter[T]
 	Create(context.Context, T, metav1.CreateOptions) (T, error)
 	Update(context.Context, T, metav1.UpdateOptions) (T, error)
 	Delete(context.Context, string, metav1.DeleteOptions) error
 }
 
-// Kind is one built-in kind of namespaced object.
-type Kind[T cache.Object] struct {
+// Kind is one kind of namespaced object that the controller makes. Kinds lists them.
+type Kind[T watch.Object] struct {
 	// Name is the kind's name, such as RoleBinding.
 	Name   string
 	Client func(namespace string) Client[T]
-	Cache  *cache.ByName[T]
+	Cache  *watch.ByName[T]
 	// Merge sets the fields that we own on have, and says whether that changed
 	// their meaning. Nil owns only the marks.
 	Merge func(have, want T) bool
@@ -50,11 +47,14 @@ type Kind[T cache.Object] struct {
 	Lacks func(have, want T) string
 	// Recreate says whether have differs from want in a field that cannot be updated.
 	Recreate func(have, want T) bool
+
+	// differs says whether two versions of an object differ in what matters. Nil means that any two do.
+	differs func(before, after T) bool
 }
 
 // withCurrent calls act with the cached object, and again with the live one each
 // time that act loses a race.
-func (k *Kind[T]) withCurrent(ctx context.Context, p *pass.Pass, name string, act func(have T, found, live bool) error) error {
+func (k *Kind[T]) withCurrent(ctx context.Context, p *Pass, name string, act func(have T, found, live bool) error) error {
 	have, found, err := k.Cache.Get(ctx, p.Name, name)
 	if err != nil {
 		return err
@@ -81,7 +81,7 @@ func (k *Kind[T]) Refresh(ctx context.Context, namespace, name string) (T, bool,
 }
 
 // Read finds an object in the tenant's namespace, and has the pass confirm it before turning Active.
-func (k *Kind[T]) Read(ctx context.Context, p *pass.Pass, name string) (T, bool, error) {
+func (k *Kind[T]) Read(ctx context.Context, p *Pass, name string) (T, bool, error) {
 	have, found, err := k.Cache.Get(ctx, p.Name, name)
 	if found {
 		k.trust(p, have)
@@ -89,12 +89,12 @@ func (k *Kind[T]) Read(ctx context.Context, p *pass.Pass, name string) (T, bool,
 	return have, found, err
 }
 
-func (k *Kind[T]) trust(p *pass.Pass, have T) {
+func (k *Kind[T]) trust(p *Pass, have T) {
 	name, version := have.GetName(), have.GetResourceVersion()
 	p.Trust(func(ctx context.Context) error {
 		live, found, err := k.Refresh(ctx, p.Name, name)
-		if err == nil && (!found || live.GetResourceVersion() != version) {
-			return pass.ErrStale
+		if err == nil && (!found || (live.GetResourceVersion() != version && (k.differs == nil || k.differs(have, live)))) {
+			return ErrStale
 		}
 		return err
 	})

@@ -7,22 +7,21 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/outcome"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 )
 
 // Prune deletes an object of ours that the tenant no longer needs.
-func (k *Kind[T]) Prune(ctx context.Context, p *pass.Pass, name string) error {
+func (k *Kind[T]) Prune(ctx context.Context, p *Pass, name string) error {
 	return k.remove(ctx, p, name, marks.Ours)
 }
 
 // Remove deletes an object of a tenant that is leaving, also where Fission's own tenant controller made it.
-func (k *Kind[T]) Remove(ctx context.Context, p *pass.Pass, name string) error {
+func (k *Kind[T]) Remove(ctx context.Context, p *Pass, name string) error {
 	return k.remove(ctx, p, name, marks.Ours, marks.FissionController)
 }
 
-func (k *Kind[T]) remove(ctx context.Context, p *pass.Pass, name string, owners ...marks.Owner) error {
+func (k *Kind[T]) remove(ctx context.Context, p *Pass, name string, owners ...marks.Owner) error {
 	return k.withCurrent(ctx, p, name, func(have T, found, live bool) error {
 		switch {
 		case !found && !live && p.Doubtful:
@@ -37,8 +36,8 @@ func (k *Kind[T]) remove(ctx context.Context, p *pass.Pass, name string, owners 
 	})
 }
 
-func (k *Kind[T]) delete(ctx context.Context, p *pass.Pass, have T) error {
-	if err := p.Write(pass.Change{Verb: "delete", Kind: k.Name, Name: have.GetName()}, func() error {
+func (k *Kind[T]) delete(ctx context.Context, p *Pass, have T) error {
+	if err := p.Write(Change{Verb: "delete", Kind: k.Name, Name: have.GetName()}, func() error {
 		return k.Client(p.Name).Delete(ctx, have.GetName(), Unchanged(have))
 	}); err != nil {
 		return err
@@ -50,12 +49,12 @@ func (k *Kind[T]) delete(ctx context.Context, p *pass.Pass, have T) error {
 	return nil
 }
 
-func (k *Kind[T]) held(p *pass.Pass, have T) error {
+func (k *Kind[T]) held(p *Pass, have T) error {
 	return Held(k.Name+" "+p.Name+"/"+have.GetName(), have)
 }
 
 // Held is the wait for an object that is being deleted.
 func Held(what string, object metav1.Object) error {
-	return outcome.Wait(v1alpha1.ReasonWaitingForDeletion, "%s is being deleted, and is held by the finalizers [%s]. Check the controllers that own those.",
-		what, outcome.Names(object.GetFinalizers()))
+	return status.Wait(v1alpha1.ReasonWaitingForDeletion, "%s is being deleted, and is held by the finalizers [%s]. Check the controllers that own those.",
+		what, status.Names(object.GetFinalizers()))
 }

@@ -15,52 +15,47 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/events"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pulse"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/queue"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
-
-const requestTimeout = 20 * time.Second
 
 var pathSource = "/metadata/labels/" + strings.ReplaceAll(v1alpha1.LabelSource, "/", "~1")
 
-func (e *Enrollment) sync(ctx context.Context, work *queue.Queue, name string) error {
-	ctx, _ = pulse.New(ctx)
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout+e.options.Pace)
-	defer cancel()
-	namespace, _ := e.options.Namespaces.Named(name)
+func (e *Enrollment) sync(ctx context.Context, name string) error {
+	namespace, _ := e.Namespaces.Named(name)
 	source := e.source(name, namespace)
 	if namespace != nil {
 		if _, err := marks.Managed(namespace); err != nil {
 			e.warn(ctx, name, namespace, v1alpha1.ReasonInvalidLabel, err)
 		}
 	}
-	if refusal := marks.Refusal(name, e.options.FissionNamespace, e.options.OwnNamespace); refusal != nil && source != "" {
+	if refusal := e.Refusal(name); refusal != nil && source != "" {
 		e.warn(ctx, name, namespace, v1alpha1.ReasonNamespaceRefused, refusal)
 		return nil
 	}
 
 	var err error
-	switch record, found := e.options.Records.Named(name); {
+	switch tenant, found := e.Tenants.Named(name); {
 	case !found:
 		err = e.create(ctx, name, namespace, source)
-	case record.DeletionTimestamp != nil:
-	case source != "" && marks.Enrolled(record):
-		err = e.onboard(ctx, record, source)
-	case !e.Drops(record, namespace):
-	case record.Spec.State != v1alpha1.StateOffboarded:
-		err = e.offboard(ctx, record)
+	case tenant.DeletionTimestamp != nil:
+	case source != "" && marks.Enrolled(tenant):
+		err = e.onboard(ctx, tenant, source)
+	case !e.Drops(tenant, namespace):
+	case tenant.Spec.State != v1alpha1.StateOffboarded:
+		err = e.offboard(ctx, tenant)
 	default:
-		err = e.prune(ctx, work, record)
+		err = e.prune(ctx, tenant)
 	}
 	return e.settle(ctx, name, namespace, err)
 }
 
 func (e *Enrollment) warn(ctx context.Context, name string, namespace *corev1.Namespace, reason string, cause error) {
-	e.options.Log.Warn("A namespace is not enrolled", zap.String("namespace", name), zap.Error(cause))
+	e.Log.Warn("A namespace is not enrolled", zap.String("namespace", name), zap.Error(cause))
 	if namespace != nil {
-		e.options.Events.WarnOnce(ctx, events.OnNamespace(namespace), reason, cause.Error())
+		e.Events.WarnOnce(ctx, cluster.OnNamespace(namespace), reason, cause.Error())
 	}
 }
 
@@ -71,23 +66,23 @@ func (e *Enrollment) settle(ctx context.Context, name string, namespace *corev1.
 	}
 	if apierrors.IsAlreadyExists(err) || apierrors.IsNotFound(err) || apply.Outdated(err) {
 		before := e.versionOf(name)
-		_, _, readErr := e.options.Records.Refresh(ctx, e.options.RecordClient, name, name)
-		e.options.Wake(name)
+		_, _, readErr := e.Tenants.Refresh(ctx, e.client, "", name)
+		e.Wake.Tenant(name)
 		if readErr == nil && (apierrors.IsAlreadyExists(err) || apierrors.IsConflict(err) || e.versionOf(name) != before) {
 			e.wake(name)
 			return nil
 		}
 	}
 	if namespace != nil && ctx.Err() == nil {
-		// There may be no record to show it on.
-		e.options.Events.WarnOnce(ctx, events.OnNamespace(namespace), v1alpha1.ReasonAPIError, err.Error())
+		// There may be no TenantNamespace to show it on.
+		e.Events.WarnOnce(ctx, cluster.OnNamespace(namespace), v1alpha1.ReasonAPIError, err.Error())
 	}
 	return err
 }
 
 func (e *Enrollment) versionOf(name string) string {
-	if record, found := e.options.Records.Named(name); found {
-		return record.ResourceVersion
+	if tenant, found := e.Tenants.Named(name); found {
+		return tenant.ResourceVersion
 	}
 	return ""
 }
@@ -100,80 +95,80 @@ func (e *Enrollment) create(ctx context.Context, name string, namespace *corev1.
 		e.owed.Delete(name)
 		return nil
 	}
-	record := &v1alpha1.TenantNamespace{
+	tenant := &v1alpha1.TenantNamespace{
 		ObjectMeta: metav1.ObjectMeta{
 			Name: name, Labels: map[string]string{v1alpha1.LabelSource: cmp.Or(source, v1alpha1.SourceLabel)},
 			// That saves the tenant controller a write.
 			Finalizers: []string{v1alpha1.Finalizer},
 		},
-		Spec: v1alpha1.TenantNamespaceSpec{State: v1alpha1.StateOnboarded, NamespacePolicy: v1alpha1.NamespacePolicyExisting, RemovalStrategy: e.options.Strategy},
+		Spec: v1alpha1.TenantNamespaceSpec{State: v1alpha1.StateOnboarded, NamespacePolicy: v1alpha1.NamespacePolicyExisting, RemovalStrategy: e.EnrollmentRemovalStrategy},
 	}
 	if source == "" {
-		record.Spec.State = v1alpha1.StateOffboarded
+		tenant.Spec.State = v1alpha1.StateOffboarded
 	}
-	stored, err := e.options.RecordClient.Create(ctx, record, apply.CreateOptions)
+	stored, err := e.client.Create(ctx, tenant, apply.CreateOptions)
 	if err == nil || apierrors.IsAlreadyExists(err) {
 		e.owed.Delete(name)
 	}
 	return e.observe("create", name, stored, err)
 }
 
-func (e *Enrollment) onboard(ctx context.Context, record *v1alpha1.TenantNamespace, source string) error {
+func (e *Enrollment) onboard(ctx context.Context, tenant *v1alpha1.TenantNamespace, source string) error {
 	var ops []apply.Op
-	if record.Labels[v1alpha1.LabelSource] != source {
+	if tenant.Labels[v1alpha1.LabelSource] != source {
 		ops = append(ops, apply.Set(pathSource, source))
 	}
-	return e.update(ctx, record, v1alpha1.StateOnboarded, ops)
+	return e.update(ctx, tenant, v1alpha1.StateOnboarded, ops)
 }
 
-func (e *Enrollment) offboard(ctx context.Context, record *v1alpha1.TenantNamespace) error {
-	// The record may be newer than the cache of namespaces.
-	namespace, _, err := e.options.Namespaces.Refresh(ctx, e.options.NamespaceClient, record.Name, record.Name)
+func (e *Enrollment) offboard(ctx context.Context, tenant *v1alpha1.TenantNamespace) error {
+	// The TenantNamespace may be newer than the cache of namespaces.
+	namespace, _, err := e.Namespaces.Refresh(ctx, e.Kube.CoreV1().Namespaces(), "", tenant.Name)
 	if err != nil {
-		return fmt.Errorf("cannot read namespace %s: %w", record.Name, err)
+		return fmt.Errorf("cannot read namespace %s: %w", tenant.Name, err)
 	}
-	if !e.Drops(record, namespace) {
-		e.options.Wake(record.Name)
+	if !e.Drops(tenant, namespace) {
+		e.Wake.Tenant(tenant.Name)
 		return nil
 	}
-	return e.update(ctx, record, v1alpha1.StateOffboarded, nil)
+	return e.update(ctx, tenant, v1alpha1.StateOffboarded, nil)
 }
 
-// update writes to the record as it was judged, so never to one that somebody has declared since.
-func (e *Enrollment) update(ctx context.Context, record *v1alpha1.TenantNamespace, state v1alpha1.State, ops []apply.Op) error {
-	if record.Spec.State != state {
+// update writes to the TenantNamespace as it was judged, so never to one that somebody has declared since.
+func (e *Enrollment) update(ctx context.Context, tenant *v1alpha1.TenantNamespace, state v1alpha1.State, ops []apply.Op) error {
+	if tenant.Spec.State != state && tenant.Spec.State != v1alpha1.StateSuspended {
 		ops = append(ops, apply.Set("/spec/state", state))
 	}
-	if record.Spec.RemovalStrategy != e.options.Strategy && !slices.ContainsFunc(record.ManagedFields, choseStrategy) {
-		ops = append(ops, apply.Set("/spec/removalStrategy", e.options.Strategy))
+	if tenant.Spec.RemovalStrategy != e.EnrollmentRemovalStrategy && !slices.ContainsFunc(tenant.ManagedFields, marks.ChoseStrategy) {
+		ops = append(ops, apply.Set("/spec/removalStrategy", e.EnrollmentRemovalStrategy))
 	}
 	if len(ops) == 0 {
 		return nil
 	}
-	stored, err := apply.Patch(ctx, e.options.RecordClient, record, ops)
-	return e.observe("update", record.Name, stored, err)
+	stored, err := apply.Patch(ctx, e.client, tenant, ops)
+	return e.observe("update", tenant.Name, stored, err)
 }
 
 func (e *Enrollment) observe(verb, name string, stored *v1alpha1.TenantNamespace, err error) error {
 	if err != nil {
 		return fmt.Errorf("cannot %s TenantNamespace %s: %w", verb, name, err)
 	}
-	e.options.Records.Observe(stored)
-	e.options.Wake(name)
+	e.Tenants.Observe(stored)
+	e.Wake.Tenant(name)
 	return nil
 }
 
-func (e *Enrollment) prune(ctx context.Context, work *queue.Queue, record *v1alpha1.TenantNamespace) error {
-	status := record.Status
-	if status.Phase != v1alpha1.PhaseRemoved || status.ObservedGeneration != record.Generation || status.LastTransitionTime == nil {
+func (e *Enrollment) prune(ctx context.Context, tenant *v1alpha1.TenantNamespace) error {
+	status := tenant.Status
+	if status.Phase != v1alpha1.PhaseRemoved || !plan.Current(tenant) || status.LastTransitionTime == nil {
 		return nil
 	}
-	if left := e.options.Retention - time.Since(status.LastTransitionTime.Time); left > 0 {
-		work.AddAfter(record.Name, queue.Resync, left)
+	if left := e.RemovedRetention - time.Since(status.LastTransitionTime.Time); left > 0 {
+		e.queue.AddAfter(tenant.Name, queue.Bulk, left)
 		return nil
 	}
-	if err := e.options.RecordClient.Delete(ctx, record.Name, apply.Unchanged(record)); err != nil {
-		return fmt.Errorf("cannot prune TenantNamespace %s: %w", record.Name, err)
+	if err := e.client.Delete(ctx, tenant.Name, apply.Unchanged(tenant)); err != nil {
+		return fmt.Errorf("cannot prune TenantNamespace %s: %w", tenant.Name, err)
 	}
 	return nil
 }

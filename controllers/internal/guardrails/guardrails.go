@@ -1,88 +1,128 @@
-// Package guardrails is the component that gives a tenant its members, limits
-// and isolation. What those are is worked out by the top-level internal/guardrails.
+// Package guardrails gives a tenant its members, limits and isolation. Package plan works out what those are.
 package guardrails
 
 import (
 	"context"
+	"sync"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	networkingv1 "k8s.io/api/networking/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
-	"k8s.io/client-go/kubernetes"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
+	coreinformers "k8s.io/client-go/informers/core/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cache"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/installation"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
-	"github.com/fission-tenancy/fission-tenancy/generated/clientset/versioned"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
-// Options is what guardrails share with the rest of the controller.
-type Options struct {
-	Kube        kubernetes.Interface
-	Tenancy     versioned.Interface
-	Watches     *cache.Watches
-	Records     *cache.Store[*v1alpha1.TenantNamespace]
-	Namespaces  *cache.Store[*corev1.Namespace]
-	Definitions *installation.Definitions
-	// Accounts must be cached whole, as they are updated from the cache.
-	Accounts *apply.Kind[*corev1.ServiceAccount]
-	// Bindings merges subjects, and recreates a binding that has another roleRef.
-	Bindings *apply.Kind[*rbacv1.RoleBinding]
-	// ClusterRoles wakes every tenant on a change.
-	ClusterRoles *cache.ByName[*rbacv1.ClusterRole]
-	// Account ensures one of Fission's ServiceAccounts, once in a pass.
-	Account func(ctx context.Context, p *pass.Pass, name string) error
-	// Drift hears that somebody changed an object of a tenant.
-	Drift func(tenant string)
-	// Bulk hears of each tenant that a change of a profile reaches.
-	Bulk func(tenant string)
+// guardrail is one row of the table.
+type guardrail struct {
+	// enforce brings the namespace to p.Guardrails. While p.Guardrails.Hold is set, it loosens nothing.
+	enforce func(*Guardrails, context.Context, *apply.Pass) error
+	// remove undoes that for a tenant that is offboarded.
+	remove func(*Guardrails, context.Context, *apply.Pass) error
 }
 
-// Guardrails serves every tenant.
+// table lists the guardrails. They run side by side, so that one that fails or hangs delays no other, least of all taking a member out.
+var table = []guardrail{
+	{(*Guardrails).enforceMembers, (*Guardrails).removeMembers},
+	{(*Guardrails).enforceLimits, (*Guardrails).removeLimits},
+	{(*Guardrails).enforceIsolation, (*Guardrails).removeIsolation},
+	{(*Guardrails).enforceMetadata, (*Guardrails).removeMetadata},
+}
+
+// Guardrails holds the watches that only guardrails need.
 type Guardrails struct {
-	options  Options
-	profiles *profiles
-	members  *apply.Kind[*rbacv1.RoleBinding]
-	quotas   *apply.Kind[*corev1.ResourceQuota]
-	defaults *apply.Kind[*corev1.LimitRange]
-	policies *apply.Kind[*networkingv1.NetworkPolicy]
-
-	others    *cache.Store[*corev1.LimitRange]
-	executors *cache.ByName[*appsv1.Deployment]
+	cluster    *cluster.Cluster
+	definition *watch.Cache[*metav1.PartialObjectMetadata]
+	// otherRanges are the LimitRanges that do not have our name.
+	otherRanges *watch.Cache[*corev1.LimitRange]
 }
 
-// New makes the component, and starts its watches.
-func New(options Options) *Guardrails {
-	g := &Guardrails{options: options, members: memberKind(*options.Bindings)}
-	g.profiles = newProfiles(options)
-	g.quotas = quotaKind(options, g.quotaChanged)
-	g.defaults = defaultsKind(options)
-	g.policies = policyKind(options)
-	g.others, g.executors = otherRanges(options), executors(options)
+// New makes a Guardrails, and starts its watches.
+func New(c *cluster.Cluster, kinds *apply.Kinds) *Guardrails {
+	g := &Guardrails{
+		cluster: c, definition: c.Definition(plan.ProfileDefinition),
+		otherRanges: watch.New(c.Watches, watch.Source[*corev1.LimitRange]{
+			Resource: "limitranges", Fields: fields.OneTermNotEqualSelector("metadata.name", plan.ObjectName).String(),
+			Informer: watch.Namespaced(coreinformers.NewFilteredLimitRangeInformer, c.Watching.Kube, metav1.NamespaceAll),
+			Tenant:   watch.InNamespace[*corev1.LimitRange],
+			Trim:     func(other *corev1.LimitRange) { other.Annotations, other.ManagedFields = nil, nil },
+		}),
+	}
+	c.Profiles.OnChange(g.wakeTenantsOf)
+	c.Profiles.OnWrite(g.wakeTenantsOf) // A live read can be ahead of the watch.
+	g.definition.OnChange(func(string) { c.Wake.All() })
+	g.otherRanges.OnChange(c.Wake.Drift)
 
-	g.profiles.store.Start()
-	g.others.Start()
-	g.quotas.Cache.Watch(plan.ObjectName)
-	g.defaults.Cache.Watch(plan.ObjectName)
-	g.policies.Cache.Watch(plan.ObjectName)
+	c.Profiles.Start()
+	g.definition.Start()
+	g.otherRanges.Start()
+	kinds.Quotas.Cache.Watch(plan.ObjectName)
+	kinds.LimitRanges.Cache.Watch(plan.ObjectName)
+	kinds.Policies.Cache.Watch(plan.ObjectName)
 	for _, role := range plan.Roles {
-		g.members.Cache.Watch(plan.RoleName(role))
-		options.ClusterRoles.Watch(plan.RoleName(role))
+		kinds.MemberBindings.Cache.Watch(plan.RoleName(role))
+		c.ClusterRoles.Watch(plan.RoleName(role))
 	}
 	return g
 }
 
-// Part returns the work of one pass.
-func (g *Guardrails) Part(p *pass.Pass) pass.Part { return &part{Guardrails: g, pass: p} }
-
-// DecorateAccount adds the tenant's entries to an account that is about to be
-// created, which saves a write. Whatever keeps it from that, the Part reports.
-func (g *Guardrails) DecorateAccount(p *pass.Pass, account *corev1.ServiceAccount) {
-	if edited, problem := plan.EditServiceAccount(account, g.profiles.cached(p.Record, p.Namespace)); problem == nil {
-		*account = *edited
+// Enforce brings every guardrail to what p.Guardrails says, but for the additions to accounts: see EditAccounts.
+func (g *Guardrails) Enforce(ctx context.Context, p *apply.Pass) error {
+	var mu sync.Mutex
+	var stalls []*status.Outcome
+	err := apply.Each(table, func(row guardrail) error {
+		err := row.enforce(g, ctx, p)
+		if err == nil || !status.Of(err).Stalled {
+			return err
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		stalls = append(stalls, status.Of(err))
+		return nil
+	})
+	if p.Guardrails.Hold != nil {
+		return status.Worst(err, fail(p.Guardrails.Hold))
 	}
+	// A failed request comes first: a stall would end its retries.
+	return status.Worst(err, together(stalls))
+}
+
+// Remove takes every guardrail away. The accounts go with Fission's access.
+func (g *Guardrails) Remove(ctx context.Context, p *apply.Pass) error {
+	return apply.Each(table, func(row guardrail) error { return row.remove(g, ctx, p) })
+}
+
+// Summary is the message of GuardrailsReady while that is True. It is empty for a tenant without guardrails, which has no such condition.
+func Summary(p *apply.Pass) (summary string) {
+	const withProfile = "The guardrails are in place, with those of TenantProfile "
+	switch resolved := p.Guardrails; {
+	case resolved.Source == v1alpha1.ProfileFromLabel:
+		summary = withProfile + resolved.Profile + ", which the namespace's label picks."
+	case resolved.Choice.Named || plan.AnySet(plan.Merge(v1alpha1.Guardrails{}, resolved.Inherited)):
+		summary = withProfile + resolved.Choice.Name + "."
+	case p.Tenant.Spec.DeletionProtection || plan.AnySet(resolved.Wanted):
+		summary = "The guardrails are in place."
+	}
+	if quota, _ := plan.Quota(p.Name, p.Guardrails.Wanted); plan.Closed(quota) {
+		summary += " A quota of zero admits no function pod."
+	}
+	return summary
+}
+
+// set makes want exist, or deletes our object of that name if want is nil.
+func set[T watch.Object](ctx context.Context, p *apply.Pass, kind *apply.Kind[T], name string, want T) error {
+	var none T
+	if want != none {
+		return kind.Ensure(ctx, p, want)
+	}
+	// Prune may read live, which a tenant that never had guardrails must not pay for.
+	if _, found, err := kind.Cache.Get(ctx, p.Name, name); err != nil || (!found && !p.HadGuardrails()) {
+		return err
+	}
+	return kind.Prune(ctx, p, name)
 }

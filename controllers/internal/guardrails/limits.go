@@ -4,114 +4,90 @@ import (
 	"context"
 
 	corev1 "k8s.io/api/core/v1"
-	networkingv1 "k8s.io/api/networking/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cache"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
-// limits are the objects that confine a tenant's pods. It should have none of those that are nil.
-type limits struct {
-	quota    *corev1.ResourceQuota
-	defaults *corev1.LimitRange
-	policy   *networkingv1.NetworkPolicy
-	// A value that cannot be applied keeps the object that is in place.
-	keepQuota, keepDefaults bool
+// enforceLimits keeps the ResourceQuota and the LimitRange. A value that cannot be applied keeps the object that is in place.
+func (g *Guardrails) enforceLimits(ctx context.Context, p *apply.Pass) error {
+	if p.Guardrails.Hold != nil {
+		return apply.All(
+			func() error { return layOver(ctx, p, p.Kinds.Quotas, plan.Quota, plan.HeldByQuota) },
+			func() error { return layOver(ctx, p, p.Kinds.LimitRanges, plan.LimitRange, plan.HeldByLimitRange) },
+		)
+	}
+	wanted := p.Guardrails.Wanted
+	quota, badQuota := plan.Quota(p.Name, wanted)
+	defaults, badDefaults := plan.LimitRange(p.Name, wanted)
+	var writes []func() error
+	if badQuota == nil {
+		writes = append(writes, func() error { return set(ctx, p, p.Kinds.Quotas, plan.ObjectName, quota) })
+	}
+	if badDefaults == nil {
+		writes = append(writes, func() error { return set(ctx, p, p.Kinds.LimitRanges, plan.ObjectName, defaults) })
+	}
+	err := apply.All(writes...)
+
+	var refusal *plan.Problem
+	if badQuota == nil && badDefaults == nil && (quota != nil || defaults != nil) {
+		var unread error
+		refusal, unread = g.podRefusal(ctx, p, quota, defaults)
+		err = status.Worst(err, unread)
+	}
+	return status.Worst(err, stall(badQuota, badDefaults, refusal, plan.LevelRefuses(wanted)))
 }
 
-func (w *part) limitsOf(want v1alpha1.Guardrails) limits {
-	quota, badQuota := plan.Quota(w.pass.Name, want)
-	defaults, badDefaults := plan.LimitRange(w.pass.Name, want)
-	w.note(badQuota)
-	w.note(badDefaults)
-	return limits{
-		quota: quota, keepQuota: badQuota != nil,
-		defaults: defaults, keepDefaults: badDefaults != nil,
-		policy: plan.NetworkPolicy(w.pass.Name, w.pass.Fission.Namespace, want),
-	}
+func (*Guardrails) removeLimits(ctx context.Context, p *apply.Pass) error {
+	return apply.All(
+		func() error { return set(ctx, p, p.Kinds.Quotas, plan.ObjectName, nil) },
+		func() error { return set(ctx, p, p.Kinds.LimitRanges, plan.ObjectName, nil) },
+	)
 }
 
-func (w *part) setLimits(ctx context.Context, want limits) error {
-	steps := []func() error{func() error { return set(ctx, w.pass, w.policies, plan.ObjectName, want.policy) }}
-	if !want.keepQuota {
-		steps = append(steps, func() error { return set(ctx, w.pass, w.quotas, plan.ObjectName, want.quota) })
+// podRefusal says why the limits would refuse even one function pod. It reads only caches.
+func (g *Guardrails) podRefusal(ctx context.Context, p *apply.Pass, quota *corev1.ResourceQuota, defaults *corev1.LimitRange) (*plan.Problem, error) {
+	if err := g.otherRanges.Sync(ctx); err != nil {
+		return nil, err
 	}
-	if !want.keepDefaults {
-		steps = append(steps, func() error { return set(ctx, w.pass, w.defaults, plan.ObjectName, want.defaults) })
+	others := g.otherRanges.In(p.Name)
+	namesake, found, err := p.Kinds.LimitRanges.Cache.Get(ctx, p.Name, plan.ObjectName)
+	if err != nil {
+		return nil, err
+	} else if found && marks.OwnerOf(namesake) == marks.Foreign {
+		others = append(others, namesake)
 	}
-	return pass.All(steps...)
-}
-
-// quotaChanged reports drift unless only the usage changed, as it does with every pod.
-func (g *Guardrails) quotaChanged(tenant string) {
-	record, isTenant := g.options.Records.Named(tenant)
-	have, found := g.quotas.Cache.Watch(plan.ObjectName).Get(tenant, plan.ObjectName)
-	if isTenant && found && have.DeletionTimestamp == nil && marks.OwnerOf(have) == marks.Ours && !marks.Claim(have, tenant) {
-		namespace, _ := g.options.Namespaces.Named(tenant)
-		if want, _ := plan.Quota(tenant, g.profiles.cached(record, namespace)); want != nil && !g.quotas.Merge(have, want) {
-			return
+	// The executor's variables give the fetcher its resources.
+	var variables []corev1.EnvVar
+	if executor := p.Cluster.Installation.Deployment(v1alpha1.ComponentExecutor); executor != nil {
+		for _, container := range executor.Spec.Template.Spec.Containers {
+			variables = append(variables, container.Env...)
 		}
 	}
-	g.options.Drift(tenant)
+	return plan.Admission{Quota: quota, Defaults: defaults, Others: others, Fetcher: plan.Fetcher(variables)}.Refusal(), nil
 }
 
-func quotaKind(options Options, onChange func(tenant string)) *apply.Kind[*corev1.ResourceQuota] {
-	client := options.Kube.CoreV1().ResourceQuotas
-	kind := specKind("ResourceQuota", func(quota *corev1.ResourceQuota) *corev1.ResourceQuotaSpec { return &quota.Spec })
-	kind.Client = func(namespace string) apply.Client[*corev1.ResourceQuota] { return client(namespace) }
-	kind.Cache = cache.NewByName(options.Watches, cache.Source[*corev1.ResourceQuota]{
-		Resource: "resourcequotas", Client: cache.From(client("")), BuiltIn: true,
-		Trim: func(quota *corev1.ResourceQuota) {
-			quota.ManagedFields, quota.Status = nil, corev1.ResourceQuotaStatus{}
-		},
-	}, onChange)
-	// Scopes cannot be updated, and ours has none.
-	kind.Recreate = func(have, _ *corev1.ResourceQuota) bool { return len(have.Spec.Scopes) > 0 }
-	return kind
-}
-
-func defaultsKind(options Options) *apply.Kind[*corev1.LimitRange] {
-	client := options.Kube.CoreV1().LimitRanges
-	kind := specKind("LimitRange", func(defaults *corev1.LimitRange) *corev1.LimitRangeSpec { return &defaults.Spec })
-	kind.Client = func(namespace string) apply.Client[*corev1.LimitRange] { return client(namespace) }
-	kind.Cache = cache.NewByName(options.Watches, cache.Source[*corev1.LimitRange]{
-		Resource: "limitranges", Client: cache.From(client("")), BuiltIn: true,
-	}, options.Drift)
-	return kind
-}
-
-func policyKind(options Options) *apply.Kind[*networkingv1.NetworkPolicy] {
-	client := options.Kube.NetworkingV1().NetworkPolicies
-	kind := specKind("NetworkPolicy", func(policy *networkingv1.NetworkPolicy) *networkingv1.NetworkPolicySpec { return &policy.Spec })
-	kind.Client = func(namespace string) apply.Client[*networkingv1.NetworkPolicy] { return client(namespace) }
-	kind.Cache = cache.NewByName(options.Watches, cache.Source[*networkingv1.NetworkPolicy]{
-		Resource: "networkpolicies", Client: cache.From(client("")), BuiltIn: true,
-	}, options.Drift)
-	return kind
-}
-
-// specKind is a kind whose whole spec is ours, since an entry added to it could loosen it.
-func specKind[T cache.Object, Spec any](name string, spec func(T) *Spec) *apply.Kind[T] {
-	same := func(have, want T) bool { return equality.Semantic.DeepEqual(spec(have), spec(want)) }
-	return &apply.Kind[T]{
-		Name: name,
-		Merge: func(have, want T) bool {
-			if same(have, want) {
-				return false
-			}
-			*spec(have) = *spec(want)
-			return true
-		},
-		Lacks: func(have, want T) string {
-			if same(have, want) {
-				return ""
-			}
-			return "its spec is not the one that the guardrails ask for"
-		},
+// layOver is for a held tenant. It makes the object that the tenant's own guardrails ask for, or adds their
+// entries to the one in place. It passes over values that cannot be applied: the profile is the problem to report.
+func layOver[T watch.Object](
+	ctx context.Context, p *apply.Pass, kind *apply.Kind[T],
+	build func(string, v1alpha1.Guardrails) (T, *plan.Problem), held func(T) v1alpha1.Guardrails,
+) error {
+	var none T
+	own := p.Tenant.Spec.Guardrails
+	want, _ := build(p.Name, own)
+	if want == none {
+		return nil
 	}
+	adding := *kind
+	adding.Recreate, adding.Lacks = nil, nil
+	adding.Merge = func(have, _ T) bool {
+		merged, _ := build(p.Name, plan.Merge(own, held(have)))
+		return merged != none && kind.Merge(have, merged)
+	}
+	return adding.Ensure(ctx, p, want)
 }

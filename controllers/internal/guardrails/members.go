@@ -3,66 +3,54 @@ package guardrails
 import (
 	"context"
 
-	rbacv1 "k8s.io/api/rbac/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
-
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/outcome"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
-// memberKind adapts the kind of every RoleBinding to those of members.
-func memberKind(kind apply.Kind[*rbacv1.RoleBinding]) *apply.Kind[*rbacv1.RoleBinding] {
-	mergeSubjects := kind.Merge
-	kind.Merge = func(have, want *rbacv1.RoleBinding) bool {
-		changed := mergeSubjects(have, want)
-		for key, value := range want.Annotations {
-			changed = changed || have.Annotations[key] != value
-			metav1.SetMetaDataAnnotation(&have.ObjectMeta, key, value)
-		}
-		return changed
-	}
-	// One with more subjects does not serve: whoever is taken out of the list would keep access.
-	kind.Lacks = func(have, want *rbacv1.RoleBinding) string {
-		if have.RoleRef == want.RoleRef && sets.New(have.Subjects...).Equal(sets.New(want.Subjects...)) {
-			return ""
-		}
-		return "does not bind ClusterRole " + want.RoleRef.Name + " to exactly the tenant's members"
-	}
-	return &kind
-}
-
-func (w *part) setMembers(ctx context.Context, own, inherited []v1alpha1.Member) error {
-	return pass.Each(plan.Roles, func(role v1alpha1.MemberRole) error {
-		name, want := plan.RoleName(role), plan.MemberBinding(w.pass.Name, role, own, inherited)
-		if err := set(ctx, w.pass, w.members, name, want); err != nil || want == nil {
-			return err
-		}
-		return w.checkRole(ctx, name)
+func (*Guardrails) enforceMembers(ctx context.Context, p *apply.Pass) error {
+	return apply.Each(plan.Roles, func(role v1alpha1.MemberRole) error {
+		// LockOut has the same key, so that what it took is not given back in the same sync.
+		return p.Once(plan.RoleName(role), func() error { return enforceRole(ctx, p, role) })
 	})
 }
 
-// narrowMembers takes out those whom the record no longer lists, and adds nobody.
-func (w *part) narrowMembers(ctx context.Context, own []v1alpha1.Member) error {
-	return pass.Each(plan.Roles, func(role v1alpha1.MemberRole) error {
-		name := plan.RoleName(role)
-		have, found, err := w.members.Cache.Get(ctx, w.pass.Name, name)
+func enforceRole(ctx context.Context, p *apply.Pass, role v1alpha1.MemberRole) error {
+	name, own := plan.RoleName(role), p.Tenant.Spec.Members
+	if p.Guardrails.Hold != nil {
+		// Those whom the tenant no longer lists go. Nobody is added, who would come without the profile's limits.
+		have, found, err := p.Kinds.MemberBindings.Cache.Get(ctx, p.Name, name)
 		if !found || marks.OwnerOf(have) != marks.Ours {
 			return err
 		}
-		return set(ctx, w.pass, w.members, name, plan.NarrowedBinding(have, role, own))
-	})
-}
+		return set(ctx, p, p.Kinds.MemberBindings, name, plan.NarrowedBinding(have, role, own))
+	}
 
-func (w *part) checkRole(ctx context.Context, name string) error {
-	role, found, err := w.options.ClusterRoles.Get(ctx, "", name)
-	if err != nil || (found && len(role.Rules) > 0) {
+	want := plan.MemberBinding(p.Name, role, own, p.Guardrails.Inherited.Members)
+	if err := set(ctx, p, p.Kinds.MemberBindings, name, want); err != nil || want == nil {
 		return err
 	}
-	return outcome.Fail(v1alpha1.ReasonClusterRoleMissing,
+	clusterRole, found, err := p.Cluster.ClusterRoles.Get(ctx, "", name)
+	if err != nil || (found && len(clusterRole.Rules) > 0) {
+		return err
+	}
+	return status.Fail(v1alpha1.ReasonClusterRoleMissing,
 		"ClusterRole %s is missing or empty, so its members have no access. Apply deploy/install.yaml or upgrade the chart.", name)
+}
+
+// LockOut takes the access of the members who can write. It begins an offboarding, so that none of them can undo or delay the rest.
+func LockOut(ctx context.Context, p *apply.Pass) error {
+	return removeRoles(ctx, p, []v1alpha1.MemberRole{v1alpha1.RoleOwner, v1alpha1.RoleDeveloper})
+}
+
+func (*Guardrails) removeMembers(ctx context.Context, p *apply.Pass) error {
+	return removeRoles(ctx, p, plan.Roles)
+}
+
+func removeRoles(ctx context.Context, p *apply.Pass, roles []v1alpha1.MemberRole) error {
+	return apply.Each(roles, func(role v1alpha1.MemberRole) error {
+		return p.Once(plan.RoleName(role), func() error { return set(ctx, p, p.Kinds.MemberBindings, plan.RoleName(role), nil) })
+	})
 }

@@ -3,137 +3,56 @@ package guardrails
 import (
 	"context"
 	"fmt"
-	"sync/atomic"
+	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
-	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cache"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/outcome"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
-	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
-const profileCRD = "tenantprofiles.tenancy.fission.io"
-
-// profiles finds the profile of a tenant, and the tenants of a profile.
-type profiles struct {
-	options Options
-	store   *cache.Store[*v1alpha1.TenantProfile]
-
-	// defaultUses counts the passes that used the default profile, and crdCheckedAt is
-	// that count when the CRD was last found sound. While they agree, no check is due.
-	defaultUses, crdCheckedAt atomic.Int64
-	// lost is true from when the CRD is found deleted until there is a default profile again.
-	lost atomic.Bool
+// Observe says which guardrails a tenant is to have. A profile that cannot be read holds the tenant as a missing one does.
+func (g *Guardrails) Observe(ctx context.Context, p *apply.Pass) plan.Resolution {
+	facts := plan.ProfileFacts{Tenant: p.Tenant, Before: p.Before, Namespace: p.Namespace}
+	if err := g.readProfile(ctx, &facts); err != nil {
+		unread := status.Of(err)
+		return facts.Hold(&plan.Problem{Reason: unread.Reason, Message: strings.TrimSuffix(unread.Message, ".")})
+	}
+	return plan.Resolve(facts)
 }
 
-func newProfiles(options Options) *profiles {
-	s := &profiles{options: options, store: cache.New(options.Watches, cache.Source[*v1alpha1.TenantProfile]{
-		Resource: "tenantprofiles", Client: cache.From(options.Tenancy.TenancyV1alpha1().TenantProfiles()),
-	})}
-	s.crdCheckedAt.Store(-1)
-	s.store.OnChange(s.wakeTenants)
-	s.store.OnWrite(s.wakeTenants) // A live read can be ahead of the watch.
-	return s
-}
-
-func (s *profiles) wakeTenants(profile string) {
-	for _, record := range s.options.Records.All() {
-		namespace, _ := s.options.Namespaces.Named(record.Name)
-		if plan.Choose(record, namespace).Name == profile {
-			s.options.Bulk(record.Name)
-		}
-	}
-}
-
-// cached returns a tenant's merged guardrails, or only its own while its profile is not at hand.
-func (s *profiles) cached(record *v1alpha1.TenantNamespace, namespace *corev1.Namespace) v1alpha1.Guardrails {
-	choice := plan.Choose(record, namespace)
-	profile, _ := s.store.Named(choice.Name)
-	inherited, _ := choice.Accept(profile)
-	return plan.Merge(record.Spec.Guardrails, inherited)
-}
-
-// resolve returns the guardrails of the chosen profile.
-func (s *profiles) resolve(ctx context.Context, p *pass.Pass, choice plan.Choice) (v1alpha1.Guardrails, error) {
-	if dropsLabelledProfile(p) {
-		return v1alpha1.Guardrails{}, outcome.Fail(v1alpha1.ReasonProfileNotSelectable,
-			"The record has been declared, so the namespace's label %s no longer picks its profile: set spec.profile, or, to name none, "+
-				"remove the record's label %s. Until then the tenant keeps the guardrails that it has.", v1alpha1.LabelProfile, v1alpha1.LabelSource)
-	}
-	profile, err := s.find(ctx, p, choice)
-	if err != nil {
-		return v1alpha1.Guardrails{}, err
-	}
-	inherited, problem := choice.Accept(profile)
-	return inherited, fail(problem)
-}
-
-// dropsLabelledProfile says whether a record that was enrolled has been declared without the
-// profile that the label picked. Once that is known, no edit of the label changes the answer.
-func dropsLabelledProfile(p *pass.Pass) bool {
-	switch before := earlier(p); {
-	case p.Record.Spec.Profile != "" || p.Record.Labels[v1alpha1.LabelSource] == "" || marks.Enrolled(p.Record):
-		return false
-	case saidEarlier(p, pickedByLabel) || (before != nil && before.Reason == v1alpha1.ReasonProfileNotSelectable):
-		return true
-	case p.Before.Phase == v1alpha1.PhaseActive:
-		return false // The label came later.
-	}
-	name := plan.Labelled(p.Record, p.Namespace)
-	return name != "" && name != v1alpha1.DefaultProfile
-}
-
-// find returns nil for a profile that does not exist.
-func (s *profiles) find(ctx context.Context, p *pass.Pass, choice plan.Choice) (*v1alpha1.TenantProfile, error) {
-	if err := s.store.Sync(ctx); err != nil {
-		return nil, err
-	}
-	profile, found := s.store.Named(choice.Name)
-	before := earlier(p)
-	switch {
-	case found && choice.Name == v1alpha1.DefaultProfile:
-		s.defaultUses.Add(1)
-		s.lost.Store(false)
-	case !found && !choice.Named && before != nil && !saidEarlier(p, withoutProfile):
-		return nil, s.checkDefault(ctx, p)
-	case !found && choice.Named && (before == nil || before.ObservedGeneration != p.Record.Generation):
-		// It may have come in the same apply as the record, and be on its way to the cache.
-		live, _, err := s.store.Refresh(ctx, s.options.Tenancy.TenancyV1alpha1().TenantProfiles(), choice.Name, choice.Name)
-		if err != nil {
-			return nil, fmt.Errorf("cannot read TenantProfile %s: %w", choice.Name, err)
-		}
-		return live, nil
-	}
-	return profile, nil
-}
-
-// checkDefault fails if the default profile may have gone with its CRD, which looks like deleting
-// the profile but must not lift it from every tenant. Nor must installing the CRD again.
-func (s *profiles) checkDefault(ctx context.Context, p *pass.Pass) error {
-	if !saidEarlier(p, crdDeleted) {
-		if err := s.checkCRD(ctx); err != nil || !s.lost.Load() {
-			return err
-		}
-	}
-	return outcome.Fail(v1alpha1.ReasonProfileNotFound,
-		"%s: install it and apply the profiles again. The tenant keeps the guardrails that it has until a TenantProfile default exists; an empty one will do.", crdDeleted)
-}
-
-func (s *profiles) checkCRD(ctx context.Context) error {
-	uses := s.defaultUses.Load()
-	if s.crdCheckedAt.Load() == uses {
-		return nil
-	}
-	terminating, err := s.options.Definitions.Terminating(ctx, profileCRD)
-	if err != nil {
+// readProfile fills in the chosen profile and its CRD. It reads live only where a cache that lags would fail the tenant or lift its guardrails.
+func (g *Guardrails) readProfile(ctx context.Context, facts *plan.ProfileFacts) (err error) {
+	if err := g.definition.Sync(ctx); err != nil {
 		return err
 	}
-	if terminating {
-		s.lost.Store(true)
+	if crd, found := g.definition.Named(plan.ProfileDefinition); found && crd.DeletionTimestamp == nil {
+		facts.Definition = crd.UID
 	}
-	s.crdCheckedAt.Store(uses)
-	return nil
+	if err := g.cluster.Profiles.Sync(ctx); err != nil && facts.Definition != "" {
+		return err
+	}
+	choice := plan.Choose(facts.Tenant, facts.Namespace)
+	if facts.Profile, _ = g.cluster.Profiles.Named(choice.Name); facts.Profile != nil {
+		return nil
+	}
+
+	switch {
+	case choice.Named && facts.Before.ObservedGeneration != facts.Tenant.Generation:
+		// It may have come in the same apply as the tenant.
+		if facts.Profile, _, err = g.cluster.Profiles.Refresh(ctx, g.cluster.Tenancy.TenancyV1alpha1().TenantProfiles(), "", choice.Name); err != nil {
+			return fmt.Errorf("cannot read TenantProfile %s: %w", choice.Name, err)
+		}
+	case !choice.Named && facts.Before.ProfileDefinitionUID != "" && plan.Resolve(*facts).Hold == nil:
+		// The tenant is about to lose its profile, unless that went with the CRD.
+		facts.Definition, err = g.cluster.LiveDefinition(ctx, plan.ProfileDefinition)
+	}
+	return err
+}
+
+func (g *Guardrails) wakeTenantsOf(profile string) {
+	for _, tenant := range g.cluster.Tenants.All() {
+		if namespace, _ := g.cluster.Namespaces.Named(tenant.Name); plan.Choose(tenant, namespace).Name == profile {
+			g.cluster.Wake.Reconfigured(tenant.Name)
+		}
+	}
 }

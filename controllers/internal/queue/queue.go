@@ -1,178 +1,209 @@
-// Package queue runs a sync function over keys: urgent ones first, failed ones
-// again with backoff, and stuck ones out of the way of the rest.
+// Package queue runs a sync function over keys, on client-go's work queues.
+//
+// One queue would not do: behind an edit of a profile with 1,000 tenants, a new tenant would
+// wait for seconds. So each Lane is a queue with workers of its own, and none waits for another.
 package queue
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/workqueue"
 
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fanout"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
 )
 
+// Lane says why a key is to be synced.
+type Lane int
+
+// The lanes.
 const (
-	firstRetry = 200 * time.Millisecond
-	// maxRetryAfter bounds how long a Retry-After keeps a key from being synced.
-	maxRetryAfter = time.Minute
+	// Urgent is for a key that somebody is waiting for.
+	Urgent Lane = iota
+	// Repair is for a key that worked and may have stopped working.
+	Repair
+	// Bulk is for changes that reach many keys at once, and for resyncs.
+	Bulk
+	// Retry is for a key whose last sync failed.
+	Retry
+	lanes
 )
 
-// ErrOvertaken is the result of a sync whose key changed faster than it could follow.
-// The key goes to the back of its lane, and that counts neither as success nor as failure.
-var ErrOvertaken = errors.New("overtaken by a change")
-
-// SyncFunc works on one key. An error has the key retried.
-type SyncFunc func(ctx context.Context, key string, lane Lane) error
+// slowPerWorker bounds the slow syncs that run beside the workers. With the
+// four lanes, at most seven syncs per worker are under way.
+const slowPerWorker = 3
 
 // Options configures a Queue.
 type Options struct {
-	Name    string
+	Name string
+	// Workers is the number of workers of each Lane.
 	Workers int
 	// MaxBackoff caps the wait before a retry.
 	MaxBackoff time.Duration
-	// Pace is how long a cap on requests can make a healthy sync take.
-	Pace time.Duration
-	// Metrics may be nil.
-	Metrics workqueue.MetricsProvider
-	// Done hears the result of every sync that was not cut short by shutdown.
-	Done func(key string, err error)
+	Metrics    workqueue.MetricsProvider
 }
 
-// Queue never runs two syncs of one key at a time.
+// Queue never runs two syncs of one key at a time. It takes keys only while it runs, so a standby collects none.
 type Queue struct {
-	options Options
-	lanes   *lanes
-	keys    workqueue.TypedInterface[string]
-	backoff workqueue.TypedRateLimiter[string]
-	retried func()
-	// notBefore holds the end of each key's Retry-After.
-	notBefore sync.Map
+	options    Options
+	backoff    workqueue.TypedRateLimiter[string]
+	slow       chan struct{}
+	inProgress inProgress
 
 	mu     sync.Mutex
-	timers map[string]delayed
+	queues []workqueue.TypedDelayingInterface[string]
+	// running has the keys that are being synced, each with the lanes that have asked for it since.
+	running map[string]sets.Set[Lane]
+	// notBefore holds the end of each key's Retry-After.
+	notBefore map[string]time.Time
 }
 
-type delayed struct {
-	timer *time.Timer
-	due   time.Time
-}
-
-// New makes a Queue. It must be Run, which frees it.
+// New makes a Queue.
 func New(options Options) *Queue {
-	q := &Queue{
-		options: options,
-		lanes:   newLanes(),
-		backoff: workqueue.NewTypedItemExponentialFailureRateLimiter[string](firstRetry, options.MaxBackoff),
-		retried: func() {},
-		timers:  map[string]delayed{},
+	return &Queue{
+		options: options, slow: make(chan struct{}, slowPerWorker*options.Workers),
+		backoff: workqueue.NewTypedItemExponentialFailureRateLimiter[string](timing.FirstRetry, options.MaxBackoff),
+		running: map[string]sets.Set[Lane]{}, notBefore: map[string]time.Time{},
 	}
-	config := workqueue.TypedQueueConfig[string]{Queue: q.lanes}
-	if options.Metrics != nil {
-		config.Name, config.MetricsProvider = options.Name, options.Metrics
-		q.retried = options.Metrics.NewRetriesMetric(options.Name).Inc
-	}
-	q.keys = workqueue.NewTypedWithConfig(config)
-	return q
 }
 
 // Add asks for a sync of key.
-func (q *Queue) Add(key string, lane Lane) {
-	q.lanes.ask(key, lane)
-	q.keys.Add(key)
-}
+func (q *Queue) Add(key string, lane Lane) { q.AddAfter(key, lane, 0) }
 
-// AddAfter asks for a sync of key later. The earliest request wins, and any sync cancels it.
+// AddAfter asks for a sync of key later.
 func (q *Queue) AddAfter(key string, lane Lane, delay time.Duration) {
-	due := time.Now().Add(delay)
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if pending, found := q.timers[key]; found {
-		if pending.due.Before(due) {
-			return
+	switch {
+	case q.queues == nil:
+	case delay > 0:
+		q.queues[lane].AddAfter(key, delay)
+	default:
+		q.queues[lane].Add(key)
+	}
+}
+
+// Running says whether the Queue takes keys.
+func (q *Queue) Running() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.queues != nil
+}
+
+// Failures counts the syncs of key that have failed in a row.
+func (q *Queue) Failures(key string) int { return q.backoff.NumRequeues(key) }
+
+// Run calls start, which adds the first keys, and then syncs keys until ctx ends. It
+// returns when every sync has. A sync that returns an error is retried with backoff.
+func (q *Queue) Run(ctx context.Context, start func(), syncKey func(ctx context.Context, key string) error) {
+	queues := make([]workqueue.TypedDelayingInterface[string], lanes)
+	for lane := range queues {
+		config := workqueue.TypedDelayingQueueConfig[string]{Name: q.options.Name, MetricsProvider: q.options.Metrics}
+		if q.options.Metrics != nil {
+			config.MetricsProvider = laneMetrics{q.options.Metrics, Lane(lane), &q.inProgress}
 		}
-		pending.timer.Stop()
+		queues[lane] = workqueue.NewTypedDelayingQueueWithConfig(config)
 	}
-	q.timers[key] = delayed{time.AfterFunc(delay, func() { q.Add(key, lane) }), due}
-}
-
-func (q *Queue) cancelDelayed(key string) {
 	q.mu.Lock()
-	defer q.mu.Unlock()
-	if pending, found := q.timers[key]; found {
-		pending.timer.Stop()
-		delete(q.timers, key)
-	}
-}
+	q.queues = queues
+	q.mu.Unlock()
+	start()
 
-// Run syncs keys until ctx ends, and returns when every sync has.
-func (q *Queue) Run(ctx context.Context, syncKey SyncFunc) {
 	var running sync.WaitGroup
-	defer q.stopTimers()
-	defer running.Wait()
-	running.Go(func() {
-		<-ctx.Done()
-		q.keys.ShutDown()
-	})
-
-	workersCtx, workers := newPool(ctx, q.options)
-	retriersCtx, retriers := newPool(ctx, q.options)
-	// A key is taken only once a worker is free, so that a more urgent one can still overtake it.
-	for workers.take(ctx.Done()) {
-		key, shutdown := q.keys.Get()
-		if shutdown || ctx.Err() != nil {
-			return
+	for lane := range lanes {
+		for range q.options.Workers {
+			running.Go(func() {
+				for key, shutdown := queues[lane].Get(); !shutdown && ctx.Err() == nil; key, shutdown = queues[lane].Get() {
+					done := make(chan struct{})
+					running.Go(func() {
+						defer close(done)
+						defer queues[lane].Done(key)
+						q.process(ctx, key, lane, syncKey)
+					})
+					q.attend(done, lane, &running)
+				}
+			})
 		}
-		lane := q.lanes.lastPopped()
+	}
+	<-ctx.Done()
+	q.mu.Lock()
+	q.queues = nil
+	q.mu.Unlock()
+	for _, queue := range queues {
+		queue.ShutDown()
+	}
+	running.Wait()
+}
+
+// attend waits for a sync. It leaves a slow one to run on by itself while there is room for
+// that, so that a few tenants behind a hanging webhook do not hold up the rest.
+func (q *Queue) attend(done <-chan struct{}, lane Lane, running *sync.WaitGroup) {
+	if lane == Retry {
+		// Tenants that are known to fail would take all the room.
+		<-done
+		return
+	}
+	select {
+	case <-done:
+		return
+	case <-time.After(timing.SlowSync):
+	}
+	select {
+	case <-done:
+	case q.slow <- struct{}{}:
 		running.Go(func() {
-			defer q.keys.Done(key)
-			if lane != Retry {
-				workers.work(func() { q.process(workersCtx, key, lane, syncKey) })
-			} else if workers.give(); retriers.take(ctx.Done()) {
-				retriers.work(func() { q.process(retriersCtx, key, lane, syncKey) })
-			}
+			<-done
+			<-q.slow
 		})
 	}
 }
 
-func (q *Queue) process(ctx context.Context, key string, lane Lane, syncKey SyncFunc) {
-	q.cancelDelayed(key)
-	if until, told := q.notBefore.Load(key); told && time.Until(until.(time.Time)) > 0 {
-		q.AddAfter(key, lane, time.Until(until.(time.Time)))
+func (q *Queue) process(ctx context.Context, key string, lane Lane, syncKey func(context.Context, string) error) {
+	if !q.claim(key, lane) {
 		return
 	}
-	q.notBefore.Delete(key)
-	err := fanout.Contain(func() error { return syncKey(ctx, key, lane) })
-	if ctx.Err() != nil {
-		return
-	}
-	if errors.Is(err, ErrOvertaken) {
-		q.Add(key, lane)
-		return
-	}
-	q.options.Done(key, err)
+	err := syncKey(ctx, key)
+
+	var delay time.Duration
 	if err == nil {
 		q.backoff.Forget(key)
-		return
+	} else {
+		// The jitter shortens the wait, so that the cap holds.
+		delay = wait.Jitter(q.backoff.When(key)*3/4, 1.0/3)
 	}
-	// The jitter shortens the wait, so that the cap holds.
-	delay := wait.Jitter(q.backoff.When(key)*3/4, 1.0/3)
+	q.mu.Lock()
 	if seconds, told := apierrors.SuggestsClientDelay(err); told {
-		asked := min(time.Duration(seconds)*time.Second, maxRetryAfter)
-		q.notBefore.Store(key, time.Now().Add(asked))
-		delay = max(delay, asked)
+		q.notBefore[key] = time.Now().Add(min(time.Duration(seconds)*time.Second, timing.LongestRetryAfter))
 	}
-	q.retried()
-	q.AddAfter(key, Retry, delay)
+	askedSince := q.running[key]
+	delete(q.running, key)
+	q.mu.Unlock()
+
+	for lane := range askedSince {
+		q.Add(key, lane)
+	}
+	if err != nil {
+		q.AddAfter(key, Retry, delay)
+	}
 }
 
-func (q *Queue) stopTimers() {
+// claim says whether key may be synced now. If not, it will be asked for again when it may.
+func (q *Queue) claim(key string, lane Lane) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	for _, pending := range q.timers {
-		pending.timer.Stop()
+	if askedSince, busy := q.running[key]; busy {
+		askedSince.Insert(lane)
+		return false
 	}
+	if left := time.Until(q.notBefore[key]); left > 0 && q.queues != nil {
+		q.queues[lane].AddAfter(key, left)
+		return false
+	}
+	delete(q.notBefore, key)
+	q.running[key] = sets.Set[Lane]{}
+	return true
 }

@@ -6,36 +6,36 @@ import (
 	"slices"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/outcome"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 )
 
 const maxReportedCause = 1024
 
 // Serving is nil if a component's processes report that they serve the tenant.
 // Once that has held, neither a replica that is just starting nor an edit of the spec undoes it.
-func (i *Instances) Serving(ctx context.Context, p *pass.Pass, component string, held bool) error {
+func (i *Instances) Serving(ctx context.Context, p *apply.Pass, component string, held bool) error {
 	return i.await(ctx, p, component, v1alpha1.ReportReady, held)
 }
 
 // Stopped is nil if a component's processes report that they have dropped the tenant.
-func (i *Instances) Stopped(ctx context.Context, p *pass.Pass, component string) error {
+func (i *Instances) Stopped(ctx context.Context, p *apply.Pass, component string) error {
 	return i.await(ctx, p, component, v1alpha1.ReportRemoved, false)
 }
 
-func (i *Instances) await(ctx context.Context, p *pass.Pass, component string, state v1alpha1.ReportState, held bool) error {
+func (i *Instances) await(ctx context.Context, p *apply.Pass, component string, state v1alpha1.ReportState, held bool) error {
 	alive, err := i.current(ctx)
 	if err != nil {
 		return err
 	}
 	reported := map[string]bool{}
-	for _, report := range p.Record.Status.Reports {
+	for _, report := range p.Tenant.Status.Reports {
 		if _, counts := alive[report.Instance]; !counts || report.Component != component || !speaksFor(p, report, held) {
 			continue
 		}
 		if report.State == v1alpha1.ReportFailed {
-			return outcome.Fail(v1alpha1.ReasonReportedFailure, "The %s in process %q reports a failure, and retries: %s",
-				component, report.Instance, outcome.Bound(report.Message, maxReportedCause))
+			return status.Fail(v1alpha1.ReasonReportedFailure, "The %s in process %q reports a failure, and retries: %s",
+				component, report.Instance, status.Bound(report.Message, maxReportedCause))
 		}
 		if report.State == state {
 			reported[report.Instance] = true
@@ -48,23 +48,23 @@ func (i *Instances) await(ctx context.Context, p *pass.Pass, component string, s
 	case len(reported) > 0 && (held || len(silent) == 0):
 		return nil
 	case len(silent) > 0:
-		return outcome.Wait(v1alpha1.ReasonWaitingForReport, "The %s has not reported %s from: %s. Check the log of that process.", component, state, outcome.Names(silent))
+		return status.Wait(v1alpha1.ReasonWaitingForReport, "The %s has not reported %s from: %s. Check the log of that process.", component, state, status.Names(silent))
 	default:
-		return outcome.Wait(v1alpha1.ReasonWaitingForReport, "No process that reports as %s is running. Start one, or take %[1]s out of --external-components.", component)
+		return status.Wait(v1alpha1.ReasonWaitingForReport, "No process that reports as %s is running. Start one, or take %[1]s out of --external-components.", component)
 	}
 }
 
-func speaksFor(p *pass.Pass, report v1alpha1.Report, held bool) bool {
+func speaksFor(p *apply.Pass, report v1alpha1.Report, held bool) bool {
 	// A process that never added the tenant knows no UID for it.
 	sameNamespace := report.NamespaceUID == p.Namespace.UID || report.State == v1alpha1.ReportRemoved
-	behind := p.Record.Generation - report.ObservedGeneration
+	behind := p.Tenant.Generation - report.ObservedGeneration
 	// The tenant was served one generation ago and is to be served now, which leaves no room for an offboarding.
 	stillServed := held && behind == 1 && report.State == v1alpha1.ReportReady && p.Before.ObservedGeneration >= report.ObservedGeneration
 	return sameNamespace && (behind == 0 || stillServed)
 }
 
 // Kept returns the record's reports without those of processes that are gone.
-func (i *Instances) Kept(ctx context.Context, p *pass.Pass, reports []v1alpha1.Report) []v1alpha1.Report {
+func (i *Instances) Kept(ctx context.Context, p *apply.Pass, reports []v1alpha1.Report) []v1alpha1.Report {
 	if len(reports) == 0 {
 		return nil
 	}

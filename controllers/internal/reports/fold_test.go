@@ -8,7 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
 func TestWhichReportsSpeakForGenerationFive(t *testing.T) {
@@ -29,11 +30,11 @@ func TestWhichReportsSpeakForGenerationFive(t *testing.T) {
 		"earlier failure":            {failed, "uid", 4, 4, true, false},
 		"earlier namespace":          {ready, "earlier", 4, 4, true, false},
 	} {
-		p := &pass.Pass{
-			Record:    &v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Generation: 5}},
+		p := &apply.Pass{Standing: plan.Standing{
+			Tenant:    &v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Generation: 5}},
 			Namespace: &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{UID: "uid"}},
 			Before:    v1alpha1.TenantNamespaceStatus{ObservedGeneration: c.stored},
-		}
+		}}
 		if got := speaksFor(p, v1alpha1.Report{State: c.state, NamespaceUID: c.uid, ObservedGeneration: c.reported}, c.held); got != c.want {
 			t.Errorf("%s: got %t", name, got)
 		}

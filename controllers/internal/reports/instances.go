@@ -11,18 +11,13 @@ import (
 
 	coordinationv1 "k8s.io/api/coordination/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	coordinationclient "k8s.io/client-go/kubernetes/typed/coordination/v1"
+	coordinationinformers "k8s.io/client-go/informers/coordination/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cache"
-)
-
-const (
-	// clockSkew is how far a reporter's clock may be behind ours when its Lease is first seen.
-	clockSkew = time.Minute
-	// pruneGrace lets a Lease arrive after its first report, or be renewed late.
-	pruneGrace = 5 * time.Second
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 )
 
 // live gives the components of each process that is alive.
@@ -31,7 +26,7 @@ type live map[string][]string
 // Instances knows which reporting processes are alive, by their Leases. It goes
 // by when it saw a Lease change, since the clocks of two machines differ.
 type Instances struct {
-	leases   *cache.Store[*coordinationv1.Lease]
+	leases   *watch.Cache[*coordinationv1.Lease]
 	onChange func()
 
 	mu      sync.Mutex
@@ -48,10 +43,11 @@ type renewal struct {
 }
 
 // NewInstances makes an Instances. Its watch starts with the first tenant that needs it.
-func NewInstances(watches *cache.Watches, client coordinationclient.LeasesGetter, onChange func()) *Instances {
-	i := &Instances{onChange: onChange, missing: map[string]time.Time{}}
-	i.leases = cache.New(watches, cache.Source[*coordinationv1.Lease]{
-		Resource: "leases", Client: cache.From(client.Leases(metav1.NamespaceAll)), Labels: v1alpha1.LabelReporter + "=true", BuiltIn: true,
+func NewInstances(c *cluster.Cluster) *Instances {
+	i := &Instances{onChange: c.Wake.All, missing: map[string]time.Time{}}
+	i.leases = watch.New(c.Watches, watch.Source[*coordinationv1.Lease]{
+		Resource: "leases", Labels: v1alpha1.LabelReporter + "=true",
+		Informer: watch.Namespaced(coordinationinformers.NewFilteredLeaseInformer, c.Watching.Kube, metav1.NamespaceAll),
 	})
 	i.leases.OnChange(func(string) { i.changed() })
 	return i
@@ -114,7 +110,7 @@ func (i *Instances) lastRenewal(key string, lease *coordinationv1.Lease) renewal
 	switch stamp := lease.Spec.RenewTime; {
 	case seen && last.version == lease.ResourceVersion:
 		return last
-	case !seen && stamp != nil && time.Since(stamp.Time) > duration(lease)+clockSkew:
+	case !seen && stamp != nil && time.Since(stamp.Time) > duration(lease)+timing.ReporterClockSkew:
 		return renewal{lease.ResourceVersion, stamp.Time}
 	default:
 		return renewal{lease.ResourceVersion, time.Now()}
@@ -129,7 +125,7 @@ func (i *Instances) graceLeft(instance string) time.Duration {
 		maps.DeleteFunc(i.missing, func(_ string, since time.Time) bool { return time.Since(since) > time.Hour })
 		i.missing[instance] = time.Now()
 	}
-	return pruneGrace - time.Since(i.missing[instance])
+	return timing.ReportGrace - time.Since(i.missing[instance])
 }
 
 // Stop stops following expiries.

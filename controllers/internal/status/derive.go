@@ -1,4 +1,3 @@
-// Package status derives a record's status from what a sync found. It is pure.
 package status
 
 import (
@@ -7,10 +6,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/outcome"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
 const maxMessage = 4096
@@ -18,7 +16,7 @@ const maxMessage = 4096
 // Finding is the outcome that one condition shows.
 type Finding struct { //nolint:errname // it only embeds an Outcome
 	Condition string
-	*outcome.Outcome
+	*Outcome
 }
 
 // Findings is all that a sync found.
@@ -26,30 +24,48 @@ type Findings struct {
 	// Components is empty exactly when Removed is set.
 	Components []Finding
 	// Ready is the tenant's outcome where every component is True.
-	Ready *outcome.Outcome
+	Ready *Outcome
 	// Removed is True after offboarding, and Stalled where the namespace was deleted.
-	Removed *outcome.Outcome
-	// Hazards are shown as True, and do not count toward Ready.
-	Hazards []Finding
+	Removed *Outcome
+	// Warnings are shown as True, and do not count toward Ready.
+	Warnings []plan.Warning
+	// Removing is true while the tenant is being stopped, and after that.
+	Removing bool
+	// Fields holds the rest of the status, such as the namespace's UID and the profile in force.
+	Fields v1alpha1.TenantNamespaceStatus
+}
 
-	NamespaceUID types.UID
-	FissionMode  v1alpha1.FissionMode
-	Served       bool
-	Removing     bool
-	Reports      []v1alpha1.Report
+// Counted are the conditions that count toward Ready: one for each of Fission's components, and last the guardrails'.
+var Counted = func() (conditions []string) {
+	for _, component := range plan.Components {
+		conditions = append(conditions, component.Condition)
+	}
+	return append(conditions, v1alpha1.ConditionGuardrailsReady)
+}()
+
+// warningConditions are those that a plan.Warning can have.
+var warningConditions = []string{
+	v1alpha1.ConditionArchivesAtRisk, v1alpha1.ConditionFissionRestartBlocked, v1alpha1.ConditionPodsNotReused,
+	v1alpha1.ConditionKeyRotationPending, "WorkloadsRefused",
 }
 
 // ownConditions are the types that Derive writes or removes. Others are left as they are.
-var ownConditions = []string{
-	v1alpha1.ConditionExecutorReady, v1alpha1.ConditionRouterReady, v1alpha1.ConditionBuilderMgrReady,
-	v1alpha1.ConditionGuardrailsReady, v1alpha1.ConditionReady, v1alpha1.ConditionReconciling,
-	v1alpha1.ConditionStalled, v1alpha1.ConditionArchivesAtRisk, v1alpha1.ConditionFissionRestartBlocked,
+var ownConditions = slices.Concat(Counted, warningConditions, []string{v1alpha1.ConditionReady, v1alpha1.ConditionReconciling, v1alpha1.ConditionStalled})
+
+// WarningsOf returns the warnings of a stored status, for a sync that could not judge them anew.
+func WarningsOf(stored v1alpha1.TenantNamespaceStatus) (warnings []plan.Warning) {
+	for _, condition := range stored.Conditions {
+		if slices.Contains(warningConditions, condition.Type) {
+			warnings = append(warnings, plan.Warning{Condition: condition.Type, Reason: condition.Reason, Message: condition.Message})
+		}
+	}
+	return warnings
 }
 
 // Derive gives the status that follows old. Findings that say the same as old give old again.
 func Derive(old v1alpha1.TenantNamespaceStatus, generation int64, found Findings, now metav1.Time) v1alpha1.TenantNamespaceStatus {
 	writer := conditions{generation: generation, now: now}
-	if old.NamespaceUID == "" || old.NamespaceUID == found.NamespaceUID {
+	if old.NamespaceUID == "" || old.NamespaceUID == found.Fields.NamespaceUID {
 		writer.old = old.Conditions
 	}
 	components := make([]Finding, len(found.Components))
@@ -59,8 +75,11 @@ func Derive(old v1alpha1.TenantNamespaceStatus, generation int64, found Findings
 	}
 	phase, summary := summarise(components, found)
 	writer.addSummary(phase, summary)
-	for _, hazard := range found.Hazards {
-		writer.add(hazard.Condition, metav1.ConditionTrue, hazard.Outcome)
+	// Steps raise warnings side by side, so the list gives them their order, and only one of each counts.
+	for _, condition := range warningConditions {
+		if at := slices.IndexFunc(found.Warnings, func(w plan.Warning) bool { return w.Condition == condition }); at >= 0 {
+			writer.add(condition, metav1.ConditionTrue, Done(found.Warnings[at].Reason, found.Warnings[at].Message))
+		}
 	}
 	for _, condition := range old.Conditions {
 		if !slices.Contains(ownConditions, condition.Type) {
@@ -68,12 +87,11 @@ func Derive(old v1alpha1.TenantNamespaceStatus, generation int64, found Findings
 		}
 	}
 
-	next := v1alpha1.TenantNamespaceStatus{
-		Phase: phase, Reason: summary.Reason, Message: outcome.Bound(summary.Message, maxMessage),
-		ObservedGeneration: generation, NamespaceUID: found.NamespaceUID,
-		FissionMode: found.FissionMode, Served: found.Served && phase != v1alpha1.PhaseRemoved,
-		LastTransitionTime: old.LastTransitionTime, Conditions: writer.next, Reports: found.Reports,
-	}
+	next := found.Fields
+	next.Phase, next.Reason, next.Message = phase, summary.Reason, Bound(summary.Message, maxMessage)
+	next.ObservedGeneration, next.Conditions = generation, writer.next
+	next.Served = next.Served && phase != v1alpha1.PhaseRemoved
+	next.LastTransitionTime, next.RemovalStartTime = old.LastTransitionTime, nil
 	if phase != old.Phase || next.LastTransitionTime == nil {
 		next.LastTransitionTime = &now
 	}
@@ -86,7 +104,7 @@ func Derive(old v1alpha1.TenantNamespaceStatus, generation int64, found Findings
 }
 
 // summarise picks the phase and the outcome that explains it.
-func summarise(components []Finding, found Findings) (v1alpha1.Phase, *outcome.Outcome) {
+func summarise(components []Finding, found Findings) (v1alpha1.Phase, *Outcome) {
 	if found.Removed != nil {
 		return v1alpha1.PhaseRemoved, found.Removed
 	}
@@ -101,7 +119,7 @@ func summarise(components []Finding, found Findings) (v1alpha1.Phase, *outcome.O
 	}
 }
 
-func severity(o *outcome.Outcome) int {
+func severity(o *Outcome) int {
 	switch {
 	case o.Stalled:
 		return 4
@@ -124,19 +142,19 @@ type conditions struct {
 	now        metav1.Time
 }
 
-func (c *conditions) add(kind string, status metav1.ConditionStatus, why *outcome.Outcome) {
+func (c *conditions) add(kind string, status metav1.ConditionStatus, why *Outcome) {
 	since := c.now
 	if old := meta.FindStatusCondition(c.old, kind); old != nil && old.Status == status {
 		since = old.LastTransitionTime
 	}
 	c.next = append(c.next, metav1.Condition{
-		Type: kind, Status: status, Reason: why.Reason, Message: outcome.Bound(why.Message, maxMessage),
+		Type: kind, Status: status, Reason: why.Reason, Message: Bound(why.Message, maxMessage),
 		ObservedGeneration: c.generation, LastTransitionTime: since,
 	})
 }
 
-// addSummary adds the conditions that kstatus reads. An offboarded record has none, and reads as Current.
-func (c *conditions) addSummary(phase v1alpha1.Phase, summary *outcome.Outcome) {
+// addSummary adds the conditions that kstatus reads. An offboarded or suspended tenant has none, and reads as Current.
+func (c *conditions) addSummary(phase v1alpha1.Phase, summary *Outcome) {
 	if phase == v1alpha1.PhaseRemoved && !summary.Stalled {
 		return
 	}

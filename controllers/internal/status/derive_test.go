@@ -15,7 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/outcome"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/invariant"
 )
 
@@ -29,27 +29,28 @@ func TestMain(m *testing.M) {
 
 var (
 	epoch = metav1.NewTime(time.Unix(1_700_000_000, 0))
-	done  = outcome.Done(v1alpha1.ReasonProvisioned, "done")
+	done  = Done(v1alpha1.ReasonProvisioned, "done")
 )
 
-func anyOutcome(t *rapid.T) *outcome.Outcome {
+func anyOutcome(t *rapid.T) *Outcome {
 	text := "cause " + rapid.StringN(0, 20, -1).Draw(t, "text") + string(make([]byte, rapid.SampledFrom([]int{0, 0, 5000}).Draw(t, "padding")))
-	return rapid.SampledFrom([]*outcome.Outcome{
+	return rapid.SampledFrom([]*Outcome{
 		done, done, done, done,
-		outcome.Of(outcome.Wait(v1alpha1.ReasonRestartRequired, "%s", text)),
-		outcome.Of(outcome.Wait(v1alpha1.ReasonWaitingForComponents, "%s", text)),
-		outcome.Of(errors.New(text)),
-		outcome.Of(outcome.Stall(v1alpha1.ReasonNamespaceRefused, "%s", text)),
+		Of(Wait(v1alpha1.ReasonRestartRequired, "%s", text)),
+		Of(Wait(v1alpha1.ReasonWaitingForComponents, "%s", text)),
+		Of(errors.New(text)),
+		Of(Stall(v1alpha1.ReasonNamespaceRefused, "%s", text)),
 	}).Draw(t, "outcome")
 }
 
 func anyFindings(t *rapid.T) Findings {
-	found := Findings{Ready: done, NamespaceUID: rapid.SampledFrom([]types.UID{"one", "two"}).Draw(t, "uid"), Removing: rapid.Bool().Draw(t, "removing")}
+	found := Findings{Ready: done, Removing: rapid.Bool().Draw(t, "removing")}
+	found.Fields.NamespaceUID = rapid.SampledFrom([]types.UID{"one", "two"}).Draw(t, "uid")
 	if rapid.Bool().Draw(t, "hazard") {
-		found.Hazards = []Finding{{v1alpha1.ConditionArchivesAtRisk, outcome.Done(v1alpha1.ReasonArchivePrunerEnabled, "pruner")}}
+		found.Warnings = []plan.Warning{{Condition: v1alpha1.ConditionArchivesAtRisk, Reason: v1alpha1.ReasonArchivePrunerEnabled, Message: "pruner"}}
 	}
-	if found.Removed = rapid.SampledFrom([]*outcome.Outcome{
-		nil, nil, nil, nil, outcome.Done(v1alpha1.ReasonOffboarded, "gone"), outcome.Of(outcome.Stall(v1alpha1.ReasonNamespaceDeleted, "deleted")),
+	if found.Removed = rapid.SampledFrom([]*Outcome{
+		nil, nil, nil, nil, Done(v1alpha1.ReasonOffboarded, "gone"), Of(Stall(v1alpha1.ReasonNamespaceDeleted, "deleted")),
 	}).Draw(t, "removed"); found.Removed != nil {
 		return found
 	}
@@ -106,8 +107,8 @@ func TestAnyHistoryKeepsTheInvariants(t *testing.T) {
 }
 
 func failing(cause string) Findings {
-	return Findings{Ready: done, NamespaceUID: "one", Components: []Finding{
-		{v1alpha1.ConditionExecutorReady, done}, {v1alpha1.ConditionRouterReady, outcome.Of(errors.New(cause))}, {v1alpha1.ConditionBuilderMgrReady, done},
+	return Findings{Ready: done, Fields: v1alpha1.TenantNamespaceStatus{NamespaceUID: "one"}, Components: []Finding{
+		{v1alpha1.ConditionExecutorReady, done}, {v1alpha1.ConditionRouterReady, Of(errors.New(cause))}, {v1alpha1.ConditionBuilderMgrReady, done},
 	}}
 }
 
@@ -133,7 +134,7 @@ func TestOnlyANewCauseChangesTheMessage(t *testing.T) {
 func TestAnotherNamespaceStartsAfresh(t *testing.T) {
 	found, later := failing("no"), metav1.NewTime(epoch.Add(time.Hour))
 	first := Derive(v1alpha1.TenantNamespaceStatus{}, 1, found, epoch)
-	found.NamespaceUID = "two"
+	found.Fields.NamespaceUID = "two"
 	if since := meta.FindStatusCondition(Derive(first, 1, found, later).Conditions, v1alpha1.ConditionExecutorReady).LastTransitionTime; !since.Equal(&later) {
 		t.Errorf("ExecutorReady is True since %s", since)
 	}

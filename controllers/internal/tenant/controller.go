@@ -1,144 +1,128 @@
-// Package tenant drives each TenantNamespace through its phases.
 package tenant
 
 import (
 	"context"
+	"errors"
 	"sync"
-	"time"
 
-	"go.uber.org/zap"
-	corev1 "k8s.io/api/core/v1"
-	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cache"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/enrollment"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/events"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/installation"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/guardrails"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fanout"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/membership"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/offboard"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/provision"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pulse"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/queue"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/reports"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/server/metrics"
-	tenancyclient "github.com/fission-tenancy/fission-tenancy/generated/clientset/versioned/typed/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/serving"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
-const (
-	// stepDeadline bounds one component, and each other step of a sync. It is longer
-	// than the default timeout of a webhook, so that the server's own message gets through.
-	stepDeadline = 20 * time.Second
-	// staleAttempts bounds how often one sync starts over because its cache was behind.
-	staleAttempts = 6
-)
-
-// Options configures a Controller.
-type Options struct {
-	Log     *zap.Logger
-	Metrics *metrics.Metrics
-	Events  *events.Recorder
-	Waker   *Waker
-
-	RecordClient    tenancyclient.TenantNamespaceInterface
-	NamespaceClient typedcorev1.NamespaceInterface
-	Records         *cache.Store[*v1alpha1.TenantNamespace]
-	Namespaces      *cache.Store[*corev1.Namespace]
-
-	Installation *installation.Tracker
-	Definitions  *installation.Definitions
-	Enrollment   *enrollment.Enrollment
-	Provisioner  *provision.Provisioner
-	Guardrails   func(*pass.Pass) pass.Part
-	Membership   *membership.Membership
-	Offboarder   *offboard.Offboarder
-	Instances    *reports.Instances
-
-	OwnNamespace           string
-	External               []string
-	ExternalRemovalTimeout time.Duration
-	RetryInterval          time.Duration
-	ResyncInterval         time.Duration
-	Workers                int
-	// Pace is how long a cap on requests can make a healthy sync take.
-	Pace time.Duration
-}
-
-// Controller syncs records.
+// Controller syncs TenantNamespaces.
 type Controller struct {
-	Options
-	runner   fanout.Runner
-	failures *failures
-	ghosts   sync.Map // of *v1alpha1.TenantNamespace, by name
+	*cluster.Cluster
+	Kinds      *apply.Kinds
+	Enrollment *enrollment.Enrollment
+	Guardrails *guardrails.Guardrails
+	Serving    *serving.Serving
+	Instances  *reports.Instances
+
+	// unfinished has each tenant whose last sync failed or was cut short, and says whether one of its writes may have happened unseen.
+	unfinished sync.Map
+	ghosts     sync.Map // of *v1alpha1.TenantNamespace, by name
 }
 
-// New makes a Controller.
-func New(options Options) *Controller {
-	c := &Controller{
-		Options:  options,
-		runner:   fanout.Runner{Deadline: stepDeadline + options.Pace},
-		failures: &failures{log: options.Log, records: options.Records, doubtful: map[string]bool{}},
+// New makes a Controller and the parts that its syncs use. It makes no request.
+func New(c *cluster.Cluster) *Controller {
+	kinds := apply.NewKinds(c)
+	provision.Watch(c, kinds)
+	controller := &Controller{
+		Cluster: c, Kinds: kinds, Enrollment: enrollment.New(c),
+		Guardrails: guardrails.New(c, kinds), Serving: serving.New(c), Instances: reports.NewInstances(c),
 	}
-	options.Records.OnDelete(c.noteDeleted)
-	return c
+	c.Tenants.OnDelete(controller.noteDeleted)
+	return controller
 }
 
-// Run syncs every record, and then each that changes, until ctx ends. The caches must have synced.
+// Run syncs every tenant, and then each that changes, until ctx ends. The cluster must be Informed.
 func (c *Controller) Run(ctx context.Context) {
-	work := queue.New(queue.Options{
-		Name: "tenants", Workers: c.Workers, MaxBackoff: c.RetryInterval, Pace: c.Pace,
-		Metrics: c.Metrics.Workqueues(), Done: c.failures.note,
-	})
-	c.Waker.attach(work)
-	defer c.Waker.attach(nil)
-
 	var timers sync.WaitGroup
 	defer timers.Wait()
-	timers.Go(func() { every(ctx, c.ResyncInterval, func() { c.Waker.resync(c.failures.has) }) })
+	timers.Go(func() { wait.UntilWithContext(ctx, c.logTroubles, c.RetryInterval) })
 	timers.Go(func() {
-		c.logListedMissing(ctx)
-		every(ctx, c.RetryInterval, func() {
-			c.failures.summarise()
-			c.logListedMissing(ctx)
+		// It returns only when ctx has ended.
+		_ = wait.PollUntilContextCancel(ctx, c.ResyncInterval, false, func(context.Context) (bool, error) {
+			for _, tenant := range c.Tenants.All() {
+				c.Wake.Resync(tenant.Name)
+			}
+			return false, nil
 		})
 	})
-	work.Run(ctx, c.sync)
-}
 
-func every(ctx context.Context, interval time.Duration, do func()) {
-	ticker := time.NewTicker(interval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ticker.C:
-			do()
-		case <-ctx.Done():
-			return
+	start := func() {
+		for _, tenant := range c.Tenants.All() {
+			lane := cluster.LaneOf(tenant)
+			if phase := tenant.Status.Phase; plan.Current(tenant) && (phase == v1alpha1.PhaseActive || phase == v1alpha1.PhaseRemoved) {
+				// Those that look settled must not delay those that wait.
+				lane = queue.Bulk
+			}
+			c.Wake.Queue.Add(tenant.Name, lane)
 		}
 	}
+	c.Wake.Queue.Run(ctx, start, c.handle)
 }
 
-func (c *Controller) sync(ctx context.Context, name string, lane queue.Lane) (err error) {
-	ctx, heard := pulse.New(ctx)
-	doubtful := c.failures.isDoubtful(name)
+// staleAttempts bounds how often a sync starts over because its cache was behind.
+const staleAttempts = 6
+
+// handle syncs one key of the queue. Its error asks for a retry.
+func (c *Controller) handle(ctx context.Context, name string) (err error) {
+	reconfigured := c.Wake.TakeReconfigured(name)
+	doubtful, retried := c.unfinished.LoadAndDelete(name)
 	for range staleAttempts {
-		record, ghost := c.find(name)
+		record := c.find(name)
 		if record == nil {
-			c.Offboarder.Forget(name)
-			c.Waker.takeAskedAt(name)
-			return nil
-		}
-		r := &run{Controller: c, record: record, ghost: ghost, lane: lane, pulse: heard, p: &pass.Pass{Name: name, Record: record, Doubtful: doubtful}}
-		err = r.interruptibly(ctx)
-		r.conclude(ctx)
-		if !isStale(err) {
+			c.Wake.Forget(name)
+			err = nil
 			break
 		}
-		if now, found := c.Records.Named(name); found && now.ResourceVersion != r.record.ResourceVersion {
-			err = queue.ErrOvertaken
+		err = fanout.Contain(func() error { return c.sync(ctx, record, doubtful == true, reconfigured) })
+		if !errors.Is(err, apply.ErrStale) {
+			break
 		}
 	}
+
+	switch {
+	case ctx.Err() != nil:
+		return nil
+	case errors.Is(err, errOvertaken) || errors.Is(err, apply.ErrStale):
+		// Nothing has failed. The tenant is changing faster than it is synced.
+		c.unfinished.Store(name, true)
+		c.Wake.Drift(name)
+		return nil
+	case err != nil:
+		c.unfinished.Store(name, status.RequestFailed(err))
+		c.logFailure(name, status.Of(err))
+	case retried && c.Wake.Queue.Failures(name) > 0:
+		c.logRecovery(name)
+	}
 	return err
+}
+
+// Census is what the metrics count. It never waits for the caches.
+func (c *Controller) Census() metrics.Census {
+	// Listing a cache cannot fail.
+	tenants, _ := c.TenantLister().List(labels.Everything())
+	census := metrics.Census{Tenants: tenants}
+	now, cancel := context.WithCancel(context.Background())
+	cancel()
+	if installation, err := c.Installation.Current(now); err == nil {
+		census.ListedNamespacesMissing = len(installation.Gone)
+	}
+	return census
 }

@@ -5,78 +5,91 @@ import (
 	"fmt"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/events"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/outcome"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/pass"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/queue"
 )
 
-// hold puts the finalizer on the record. It comes before any object, so that none can be left behind.
-func (r *run) hold(ctx context.Context) error {
-	if slices.Contains(r.record.Finalizers, v1alpha1.Finalizer) {
+// record is the TenantNamespace of one sync, and the writes to it. Each fails with apply.ErrStale if somebody else has written since.
+type record struct {
+	controller *Controller
+	// stored follows the writes.
+	stored *v1alpha1.TenantNamespace
+	// ghost marks one that exists only in memory.
+	ghost bool
+}
+
+// noteDeleted keeps a ghost of a TenantNamespace that went in spite of our finalizer, so that its
+// tenant is torn down as if it had stayed. The API server does that to an object whose deletion
+// began before the finalizer was added, while the sync goes on to make the tenant's objects.
+func (c *Controller) noteDeleted(tenant *v1alpha1.TenantNamespace) {
+	if tenant.DeletionTimestamp != nil || !slices.Contains(tenant.Finalizers, v1alpha1.Finalizer) || !c.Wake.Queue.Running() {
+		return
+	}
+	ghost := tenant.DeepCopy()
+	ghost.DeletionTimestamp, ghost.Finalizers = new(metav1.Now()), []string{v1alpha1.Finalizer}
+	c.ghosts.Store(ghost.Name, ghost)
+	c.Wake.Queue.Add(ghost.Name, queue.Bulk)
+}
+
+// find returns the record of a name, or nil.
+func (c *Controller) find(name string) *record {
+	stored, found := c.Tenants.Named(name)
+	if entry, haunted := c.ghosts.Load(name); haunted {
+		if ghost := entry.(*v1alpha1.TenantNamespace); !found || stored.UID == ghost.UID {
+			return &record{controller: c, stored: ghost, ghost: true}
+		}
+		// A new TenantNamespace takes the objects back.
+		c.ghosts.CompareAndDelete(name, entry)
+	}
+	if !found {
 		return nil
 	}
-	finalizers := append(slices.Clone(r.record.Finalizers), v1alpha1.Finalizer)
+	return &record{controller: c, stored: stored}
+}
+
+// hold adds the finalizer.
+func (r *record) hold(ctx context.Context) error {
+	finalizers := append(slices.Clone(r.stored.Finalizers), v1alpha1.Finalizer)
 	return r.patch(ctx, "add the finalizer to", []apply.Op{apply.Set("/metadata/finalizers", finalizers)})
 }
 
-// release takes the finalizer off the record.
-func (r *run) release(ctx context.Context) error {
-	ops := apply.WithoutFinalizer(r.record, v1alpha1.Finalizer)
+// release takes the finalizer off.
+func (r *record) release(ctx context.Context) error {
+	if r.ghost {
+		r.controller.ghosts.CompareAndDelete(r.stored.Name, r.stored)
+		return nil
+	}
+	ops := apply.WithoutFinalizer(r.stored, v1alpha1.Finalizer)
 	if len(ops) == 0 {
 		return nil
 	}
-	if r.ghost {
-		r.ghosts.CompareAndDelete(r.p.Name, r.record)
-		return nil
-	}
-	last := r.deleting() && len(r.record.Finalizers) == 1
-	err := r.step(ctx, func(ctx context.Context) error { return r.patch(ctx, "take the finalizer off", ops) })
-	if err != nil && r.deleting() {
-		return r.reportAll(ctx, err)
-	}
+	last := r.stored.DeletionTimestamp != nil && len(r.stored.Finalizers) == 1
+	err := r.patch(ctx, "take the finalizer off", ops)
 	if err == nil && last {
-		r.Records.Forget(r.record)
-		r.Waker.Record(r.p.Name)
+		r.controller.Tenants.Forget(r.stored)
+		r.controller.Wake.Tenant(r.stored.Name)
 	}
 	return err
 }
 
-// finish reports the tenant as Removed, and lets a deleted record go.
-func (r *run) finish(ctx context.Context, ending *outcome.Outcome) error {
-	if r.deleting() && len(r.record.Finalizers) == 1 {
-		// Nobody would see the status.
-		announced := r.record.Status.Phase == v1alpha1.PhaseRemoved
-		err := r.release(ctx)
-		if err == nil && !announced {
-			r.Events.Record(ctx, events.OnRecord(r.record), corev1.EventTypeNormal, ending.Reason, ending.Message)
-		}
-		return err
+func (r *record) setStatus(ctx context.Context, next v1alpha1.TenantNamespaceStatus) error {
+	if !r.ghost {
+		return r.patch(ctx, "write the status of", []apply.Op{apply.Set("/status", next)}, "status")
 	}
-	if err := r.report(ctx, status.Findings{Removed: ending}); err != nil || !r.deleting() {
-		return err
-	}
-	return r.release(ctx)
+	ghost := r.stored.DeepCopy()
+	ghost.Status = next
+	r.controller.ghosts.CompareAndSwap(ghost.Name, r.stored, ghost)
+	r.stored = ghost
+	return nil
 }
 
-// patch writes to the record as this run last saw it. If it has changed since, the run is stale.
-func (r *run) patch(ctx context.Context, doing string, ops []apply.Op, subresources ...string) error {
-	stored, err := apply.Patch(ctx, r.RecordClient, r.record, ops, subresources...)
-	if err == nil {
-		r.Records.Observe(stored)
-		r.record = stored
-		return nil
+func (r *record) patch(ctx context.Context, doing string, ops []apply.Op, subresources ...string) (err error) {
+	client := r.controller.Tenancy.TenancyV1alpha1().TenantNamespaces()
+	if r.stored, err = apply.PatchCached(ctx, r.controller.Tenants, client, r.stored, ops, subresources...); err != nil {
+		return fmt.Errorf("cannot %s TenantNamespace %s: %w", doing, r.stored.Name, err)
 	}
-	if apply.Outdated(err) || apierrors.IsNotFound(err) {
-		live, found, readErr := r.Records.Refresh(ctx, r.RecordClient, r.p.Name, r.p.Name)
-		if readErr == nil && (!found || live.ResourceVersion != r.record.ResourceVersion) {
-			return pass.ErrStale
-		}
-	}
-	return fmt.Errorf("cannot %s TenantNamespace %s: %w", doing, r.p.Name, err)
+	return nil
 }

@@ -47,6 +47,10 @@ type TenantNamespaceStatusApplyConfiguration struct {
 	// profile was applied. A default profile that went with its CRD stays in force,
 	// while one that was deleted by itself does not.
 	ProfileDefinitionUID *types.UID `json:"profileDefinitionUID,omitempty"`
+	// additions identifies, by digests, the labels, annotations and pull secrets that
+	// guardrails put on the namespace and its ServiceAccounts. They are taken off with
+	// their fields even if somebody removed the annotation tenancy.fission.io/guardrails.
+	Additions []string `json:"additions,omitempty"`
 	// team is the TenantTeam in force.
 	Team *string `json:"team,omitempty"`
 	// allotted is what the tenant's quota takes of its team's budget.
@@ -159,6 +163,16 @@ func (b *TenantNamespaceStatusApplyConfiguration) WithProfileSource(value tenanc
 // If called multiple times, the ProfileDefinitionUID field is set to the value of the last call.
 func (b *TenantNamespaceStatusApplyConfiguration) WithProfileDefinitionUID(value types.UID) *TenantNamespaceStatusApplyConfiguration {
 	b.ProfileDefinitionUID = &value
+	return b
+}
+
+// WithAdditions adds the given value to the Additions field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the Additions field.
+func (b *TenantNamespaceStatusApplyConfiguration) WithAdditions(values ...string) *TenantNamespaceStatusApplyConfiguration {
+	for i := range values {
+		b.Additions = append(b.Additions, values[i])
+	}
 	return b
 }
 

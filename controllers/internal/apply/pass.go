@@ -1,0 +1,164 @@
+package apply
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+)
+
+// ErrStale means that a sync worked from an outdated cache, which has been corrected since. The sync starts over.
+var ErrStale = errors.New("the cache was out of date")
+
+// Pass is one sync of one tenant: what was observed, and what its steps have to tell.
+// Steps only read its fields. They may call its methods side by side.
+type Pass struct {
+	Cluster *cluster.Cluster
+	Kinds   *Kinds
+
+	// Name is the name of the tenant and of its namespace.
+	Name string
+	// Standing holds the Tenant, its status Before this sync, its Namespace, and Fission.
+	plan.Standing
+	// Guardrails says which guardrails the tenant is to have.
+	Guardrails plan.Resolution
+	// Doubtful means that an earlier write may have happened unseen, so that an object which the cache lacks may still exist.
+	Doubtful bool
+
+	mu      sync.Mutex
+	shared  map[string]func() error
+	trusted []func(context.Context) error
+	notes   Notes
+}
+
+// Notes is what the steps of a Pass have told it.
+type Notes struct {
+	// Writing is true once any write was begun, and Changes has those that succeeded.
+	Writing bool
+	Changes []Change
+	// Amendments set fields of the status, and Warnings become its conditions.
+	Amendments []func(*v1alpha1.TenantNamespaceStatus)
+	Warnings   []plan.Warning
+	Events     []Event
+	// Again is when another sync is wanted, or zero.
+	Again time.Duration
+}
+
+// Change is one write.
+type Change struct{ Verb, Kind, Name string }
+
+// Event is a warning Event on the TenantNamespace.
+type Event struct{ Reason, Message string }
+
+// WasTrue says whether a condition was True before this sync.
+func (p *Pass) WasTrue(condition string) bool {
+	return meta.IsStatusConditionTrue(p.Before.Conditions, condition)
+}
+
+// HadGuardrails says whether guardrails may be in place from an earlier sync. A suspended tenant has them, and no condition to show it.
+func (p *Pass) HadGuardrails() bool {
+	return p.Before.Reason == v1alpha1.ReasonSuspended || meta.FindStatusCondition(p.Before.Conditions, v1alpha1.ConditionGuardrailsReady) != nil
+}
+
+// TornDown says whether an earlier sync finished stopping the tenant.
+func (p *Pass) TornDown() bool { return plan.TornDown(p.Before) }
+
+// Deleted says whether the TenantNamespace is being deleted, so that this may be the tenant's last sync.
+func (p *Pass) Deleted() bool { return p.Tenant.DeletionTimestamp != nil }
+
+// External says whether a component runs in another process, which reports on it.
+func (p *Pass) External(component string) bool {
+	return slices.Contains(p.Cluster.ExternalComponents, component)
+}
+
+// RemovalAge is how long ago the tenant's removal began.
+func (p *Pass) RemovalAge() time.Duration {
+	if start := p.Tenant.Status.RemovalStartTime; start != nil {
+		return time.Since(start.Time)
+	}
+	return 0
+}
+
+// Write makes a write, names it in its error, and notes it.
+func (p *Pass) Write(change Change, write func() error) error {
+	p.note(func(n *Notes) { n.Writing = true })
+	if err := write(); err != nil {
+		return fmt.Errorf("cannot %s %s %s of tenant %s: %w", change.Verb, change.Kind, change.Name, p.Name, err)
+	}
+	p.note(func(n *Notes) { n.Changes = append(n.Changes, change) })
+	return nil
+}
+
+// Amend sets fields of the status that this sync writes. Those that no step amends stay as they were.
+func (p *Pass) Amend(set func(*v1alpha1.TenantNamespaceStatus)) {
+	p.note(func(n *Notes) { n.Amendments = append(n.Amendments, set) })
+}
+
+// Raise adds a warning condition to the status. One that no step raises is cleared.
+func (p *Pass) Raise(warning plan.Warning) {
+	p.note(func(n *Notes) { n.Warnings = append(n.Warnings, warning) })
+}
+
+// Warn asks for a warning Event on the TenantNamespace, unless the same one is stored.
+func (p *Pass) Warn(reason, message string) {
+	p.note(func(n *Notes) { n.Events = append(n.Events, Event{reason, message}) })
+}
+
+// AgainIn asks for another sync, for a wait whose end no watch would see.
+func (p *Pass) AgainIn(delay time.Duration) {
+	p.note(func(n *Notes) {
+		if delay = max(delay, time.Millisecond); n.Again == 0 || delay < n.Again {
+			n.Again = delay
+		}
+	})
+}
+
+// Notes returns what the steps have told so far.
+func (p *Pass) Notes() Notes {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.notes
+}
+
+func (p *Pass) note(add func(*Notes)) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	add(&p.notes)
+}
+
+// Once runs do for the first caller with a key, and gives its result to every caller.
+func (p *Pass) Once(key string, do func() error) error {
+	p.mu.Lock()
+	if p.shared == nil {
+		p.shared = map[string]func() error{}
+	}
+	if p.shared[key] == nil {
+		p.shared[key] = sync.OnceValue(do)
+	}
+	run := p.shared[key]
+	p.mu.Unlock()
+	return run()
+}
+
+// Trust notes that an object was judged from the cache. Its check reads it live, and returns ErrStale if it differs.
+func (p *Pass) Trust(check func(context.Context) error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.trusted = append(p.trusted, check)
+}
+
+// Confirm runs the checks that were given to Trust.
+func (p *Pass) Confirm(ctx context.Context) error {
+	p.mu.Lock()
+	checks := p.trusted
+	p.mu.Unlock()
+	return Each(checks, func(check func(context.Context) error) error { return check(ctx) })
+}

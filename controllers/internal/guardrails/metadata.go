@@ -1,0 +1,106 @@
+package guardrails
+
+import (
+	"context"
+	"maps"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+)
+
+// enforceMetadata keeps the namespace's labels and annotations, among them its Pod Security level.
+func (*Guardrails) enforceMetadata(ctx context.Context, p *apply.Pass) error {
+	wanted := p.Guardrails.Wanted
+	if p.Guardrails.Hold != nil {
+		wanted = plan.Merge(wanted, plan.HeldByNamespace(p.Namespace))
+	}
+	return editNamespace(ctx, p, wanted)
+}
+
+// removeMetadata gives up on entries that cannot be undone, which must not keep a tenant from leaving.
+func (*Guardrails) removeMetadata(ctx context.Context, p *apply.Pass) error {
+	err := editNamespace(ctx, p, v1alpha1.Guardrails{})
+	if !status.Is(err, v1alpha1.ReasonConflict) {
+		return err
+	}
+	if !p.TornDown() {
+		p.Warn(v1alpha1.ReasonConflict, "The namespace keeps the labels and annotations that the guardrails set: "+err.Error())
+	}
+	return nil
+}
+
+func editNamespace(ctx context.Context, p *apply.Pass, wanted v1alpha1.Guardrails) error {
+	edited, problem := plan.EditNamespace(p.Namespace, wanted)
+	if edited == nil {
+		return fail(problem)
+	}
+	if sameMetadata(p.Namespace, edited) {
+		return stall(problem)
+	}
+	var stored *corev1.Namespace
+	if err := p.Write(apply.Change{Verb: "update", Kind: "Namespace", Name: p.Name}, func() (err error) {
+		stored, err = apply.PatchCached(ctx, p.Cluster.Namespaces, p.Cluster.Kube.CoreV1().Namespaces(), p.Namespace,
+			[]apply.Op{apply.Set("/metadata/labels", edited.Labels), apply.Set("/metadata/annotations", edited.Annotations)})
+		return err
+	}); err != nil {
+		return err
+	}
+	// A mutating webhook has the last word on what is stored.
+	if again, _ := plan.EditNamespace(stored, wanted); again == nil || !sameMetadata(stored, again) {
+		return status.Fail(v1alpha1.ReasonConflict,
+			"An admission webhook or policy changes what the guardrails set on Namespace %s. Exempt it, or take those entries out of the guardrails.", p.Name)
+	}
+	return stall(problem)
+}
+
+func sameMetadata(a, b *corev1.Namespace) bool {
+	return maps.Equal(a.Labels, b.Labels) && maps.Equal(a.Annotations, b.Annotations)
+}
+
+// EditAccounts keeps the guardrails' additions to Fission's accounts. It makes none, and so comes after those are provisioned.
+func EditAccounts(ctx context.Context, p *apply.Pass) error {
+	if p.Guardrails.Hold != nil {
+		return nil
+	}
+	wanted := p.Guardrails.Wanted
+	adding := *p.Kinds.Accounts
+	adding.Merge = func(have, _ *corev1.ServiceAccount) bool {
+		edited, _ := plan.EditServiceAccount(have, wanted)
+		if edited == nil || equality.Semantic.DeepEqual(have, edited) {
+			return false
+		}
+		*have = *edited
+		return true
+	}
+
+	return apply.Each([]string{plan.FetcherAccount, plan.BuilderAccount}, func(name string) error {
+		have, found, err := adding.Cache.Get(ctx, p.Name, name)
+		if !found || have.DeletionTimestamp != nil {
+			return err
+		}
+		if marks.OwnerOf(have) == marks.Foreign {
+			if lacks := plan.AccountLacks(have, wanted); len(lacks) > 0 {
+				return status.Fail(v1alpha1.ReasonConflict,
+					"ServiceAccount %s/%s is somebody else's, and lacks %s. It is left as it is: add that where the account is managed, or delete the account.",
+					p.Name, name, status.Names(lacks))
+			}
+			return nil
+		}
+		edited, problem := plan.EditServiceAccount(have, wanted)
+		if edited == nil {
+			return fail(problem)
+		}
+		if !equality.Semantic.DeepEqual(have, edited) {
+			// This is what is created if the account has gone meanwhile.
+			fresh, _ := plan.EditServiceAccount(&corev1.ServiceAccount{ObjectMeta: marks.Meta(p.Name, name)}, wanted)
+			err = adding.Ensure(ctx, p, fresh)
+		}
+		return status.Worst(err, stall(problem))
+	})
+}

@@ -1,0 +1,171 @@
+package provision
+
+import (
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
+	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+)
+
+// Watch starts the watches that every mode of Fission needs, so that a standby has them too.
+func Watch(c *cluster.Cluster, kinds *apply.Kinds) {
+	for _, name := range accountNames() {
+		kinds.Accounts.Cache.Watch(name)
+	}
+	kinds.Keys.Cache.Watch(fission.KeysSecret)
+	for _, name := range bindingNames() {
+		kinds.Bindings.Cache.Watch(name)
+	}
+	for _, name := range plan.ClusterRoles() {
+		c.ClusterRoles.Watch(name)
+	}
+}
+
+// Grant gives one component its access.
+func Grant(ctx context.Context, p *apply.Pass, component plan.Component) error {
+	if err := awaitFission(ctx, p); err != nil {
+		return err
+	}
+	var unread error
+	access := plan.For(component.Name, plan.Input{
+		Namespace: p.Name, Fission: p.Fission, External: p.Cluster.ExternalComponents,
+		HasClusterRole: func(name string) bool {
+			_, found, err := p.Cluster.ClusterRoles.Get(ctx, "", name)
+			unread = status.Worst(unread, err)
+			return found
+		},
+	})
+	if unread != nil {
+		return unread
+	}
+
+	// The objects do not depend on each other, so they are all asked for at once.
+	var writes []func() error
+	if access.Account != "" {
+		writes = append(writes,
+			func() error { return ensureAccount(ctx, p, access.Account) },
+			func() error { return p.Once("keys", func() error { return ensureKeys(ctx, p, access.Keys) }) })
+	}
+	for _, binding := range access.Bindings {
+		writes = append(writes, func() error { return bind(ctx, p, binding) })
+	}
+	if err := apply.All(writes...); err != nil {
+		return err
+	}
+	workload, found := p.Fission.Component(component.Name)
+	if err := prune(ctx, p, access, workload); err != nil {
+		return err
+	}
+
+	switch {
+	case !p.Fission.Installed() || p.External(component.Name):
+		return nil
+	case !found:
+		return notFound(p, component.Name)
+	case access.Static:
+		return checkStatic(ctx, p, component, workload, access)
+	default:
+		return nil
+	}
+}
+
+// Summary is the message of a component's condition while that is True.
+func Summary(p *apply.Pass, component string) string {
+	switch {
+	case p.External(component):
+		return "The " + component + " has access, and reports that it serves the namespace."
+	case !p.Fission.Installed():
+		return "The access exists. No Fission is installed to use it."
+	case !p.Fission.Dynamic() && p.Fission.Master.Secret != "" && component == v1alpha1.ComponentExecutor:
+		return "Fission's executor serves the namespace. In static mode the chart copies the master key into it, where whoever can read Secrets can read it."
+	default:
+		return "Fission's " + component + " serves the namespace."
+	}
+}
+
+// awaitFission holds back a tenant that needs a Fission and has none, so that an uninstall or a reinstall rebinds nothing.
+func awaitFission(ctx context.Context, p *apply.Pass) error {
+	if p.Fission.Installed() {
+		return nil
+	}
+	return p.Once("awaitFission", func() error {
+		// The bindings tell where a TenantNamespace has lost its status, as in a restore.
+		ofFission, err := bindingsWhere(ctx, p, func(binding *rbacv1.RoleBinding) bool { return plan.IsFissionRole(binding.RoleRef.Name) })
+		if err == nil && (len(ofFission) > 0 || p.Before.FissionMode != "" || p.Cluster.RequireFission) {
+			return notFound(p, v1alpha1.ComponentExecutor)
+		}
+		return err
+	})
+}
+
+func notFound(p *apply.Pass, deployment string) error {
+	return status.Wait(v1alpha1.ReasonFissionNotFound,
+		"Fission's Deployment %s/%s does not exist. Install Fission there, or name its namespace in --fission-namespace. Nothing is removed meanwhile.",
+		p.Fission.Namespace, deployment)
+}
+
+// ensureAccount creates an account with what the guardrails add to it, which saves them a write. They report whatever stands in the way of that.
+func ensureAccount(ctx context.Context, p *apply.Pass, name string) error {
+	account := &corev1.ServiceAccount{ObjectMeta: marks.Meta(p.Name, name)}
+	if added, problem := plan.EditServiceAccount(account, p.Guardrails.Wanted); problem == nil {
+		account = added
+	}
+	return p.Kinds.Accounts.Ensure(ctx, p, account)
+}
+
+func bind(ctx context.Context, p *apply.Pass, binding plan.Binding) error {
+	role, found, err := p.Cluster.ClusterRoles.Get(ctx, "", binding.ClusterRole)
+	if err != nil {
+		return err
+	}
+	if !found || len(role.Rules) == 0 {
+		fix := "Apply deploy/install.yaml or upgrade the chart of fission-tenancy"
+		if plan.IsFissionRole(binding.ClusterRole) {
+			fix = "Upgrade Fission's Helm release to restore it"
+		}
+		return status.Fail(v1alpha1.ReasonClusterRoleMissing, "ClusterRole %s is missing or has no rules, so RoleBinding %s/%s grants nothing. %s.",
+			binding.ClusterRole, p.Name, binding.Name, fix)
+	}
+	if lack := plan.Lacks(role); lack != "" {
+		return status.Fail(v1alpha1.ReasonClusterRoleMissing,
+			"ClusterRole %s was edited, and no longer allows to %s. Apply deploy/install.yaml or upgrade the chart of fission-tenancy.", binding.ClusterRole, lack)
+	}
+	return p.Kinds.Bindings.Ensure(ctx, p, &rbacv1.RoleBinding{
+		ObjectMeta: marks.Meta(p.Name, binding.Name),
+		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: binding.ClusterRole},
+		Subjects:   []rbacv1.Subject{binding.Subject},
+	})
+}
+
+// prune deletes the bindings that another mode, or a feature that is now off, has left.
+func prune(ctx context.Context, p *apply.Pass, access plan.Access, workload fission.Workload) error {
+	if access.Static && workload.OldPods && p.Before.Served {
+		// Pods of the mode before may still run on these.
+		return nil
+	}
+	for _, name := range access.Unwanted {
+		binding, found, err := p.Kinds.Bindings.Cache.Get(ctx, p.Name, name)
+		if err != nil {
+			return err
+		}
+		if found && marks.OwnerOf(binding) == marks.Ours && p.Fission.Dynamic() {
+			if left := timing.FissionSettle - p.Cluster.Installation.SteadyFor(); left > 0 {
+				p.AgainIn(left)
+				return nil
+			}
+		}
+		if err := p.Kinds.Bindings.Prune(ctx, p, name); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,74 @@
+package provision
+
+import (
+	"context"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
+	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+)
+
+// Revoke takes away one component's objects of every mode.
+func Revoke(ctx context.Context, p *apply.Pass, component plan.Component) error {
+	var deletes []func() error
+	for _, name := range plan.BindingNames(component.Name) {
+		deletes = append(deletes, func() error { return p.Kinds.Bindings.Remove(ctx, p, name) })
+	}
+	if account := plan.AccountOf(component.Name); account != "" {
+		deletes = append(deletes,
+			func() error { return p.Kinds.Accounts.Remove(ctx, p, account) },
+			func() error {
+				return p.Once("keys", func() error { return p.Kinds.Keys.Remove(ctx, p, fission.KeysSecret) })
+			})
+	}
+	return apply.All(deletes...)
+}
+
+// Present says whether the namespace holds an account or a binding of ours.
+func Present(ctx context.Context, p *apply.Pass) (bool, error) {
+	for _, name := range accountNames() {
+		if account, found, err := p.Kinds.Accounts.Cache.Get(ctx, p.Name, name); err != nil || (found && marks.OwnerOf(account) == marks.Ours) {
+			return found, err
+		}
+	}
+	ours, err := bindingsWhere(ctx, p, func(binding *rbacv1.RoleBinding) bool { return marks.OwnerOf(binding) == marks.Ours })
+	return len(ours) > 0, err
+}
+
+// Foreign names the RoleBindings of others that have one of our names, and that Revoke therefore leaves.
+func Foreign(ctx context.Context, p *apply.Pass) ([]string, error) {
+	return bindingsWhere(ctx, p, func(binding *rbacv1.RoleBinding) bool { return marks.OwnerOf(binding) == marks.Foreign })
+}
+
+// bindingsWhere names those of the namespace's RoleBindings that have one of our names and match.
+func bindingsWhere(ctx context.Context, p *apply.Pass, matches func(*rbacv1.RoleBinding) bool) (names []string, err error) {
+	for _, name := range bindingNames() {
+		binding, found, err := p.Kinds.Bindings.Cache.Get(ctx, p.Name, name)
+		if err != nil {
+			return nil, err
+		}
+		if found && matches(binding) {
+			names = append(names, name)
+		}
+	}
+	return names, nil
+}
+
+func bindingNames() (names []string) {
+	for _, component := range plan.Components {
+		names = append(names, plan.BindingNames(component.Name)...)
+	}
+	return names
+}
+
+func accountNames() (names []string) {
+	for _, component := range plan.Components {
+		if account := plan.AccountOf(component.Name); account != "" {
+			names = append(names, account)
+		}
+	}
+	return names
+}

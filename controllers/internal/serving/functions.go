@@ -1,0 +1,58 @@
+package serving
+
+import (
+	"context"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/metadata"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+)
+
+var functionResource = fission.GroupVersion.WithResource(fission.ResourceFunctions)
+
+// functionClient gives the metadata client the Get of a typed one.
+type functionClient struct{ metadata.ResourceInterface }
+
+func (c functionClient) Get(ctx context.Context, name string, options metav1.GetOptions) (*metav1.PartialObjectMetadata, error) {
+	return c.ResourceInterface.Get(ctx, name, options)
+}
+
+// FreeFunctions takes Fission's finalizer off the namespace's Functions, since an
+// executor that has left never will. While it still serves them it would put the
+// finalizer back, so then onlyDeleted leaves the others alone.
+func (s *Serving) FreeFunctions(ctx context.Context, p *apply.Pass, onlyDeleted bool) error {
+	held := func(function *metav1.PartialObjectMetadata) bool {
+		return slices.Contains(function.Finalizers, fission.FinalizerFunction) && (!onlyDeleted || function.DeletionTimestamp != nil)
+	}
+	cached, err := anyCached(ctx, p, s.functions, held)
+	// A record that is deleted gets no later chance, so it does not rely on the cache.
+	lastChance := p.Deleted() && p.Fission.Installed()
+	if err != nil || (!cached && !lastChance) {
+		return err
+	}
+	client := functionClient{p.Cluster.Metadata.Resource(functionResource).Namespace(p.Name)}
+	list, err := client.List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return listError(p, "Functions", err)
+	}
+	functions := pick(list.Items, held)
+	err = apply.Each(functions, func(function *metav1.PartialObjectMetadata) error {
+		freed, exists, err := apply.Edit(ctx, p, "Function", client, function, func(function *metav1.PartialObjectMetadata) []apply.Op {
+			return apply.WithoutFinalizer(function, fission.FinalizerFunction)
+		})
+		if err == nil && exists {
+			s.functions.Observe(freed)
+		}
+		return err
+	})
+	if err == nil && len(functions) > 0 && lastChance {
+		p.AgainIn(settleTime(p))
+		return status.Wait(v1alpha1.ReasonRemoving, "Fission's finalizer is being taken off the Functions of namespace %s.", p.Name)
+	}
+	return err
+}

@@ -1,0 +1,27 @@
+package serving
+
+import (
+	"strings"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+)
+
+// Available is a wait while one of Fission's components has no available pod, since no function would run then.
+func Available(p *apply.Pass, component plan.Component) error {
+	workload, found := p.Fission.Component(component.Name)
+	if !found || workload.Available || !p.Fission.Installed() {
+		return nil
+	}
+	// A restart of its only pod is no reason to wake the owners of every tenant.
+	if left := timing.FissionOutage - p.Cluster.Installation.DownFor(component.Name); left > 0 && p.WasTrue(component.Condition) && p.Before.FissionMode != "" {
+		p.AgainIn(left)
+		return nil
+	}
+	return status.Wait(v1alpha1.ReasonFissionUnavailable,
+		"Fission's %[1]s has no available pod. Nothing is removed meanwhile. See why: kubectl describe --namespace %[2]s %[3]s/%[1]s",
+		component.Name, p.Fission.Namespace, strings.ToLower(workload.Kind))
+}

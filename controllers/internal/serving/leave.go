@@ -1,0 +1,94 @@
+package serving
+
+import (
+	"context"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
+	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+)
+
+// Leave deletes every FissionTenant of the namespace.
+func (s *Serving) Leave(ctx context.Context, p *apply.Pass) error {
+	return s.deleteWhere(ctx, p, living)
+}
+
+// Withdraw deletes only the FissionTenant that we made.
+func (s *Serving) Withdraw(ctx context.Context, p *apply.Pass) error {
+	return s.deleteWhere(ctx, p, func(tenant *fission.Tenant) bool { return living(tenant) && marks.OwnerOf(tenant) == marks.Ours })
+}
+
+func (s *Serving) deleteWhere(ctx context.Context, p *apply.Pass, matches func(*fission.Tenant) bool) error {
+	if err := s.tenants.Sync(ctx); err != nil {
+		return err
+	}
+	if p.Doubtful && p.Fission.Dynamic() && len(s.tenants.In(p.Name)) == 0 {
+		if err := apply.Each(names(p.Name), func(name string) error {
+			_, _, err := s.refresh(ctx, p, name)
+			return err
+		}); err != nil {
+			return err
+		}
+	}
+	doomed := slices.DeleteFunc(s.tenants.In(p.Name), func(tenant *fission.Tenant) bool { return !matches(tenant) })
+	if err := apply.Each(doomed, func(tenant *fission.Tenant) error { return s.delete(ctx, p, tenant) }); err != nil {
+		return err
+	}
+	return s.freeOrphans(ctx, p)
+}
+
+func (s *Serving) delete(ctx context.Context, p *apply.Pass, tenant *fission.Tenant) error {
+	err := p.Write(apply.Change{Verb: "delete", Kind: kindTenant, Name: tenant.Name}, func() error {
+		return p.Cluster.Fission.Tenants().Delete(ctx, tenant.Name, metav1.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &tenant.UID}})
+	})
+	switch {
+	case err == nil && len(tenant.Finalizers) == 0 && !p.Fission.OwnControllerRuns():
+		s.tenants.Forget(tenant)
+		return nil
+	case err != nil && !apierrors.IsNotFound(err) && !apierrors.IsConflict(err):
+		return err
+	}
+	if _, _, readErr := s.refresh(ctx, p, tenant.Name); readErr != nil || !apierrors.IsConflict(err) {
+		return readErr
+	}
+	return apply.ErrStale
+}
+
+// freeOrphans takes Fission's finalizer off deleted FissionTenants while nobody runs who would.
+func (s *Serving) freeOrphans(ctx context.Context, p *apply.Pass) error {
+	if p.Fission.OwnControllerRuns() {
+		return nil
+	}
+	return apply.Each(s.tenants.In(p.Name), func(tenant *fission.Tenant) error {
+		if living(tenant) || !slices.Contains(tenant.Finalizers, fission.FinalizerTenant) {
+			return nil
+		}
+		if _, _, err := apply.Edit(ctx, p, kindTenant, p.Cluster.Fission.Tenants(), tenant, func(tenant *fission.Tenant) []apply.Op {
+			if living(tenant) {
+				return nil
+			}
+			return apply.WithoutFinalizer(tenant, fission.FinalizerTenant)
+		}); err != nil {
+			return err
+		}
+		_, _, err := s.refresh(ctx, p, tenant.Name)
+		return err
+	})
+}
+
+// gone waits until the namespace's deleted FissionTenants have gone.
+func (s *Serving) gone(ctx context.Context, p *apply.Pass) error {
+	if err := s.freeOrphans(ctx, p); err != nil {
+		return err
+	}
+	for _, tenant := range s.tenants.In(p.Name) {
+		if !living(tenant) {
+			return apply.Held(kindTenant+" "+tenant.Name, tenant)
+		}
+	}
+	return nil
+}

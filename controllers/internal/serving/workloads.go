@@ -1,0 +1,147 @@
+package serving
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
+	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+)
+
+// settleTime is how long Fission gets to finish what it had begun, before the namespace is looked at again.
+// It grows with the age of the removal, in case somebody keeps making workloads.
+func settleTime(p *apply.Pass) time.Duration {
+	return min(max(timing.FirstRedrain, p.RemovalAge()/10), timing.LongestRedrain)
+}
+
+var (
+	pools         = mustParse(fission.SelectPools)
+	functionLoads = mustParse(fission.SelectFunctionLoads)
+	builders      = mustParse(fission.SelectBuilders)
+
+	deploymentResource = appsv1.SchemeGroupVersion.WithResource("deployments")
+	serviceResource    = schema.GroupVersionResource{Version: "v1", Resource: "services"}
+	podResource        = schema.GroupVersionResource{Version: "v1", Resource: "pods"}
+	autoscalerResource = schema.GroupVersionResource{Group: "autoscaling", Version: "v2", Resource: "horizontalpodautoscalers"}
+)
+
+func mustParse(selector string) labels.Selector {
+	parsed, err := labels.Parse(selector)
+	if err != nil {
+		panic(err)
+	}
+	return parsed
+}
+
+func trimDeployment(deployment *appsv1.Deployment) {
+	meta := essentials(deployment.ObjectMeta, v1alpha1.AnnotationParkedReplicas)
+	meta.Labels = map[string]string{fission.SelectExecutors: deployment.Labels[fission.SelectExecutors]}
+	*deployment = appsv1.Deployment{ObjectMeta: meta, Spec: appsv1.DeploymentSpec{Replicas: deployment.Spec.Replicas}}
+}
+
+// needsStopping spots what an executor has started after the removal. In cluster mode it still can.
+func needsStopping(deployment *appsv1.Deployment) bool {
+	set := labels.Set(deployment.Labels)
+	return deployment.DeletionTimestamp == nil && (functionLoads.Matches(set) || (pools.Matches(set) && isRunning(deployment)))
+}
+
+// drain is one look at the workloads of one namespace.
+type drain struct {
+	*Serving
+	p                    *apply.Pass
+	executor, buildermgr bool
+	found                atomic.Bool
+}
+
+// drain stops Fission's workloads in the namespace. It is a wait until a look finds none.
+func (s *Serving) drain(ctx context.Context, p *apply.Pass) error {
+	d := &drain{Serving: s, p: p, executor: runs(p, v1alpha1.ComponentExecutor), buildermgr: runs(p, v1alpha1.ComponentBuilderMgr)}
+	if !d.executor && !d.buildermgr {
+		return nil
+	}
+	if running, err := anyCached(ctx, p, s.deployments, needsStopping); err != nil || (p.TornDown() && (!running || !d.executor)) {
+		return err
+	}
+	err := apply.All(
+		func() error { return d.deployments(ctx) },
+		func() error { return d.deleteAll(ctx, "Service", serviceResource, "", d.disposable) },
+		func() error {
+			return d.deleteAll(ctx, "HorizontalPodAutoscaler", autoscalerResource, fission.SelectFunctionLoads, d.disposable)
+		},
+		func() error {
+			return d.deleteAll(ctx, "Pod", podResource, fission.SelectSpecialisedPods, func(metav1.Object) bool { return d.executor })
+		},
+	)
+	if err == nil && d.found.Load() && !p.TornDown() {
+		p.AgainIn(settleTime(p))
+		return status.Wait(v1alpha1.ReasonRemoving, "Fission's workloads in namespace %s are being stopped.", p.Name)
+	}
+	return err
+}
+
+// disposable says whether Fission makes an object again when the tenant returns.
+func (d *drain) disposable(object metav1.Object) bool {
+	set := labels.Set(object.GetLabels())
+	return (d.executor && functionLoads.Matches(set)) || (d.buildermgr && builders.Matches(set))
+}
+
+func (d *drain) deployments(ctx context.Context) error {
+	list, err := d.p.Cluster.Kube.AppsV1().Deployments(d.p.Name).List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return listError(d.p, "Deployments", err)
+	}
+	return apply.Each(list.Items, func(deployment appsv1.Deployment) error {
+		switch {
+		case d.disposable(&deployment):
+			return d.delete(ctx, kindDeployment, deploymentResource, &deployment)
+		case d.executor && pools.Matches(labels.Set(deployment.Labels)) && isRunning(&deployment):
+			d.found.Store(true)
+			return d.parkPool(ctx, d.p, &deployment)
+		default:
+			return nil
+		}
+	})
+}
+
+func (d *drain) deleteAll(ctx context.Context, kind string, resource schema.GroupVersionResource, selector string, matches func(metav1.Object) bool) error {
+	list, err := d.p.Cluster.Metadata.Resource(resource).Namespace(d.p.Name).List(ctx, metav1.ListOptions{LabelSelector: selector})
+	if err != nil {
+		return listError(d.p, resource.Resource, err)
+	}
+	return apply.Each(pick(list.Items, func(object *metav1.PartialObjectMetadata) bool { return matches(object) }),
+		func(object *metav1.PartialObjectMetadata) error { return d.delete(ctx, kind, resource, object) })
+}
+
+func (d *drain) delete(ctx context.Context, kind string, resource schema.GroupVersionResource, object metav1.Object) error {
+	if object.GetDeletionTimestamp() != nil {
+		return nil
+	}
+	d.found.Store(true)
+	options := metav1.DeleteOptions{Preconditions: &metav1.Preconditions{UID: new(object.GetUID())}, PropagationPolicy: new(metav1.DeletePropagationBackground)}
+	err := d.p.Write(apply.Change{Verb: "delete", Kind: kind, Name: object.GetName()}, func() error {
+		return d.p.Cluster.Metadata.Resource(resource).Namespace(d.p.Name).Delete(ctx, object.GetName(), options)
+	})
+	if apierrors.IsNotFound(err) || apierrors.IsConflict(err) {
+		return nil
+	}
+	return err
+}
+
+// Stop ends what Fission has left running for a tenant whose access is revoked. It is a wait until nothing is.
+func (s *Serving) Stop(ctx context.Context, p *apply.Pass) error {
+	return apply.All(
+		func() error { return s.drain(ctx, p) },
+		func() error { return s.FreeFunctions(ctx, p, false) },
+		func() error { return s.gone(ctx, p) },
+	)
+}

@@ -1,0 +1,95 @@
+package status
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fanout"
+)
+
+// Outcome is the content of a condition. One that is not True is also an error.
+type Outcome struct { //nolint:errname // it is a success too
+	Status          metav1.ConditionStatus
+	Reason, Message string
+	// Stalled marks a failure that no retry can fix.
+	Stalled bool
+	// Retry marks a failure that no watch would see the end of.
+	Retry bool
+
+	cause error
+}
+
+func (o *Outcome) Error() string { return o.Message }
+func (o *Outcome) Unwrap() error { return o.cause }
+
+// Failed says whether the work failed, as opposed to being done or waiting.
+func (o *Outcome) Failed() bool { return o.Status == metav1.ConditionFalse }
+
+// Done is the outcome of work that succeeded.
+func Done(reason, message string) *Outcome {
+	return &Outcome{Status: metav1.ConditionTrue, Reason: reason, Message: message}
+}
+
+// Wait is the error of work that waits for something that is watched.
+func Wait(reason, format string, args ...any) error {
+	return &Outcome{Status: metav1.ConditionUnknown, Reason: reason, Message: fmt.Sprintf(format, args...)}
+}
+
+// Fail is the error of work that failed, and is retried.
+func Fail(reason, format string, args ...any) error {
+	return &Outcome{Status: metav1.ConditionFalse, Reason: reason, Message: fmt.Sprintf(format, args...), Retry: true}
+}
+
+// Stall is the error of work that only a change by the user can make succeed.
+func Stall(reason, format string, args ...any) error {
+	return &Outcome{Status: metav1.ConditionFalse, Reason: reason, Message: fmt.Sprintf(format, args...), Stalled: true}
+}
+
+// Of classifies an error that is not nil. One that is no Outcome is taken for a failed request.
+func Of(err error) *Outcome {
+	if known, ok := errors.AsType[*Outcome](err); ok {
+		return known
+	}
+	failure := &Outcome{Status: metav1.ConditionFalse, Reason: v1alpha1.ReasonAPIError, Retry: true, cause: err}
+	text, advice := err.Error(), "Fix the cause if it does not pass"
+	if request, ok := errors.AsType[*url.Error](err); ok {
+		// The URL says nothing that the message lacks.
+		text = strings.Replace(text, request.Error(), request.Err.Error(), 1)
+	}
+	if _, panicked := errors.AsType[*fanout.PanicError](err); panicked {
+		failure.Reason, advice = v1alpha1.ReasonInternalError, "Report this with the stack from the controller's log"
+	} else if errors.Is(err, context.DeadlineExceeded) {
+		failure.Reason, advice = v1alpha1.ReasonTimeout, "Check the API server and its admission webhooks"
+	}
+	failure.Message = fmt.Sprintf("%s. %s; this is retried.", strings.TrimRight(Bound(text, maxCause), ". \n"), advice)
+	return failure
+}
+
+// Is says whether err is an Outcome with the given reason.
+func Is(err error, reason string) bool { return err != nil && Of(err).Reason == reason }
+
+// RequestFailed says whether err is that of a request, which may have been carried out all the same.
+func RequestFailed(err error) bool {
+	return Is(err, v1alpha1.ReasonAPIError) || Is(err, v1alpha1.ReasonTimeout)
+}
+
+// Worst picks the first failure, or else the first wait. It is nil if all are.
+func Worst(errs ...error) error {
+	var waiting error
+	for _, err := range errs {
+		switch {
+		case err == nil:
+		case Of(err).Failed():
+			return err
+		case waiting == nil:
+			waiting = err
+		}
+	}
+	return waiting
+}

@@ -1,0 +1,102 @@
+package tenant
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/provision"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+)
+
+const tenantDefinition = "tenantnamespaces.tenancy.fission.io"
+
+// facts is all that decide goes by.
+type facts struct {
+	plan.Standing
+	// refusal says why the namespace is never onboarded.
+	refusal error
+	// uninstalling tells the deletion of the CRD, which tears nothing down, from that of one TenantNamespace.
+	uninstalling bool
+	// replaced means that the namespace is another of the name that the stored status is about.
+	replaced bool
+	// provisioned says whether such a namespace holds anything of ours.
+	provisioned bool
+	// dropped means that nothing asks for such a namespace, and that enrollment is about to offboard the tenant.
+	dropped bool
+	// askedFor means that enrollment would make the TenantNamespace again.
+	askedFor bool
+}
+
+// leaving says whether the tenant is to be offboarded.
+func (f facts) leaving() bool { return plan.Leaving(f.Tenant) || f.dropped }
+
+// stopping says whether Fission is to stop serving the tenant.
+func (f facts) stopping() bool { return f.leaving() || f.Tenant.Spec.State == v1alpha1.StateSuspended }
+
+// observe gathers the facts, and makes the Pass that the steps share. That is nil where too little is known to write a status.
+func (c *Controller) observe(ctx context.Context, tenant *v1alpha1.TenantNamespace, doubtful bool) (p *apply.Pass, f facts, err error) {
+	p = &apply.Pass{Cluster: c.Cluster, Kinds: c.Kinds, Name: tenant.Name, Doubtful: doubtful}
+	p.Tenant, p.Before = tenant, plan.Carried(tenant.Status)
+	if p.Fission, err = c.Installation.Current(ctx); err != nil {
+		return nil, f, err
+	}
+	p.Namespace, _ = c.Namespaces.Named(p.Name)
+	f.Standing = p.Standing
+
+	f.refusal = c.Refusal(p.Name)
+	if plan.Leaving(tenant) && slices.Contains(tenant.Finalizers, v1alpha1.Finalizer) {
+		// A namespace that was protected after it was onboarded can still be offboarded.
+		f.refusal = marks.Refusal(p.Name, c.FissionNamespace, c.Namespace)
+	}
+	if f.refusal != nil {
+		return p, f, nil
+	}
+	if p.Deleted() {
+		definition, err := c.LiveDefinition(ctx, tenantDefinition)
+		if f.uninstalling = definition == ""; f.uninstalling {
+			return p, f, err
+		}
+	}
+
+	// A namespace that looks missing or new is read live, unless the status already says so.
+	replaced := func() bool {
+		return p.Namespace != nil && tenant.Status.NamespaceUID != "" && p.Namespace.UID != tenant.Status.NamespaceUID
+	}
+	stored := tenant.Status
+	settled := plan.Current(tenant) && ((stored.Phase == v1alpha1.PhaseRemoved && stored.Reason != v1alpha1.ReasonSuspended) || stored.Reason == v1alpha1.ReasonWaitingForNamespace)
+	if p.Deleted() || ((p.Namespace == nil || replaced()) && !settled) {
+		if p.Namespace, err = c.readNamespace(ctx, p.Name); err != nil {
+			return p, f, err
+		}
+	}
+	if f.replaced = replaced(); f.replaced {
+		p.Before = v1alpha1.TenantNamespaceStatus{}
+		f.dropped = c.Enrollment.Drops(tenant, p.Namespace)
+		if f.provisioned, err = provision.Present(ctx, p); err != nil {
+			return p, f, err
+		}
+	}
+	f.askedFor = p.Namespace != nil && c.Enrollment.AsksFor(p.Namespace)
+
+	// A tenant that Fission's FissionTenants cannot concern is onboarded without them.
+	if p.FissionTenants, err = c.Serving.FissionTenants(ctx, p.Name); err != nil && (p.Fission.Dynamic() || f.stopping()) {
+		return p, f, err
+	}
+	p.Guardrails = c.Guardrails.Observe(ctx, p)
+	f.Standing = p.Standing
+	return p, f, nil
+}
+
+func (c *Controller) readNamespace(ctx context.Context, name string) (*corev1.Namespace, error) {
+	namespace, _, err := c.Namespaces.Refresh(ctx, c.Kube.CoreV1().Namespaces(), "", name)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read namespace %s: %w", name, err)
+	}
+	return namespace, nil
+}

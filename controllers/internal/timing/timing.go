@@ -1,0 +1,78 @@
+// Package timing names the controller's timeouts and intervals that no flag sets.
+package timing
+
+import "time"
+
+// Requests to the API server.
+const (
+	// Request bounds each request. It is longer than a webhook's default timeout,
+	// so that the server's own message about a webhook gets through.
+	Request = 20 * time.Second
+	// Event bounds the writing of an Event, whose loss fails nothing.
+	Event = 3 * time.Second
+	// BriefThrottle is the longest Retry-After that is waited out without failing the tenant.
+	BriefThrottle = 2 * time.Second
+	// LongestRetryAfter bounds how long a Retry-After keeps a tenant from being synced.
+	LongestRetryAfter = time.Minute
+)
+
+// Watches.
+const (
+	// FirstRelist and LongestRelist bound the wait before a broken watch starts again.
+	// They are shorter than client-go's, since drift goes unseen meanwhile.
+	FirstRelist   = 100 * time.Millisecond
+	LongestRelist = 3 * time.Second
+	// ListTurn is how long a list waits for others to finish, in case those hang.
+	ListTurn = 5 * time.Second
+)
+
+// Syncs.
+const (
+	// FirstRetry is the wait after a first failure. It doubles up to --retry-interval.
+	FirstRetry = 200 * time.Millisecond
+	// SlowSync is how long a sync runs before it gives up its worker and shows that it is under way.
+	SlowSync = time.Second
+	// SlowRepair replaces SlowSync for the status of an Active tenant, since taking Active back wakes people.
+	SlowRepair = 3 * time.Second
+	// SlowSyncCheck is how often a slow sync looks whether an edit has made it obsolete.
+	SlowSyncCheck = 200 * time.Millisecond
+	// ContestedRepair is the pace of repairs where somebody keeps undoing them.
+	ContestedRepair = 500 * time.Millisecond
+)
+
+// Fission.
+const (
+	// FissionOutage is how long a component may have no available pod before tenants that
+	// it served say so. A restart that replaces its only pod takes less.
+	FissionOutage = 20 * time.Second
+	// FissionSettle is how long Fission must stay as it is before it loses a RoleBinding. Helm changes
+	// it one object at a time, which for a moment looks like a Fission with fewer features.
+	FissionSettle = 3 * time.Second
+	// FissionInstall is how long an install may take from one of Fission's Deployments to the next.
+	FissionInstall = 5 * time.Second
+)
+
+// Offboarding.
+const (
+	// RemovalPatience is how long a removal waits for what is not ours to finish.
+	RemovalPatience = 10 * time.Second
+	// ParkingTurn is how long one sync parks triggers before it goes on to revoke access.
+	ParkingTurn = 2 * time.Second
+	// RouterDrop is how long a router that says nothing gets to drop a parked route, and RouterPoll how often we look.
+	RouterDrop = time.Second
+	RouterPoll = 10 * time.Millisecond
+	// FirstRepark and LongestRepark bound the wait before parking a trigger that somebody keeps putting back.
+	FirstRepark   = time.Second
+	LongestRepark = 5 * time.Minute
+	// FirstRedrain and LongestRedrain bound the wait before looking again for workloads that Fission had begun to make.
+	FirstRedrain   = 200 * time.Millisecond
+	LongestRedrain = 30 * time.Second
+)
+
+// Reports of other processes.
+const (
+	// ReporterClockSkew is how far a reporter's clock may be behind ours when its Lease is first seen.
+	ReporterClockSkew = time.Minute
+	// ReportGrace lets a Lease arrive after its first report, or be renewed late.
+	ReportGrace = 5 * time.Second
+)

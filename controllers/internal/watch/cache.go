@@ -1,0 +1,205 @@
+package watch
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/tools/cache"
+)
+
+// Object is a pointer to an API type. A nil one does not exist.
+type Object interface {
+	comparable
+	metav1.Object
+	runtime.Object
+}
+
+// Cache holds the objects of one informer. They are shared: copy one before you change it.
+type Cache[T Object] struct {
+	health
+	source Source[T]
+
+	mu      sync.RWMutex
+	indexer cache.Indexer
+	// reached is the resource version up to which the informer's events have been handled.
+	reached uint64
+	// ahead holds what writes and live reads have shown and the informer has yet to. That is little, since it soon does.
+	ahead map[cache.ObjectName]*foreknown[T]
+
+	onChange, onWrite []func(tenant string)
+	onDelete          func(last T)
+}
+
+// foreknown is an object, or its deletion, that the informer has yet to report.
+type foreknown[T Object] struct {
+	object T
+	gone   bool
+	// outdated means that the next informer's list was asked for later, and so replaces this.
+	outdated bool
+}
+
+// OnChange calls notify for every change that somebody else made. Call it before the Cache starts.
+func (c *Cache[T]) OnChange(notify func(tenant string)) { c.onChange = append(c.onChange, notify) }
+
+// OnWrite calls notify for every change that came in through Observe or Forget. Call it before the Cache starts.
+func (c *Cache[T]) OnWrite(notify func(tenant string)) { c.onWrite = append(c.onWrite, notify) }
+
+// OnDelete calls notify with the last state of every object that is seen to be deleted. Call it before the Cache starts.
+func (c *Cache[T]) OnDelete(notify func(last T)) { c.onDelete = notify }
+
+// Indexer gives the informer's store to a lister. It lacks the writes that the watch has yet to echo.
+func (c *Cache[T]) Indexer() cache.Indexer {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.indexer
+}
+
+// Get finds one object. The namespace is empty where it is cluster-scoped.
+func (c *Cache[T]) Get(namespace, name string) (object T, found bool) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	key := cache.NewObjectName(namespace, name)
+	if stored, exists, _ := c.indexer.GetByKey(key.String()); exists {
+		object, found = stored.(T), true
+	}
+	if known := c.ahead[key]; known != nil && (!found || version(object) <= version(known.object)) {
+		return known.current()
+	}
+	return object, found
+}
+
+// Named finds a cluster-scoped object.
+func (c *Cache[T]) Named(name string) (T, bool) { return c.Get("", name) }
+
+// In returns the objects of one tenant, sorted by name. The Source must have a Tenant function.
+func (c *Cache[T]) In(tenant string) []T {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	stored, _ := c.indexer.ByIndex(byTenant, tenant)
+	latest := make(map[cache.ObjectName]T, len(stored))
+	for _, item := range stored {
+		latest[cache.MetaObjectToName(item.(T))] = item.(T)
+	}
+	for key, known := range c.ahead {
+		if object, found := latest[key]; c.source.tenantOf(known.object) != tenant || (found && version(object) > version(known.object)) {
+			continue
+		}
+		if latest[key] = known.object; known.gone {
+			delete(latest, key)
+		}
+	}
+	return slices.SortedFunc(maps.Values(latest), func(a, b T) int { return strings.Compare(a.GetName(), b.GetName()) })
+}
+
+// All returns every object that the informer has, in no order.
+func (c *Cache[T]) All() []T {
+	stored := c.Indexer().List()
+	objects := make([]T, len(stored))
+	for i, item := range stored {
+		objects[i] = item.(T)
+	}
+	return objects
+}
+
+// Observe takes in an object that a write or a live read returned. The Cache trims it, and may keep it.
+func (c *Cache[T]) Observe(object T) {
+	c.source.trim(object)
+	c.foreknow(&foreknown[T]{object: object})
+}
+
+// Forget hides an object that is known to be deleted, until the informer says so too.
+func (c *Cache[T]) Forget(object T) { c.foreknow(&foreknown[T]{object: object, gone: true}) }
+
+func (c *Cache[T]) foreknow(news *foreknown[T]) {
+	key, tenant := cache.MetaObjectToName(news.object), c.source.tenantOf(news.object)
+	c.mu.Lock()
+	known := c.ahead[key]
+	isNews := version(news.object) > c.reached
+	if news.gone {
+		// A deletion has no version of its own. It is news while the informer has, or will get, the object.
+		stored, exists, _ := c.indexer.GetByKey(key.String())
+		isNews = isNews || (exists && version(stored.(T)) <= version(news.object))
+	}
+	if known != nil {
+		isNews = version(news.object) > version(known.object) || (news.gone && version(news.object) == version(known.object))
+	}
+	if isNews {
+		c.ahead[key] = news
+	}
+	c.mu.Unlock()
+	if isNews {
+		announce(c.onWrite, tenant)
+	}
+}
+
+// caughtUp takes one of the informer's events, and says whether it tells nothing new.
+func (c *Cache[T]) caughtUp(object T, deleted bool) (expected bool) {
+	key := cache.MetaObjectToName(object)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.reached = max(c.reached, version(object))
+	known := c.ahead[key]
+	if known == nil {
+		return false
+	}
+	passed := version(object) > version(known.object)
+	if passed || (version(object) == version(known.object) && deleted == known.gone) {
+		delete(c.ahead, key)
+	}
+	if deleted {
+		return known.gone
+	}
+	return !passed
+}
+
+// Getter is the part of a typed client that reads one object.
+type Getter[T Object] interface {
+	Get(ctx context.Context, name string, options metav1.GetOptions) (T, error)
+}
+
+// Refresh reads one object live, and corrects the Cache with it.
+func (c *Cache[T]) Refresh(ctx context.Context, client Getter[T], namespace, name string) (object T, found bool, err error) {
+	// This comes first, because an object that arrives during the read is not the one found missing.
+	cached, wasCached := c.Get(namespace, name)
+	live, err := client.Get(ctx, name, metav1.GetOptions{})
+	switch {
+	case apierrors.IsNotFound(err):
+		if wasCached {
+			c.Forget(cached)
+		}
+		return object, false, nil
+	case err != nil:
+		return object, false, err
+	}
+	c.Observe(live)
+	return live, true, nil
+}
+
+func (f *foreknown[T]) current() (object T, found bool) {
+	if f.gone {
+		return object, false
+	}
+	return f.object, true
+}
+
+// version relies on the resource versions of one resource being ordered integers,
+// which Kubernetes guarantees for built-in kinds and custom resources.
+func version(object metav1.Object) uint64 { return parseVersion(object.GetResourceVersion()) }
+
+func parseVersion(text string) uint64 {
+	parsed, _ := strconv.ParseUint(text, 10, 64)
+	return parsed
+}
+
+func announce(listeners []func(string), tenant string) {
+	for _, notify := range listeners {
+		notify(tenant)
+	}
+}
