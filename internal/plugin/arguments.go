@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
@@ -50,13 +51,13 @@ func readNames(names *[]string, required bool) cobra.PositionalArgs {
 	}
 }
 
-// namespaceValue is a flag that names a namespace.
-type namespaceValue struct{ name *string }
+// nameValue is a flag that names a namespace or a team.
+type nameValue struct{ name *string }
 
-func (v namespaceValue) String() string { return *v.name }
-func (namespaceValue) Type() string     { return "string" }
+func (v nameValue) String() string { return *v.name }
+func (nameValue) Type() string     { return "string" }
 
-func (v namespaceValue) Set(name string) error {
+func (v nameValue) Set(name string) error {
 	if len(validation.IsDNS1123Label(name)) > 0 {
 		return errors.New("use at most 63 lower-case letters, digits and hyphens")
 	}
@@ -107,13 +108,12 @@ func (a *app) complete(list func(context.Context, *cluster.Client) ([]string, er
 	}
 }
 
-func tenantNames(ctx context.Context, client *cluster.Client) ([]string, error) {
-	return client.Names(ctx, v1alpha1.SchemeGroupVersion.WithResource("tenantnamespaces"), "", "")
-}
-
-func profileNames(ctx context.Context, client *cluster.Client) ([]string, error) {
-	profiles, err := client.Profiles(ctx)
-	return slices.Sorted(maps.Keys(profiles)), err
+// namesOf lists the objects of one of our cluster-scoped resources.
+func namesOf(resource string) func(context.Context, *cluster.Client) ([]string, error) {
+	return func(ctx context.Context, client *cluster.Client) ([]string, error) {
+		objects, err := client.Metadata(ctx, v1alpha1.SchemeGroupVersion.WithResource(resource), metav1.ListOptions{})
+		return cluster.Names(objects[""]), err
+	}
 }
 
 func (a *app) onboardableNames(ctx context.Context, client *cluster.Client) ([]string, error) {

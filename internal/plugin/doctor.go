@@ -16,16 +16,18 @@ func (a *app) doctorCommand() *cobra.Command {
 	return a.command(&cobra.Command{
 		Use:   "doctor",
 		Short: "Examine the installation, Fission and every tenant",
-		Long: `Check the installation, Fission's mode and hazards, every tenant's real access,
-routes and Ingress names that clash across tenants, and objects that have no
-record. It changes nothing. The exit code is 3 on a problem; warnings leave it 0.`,
+		Long: `Check the installation, Fission's health and setup, every tenant's real access and
+pull Secrets, routes that clash across tenants, and objects that belong to no tenant.
+It changes nothing. The exit code is 3 on a problem; warnings leave it 0.`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}, a.examine)
 }
 
 func (a *app) examine(ctx context.Context, client *cluster.Client) error {
+	stop := a.reading(client)
 	report, err := doctor.Examine(ctx, client, a.overrides)
+	stop()
 	if err != nil {
 		return err
 	}

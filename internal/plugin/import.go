@@ -13,10 +13,10 @@ import (
 func (a *app) importCommand() *cobra.Command {
 	return a.command(&cobra.Command{
 		Use:   "import",
-		Short: "Print records for the namespaces that are served or enrolled today",
+		Short: "Print TenantNamespaces for the namespaces that are served or enrolled today",
 		Long: `Print a TenantNamespace, ready for Git, for each namespace that Fission serves, that is
-enrolled, or that is onboarded already. It changes nothing, and works before the
-tenant controller is installed.`,
+enrolled, or that is onboarded already. A tenant without routes gets those that its
+HTTPTriggers use. It changes nothing, and works before the controller is installed.`,
 		Example:           `  kubectl tenancy import > tenants.yaml`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -24,7 +24,9 @@ tenant controller is installed.`,
 }
 
 func (a *app) printManifests(ctx context.Context, client *cluster.Client) error {
+	stop := a.reading(client)
 	records, notes, err := manifest.Collect(ctx, client, a.overrides)
+	stop()
 	if err != nil {
 		return err
 	}

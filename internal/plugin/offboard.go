@@ -34,14 +34,15 @@ func (a *app) offboardCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "offboard NAME...",
 		Short: "Stop Fission from serving namespaces",
-		Long: `Show the routes and workloads that offboarding stops, ask where there is a terminal,
+		Long: `Show all that offboarding stops, deletes and puts back, ask where there is a terminal,
 set each TenantNamespace to Offboarded, and wait until it is Removed. The namespace,
 its functions, packages and triggers stay, and onboard brings the tenant back.`,
 		Example: `  kubectl tenancy offboard team-a --dry-run
   kubectl tenancy offboard team-a team-b --yes`,
-		ValidArgsFunction: a.complete(tenantNames),
+		ValidArgsFunction: a.complete(namesOf("tenantnamespaces")),
 	}
 	o := &offboarding{transition: a.newTransition(command, v1alpha1.StateOffboarded)}
+	o.addRemovalStrategy(command)
 	command.Flags().BoolVarP(&o.yes, "yes", "y", false, "Do not ask first")
 	return a.command(command, o.run)
 }
@@ -67,13 +68,7 @@ func (o *offboarding) run(ctx context.Context, client *cluster.Client) error {
 }
 
 func (o *offboarding) preview(ctx context.Context, client *cluster.Client) error {
-	err := o.read(ctx, client, func(name string) error {
-		if o.records[name] == nil {
-			return cluster.NoTenant(name)
-		}
-		return nil
-	})
-	if err != nil {
+	if err := o.read(ctx, client, o.exists); err != nil {
 		return err
 	}
 	controller, err := client.Controller(ctx, o.overrides)
@@ -84,34 +79,41 @@ func (o *offboarding) preview(ctx context.Context, client *cluster.Client) error
 	if err != nil {
 		o.warn("Fission's hazards are not shown: %v", err)
 	}
+	var leaving []*v1alpha1.TenantNamespace
 	for _, name := range o.names {
-		tenant, record := offboarded{Name: name}, o.records[name]
-		if record.Status.Phase != v1alpha1.PhaseRemoved || o.change.Alters(record) {
-			tenant.Impact = inspect.Preview(ctx, client, installation, o.change.Applied(record))
-			o.showImpact(tenant)
+		if record := o.records[name]; record.Status.Phase != v1alpha1.PhaseRemoved || o.change.Alters(record) {
+			leaving = append(leaving, o.change.Applied(record))
+		}
+	}
+	stop := o.reading(client)
+	impacts := inspect.Preview(ctx, client, installation, leaving)
+	stop()
+	for _, name := range o.names {
+		tenant := offboarded{Name: name}
+		if impact := impacts[name]; impact != nil {
+			tenant.Impact = *impact
+			o.showImpact(name, impact)
 		}
 		o.tenants = append(o.tenants, tenant)
 	}
 	return nil
 }
 
-func (o *offboarding) showImpact(tenant offboarded) {
-	impact := tenant.Impact
-	o.say("Offboarding %s:", tenant.Name)
-	for _, group := range []struct {
-		effect, noun string
-		names        []string
-	}{
-		{"stops", "route", impact.Routes},
-		{"scales to zero", "pool", impact.Pools},
-		{"deletes", "function Deployment", impact.Functions},
-		{"deletes", "specialised pod", impact.Pods},
-		{"deletes", "builder", impact.Builders},
-		{"removes", "tenancy object", impact.Revoked},
-	} {
-		if len(group.names) > 0 {
-			o.say("  %s %s: %s", group.effect, count(len(group.names), group.noun), inspect.Some(group.names))
+// showImpact leaves nothing out, since the user is about to agree to it.
+func (o *offboarding) showImpact(name string, impact *inspect.Impact) {
+	o.say("Offboarding %s:", name)
+	for _, effect := range inspect.Effects {
+		if names := *effect.Names(impact); len(names) > 0 {
+			for _, line := range wrap(fmt.Sprintf("  %s %s:", effect.Verb, count(len(names), effect.Noun)), names) {
+				o.say("%s", line)
+			}
 		}
+	}
+	if len(impact.Namespace) > 0 {
+		o.say("  undoes what the guardrails set on the namespace:")
+	}
+	for _, change := range impact.Namespace {
+		o.say("    %s", change)
 	}
 	o.say("  keeps the namespace, and its functions, packages, environments and triggers")
 	for _, warning := range impact.Warnings {

@@ -3,11 +3,15 @@ package plugin
 import (
 	"context"
 	"errors"
+	"fmt"
+	"maps"
 
 	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
+	"github.com/fission-tenancy/fission-tenancy/internal/plugin/forecast"
 )
 
 func (a *app) onboardCommand() *cobra.Command {
@@ -15,7 +19,8 @@ func (a *app) onboardCommand() *cobra.Command {
 		Use:   "onboard NAME...",
 		Short: "Have Fission serve namespaces",
 		Long: `Create a TenantNamespace for each name, or set an existing one to Onboarded, and
-wait until it is Active. The controller makes a namespace that does not exist.`,
+wait until it is Active. The controller makes a namespace that does not exist.
+With --dry-run it says what each tenant would get, and whether it would fail.`,
 		Example: `  kubectl tenancy onboard team-a team-b
   kubectl tenancy onboard team-a --profile small --timeout 5m
   kubectl tenancy onboard team-a --dry-run=client -o yaml > team-a.yaml`,
@@ -24,8 +29,11 @@ wait until it is Active. The controller makes a namespace that does not exist.`,
 	t := a.newTransition(command, v1alpha1.StateOnboarded)
 	addChoice(command, &t.change.NamespacePolicy, "namespace-policy", "", "Set spec.namespacePolicy",
 		v1alpha1.NamespacePolicyCreate, v1alpha1.NamespacePolicyExisting)
+	t.addRemovalStrategy(command)
+	command.Flags().Var(nameValue{&t.change.Team}, "team", "Set spec.team, the name of a TenantTeam")
+	cobra.CheckErr(command.RegisterFlagCompletionFunc("team", a.complete(namesOf("tenantteams"))))
 	command.Flags().StringVar(&t.change.Profile, "profile", "", "Set spec.profile, the name of a TenantProfile")
-	cobra.CheckErr(command.RegisterFlagCompletionFunc("profile", a.complete(profileNames)))
+	cobra.CheckErr(command.RegisterFlagCompletionFunc("profile", a.complete(namesOf("tenantprofiles"))))
 	return a.command(command, t.onboard)
 }
 
@@ -37,24 +45,53 @@ func (t *transition) onboard(ctx context.Context, client *cluster.Client) error 
 	if err := t.read(ctx, client, controller.Refusal); err != nil {
 		return err
 	}
-	err = t.carryOut(ctx, client)
+	before := maps.Clone(t.records)
+	for _, name := range t.names {
+		if record := before[name]; record != nil && record.Spec.State == v1alpha1.StateSuspended {
+			t.warn("%s is suspended, and this resumes it.", name)
+		}
+	}
+	if err = t.carryOut(ctx, client); err == nil && t.dryRun() {
+		err = t.rehearse(ctx, client, before)
+	}
 	return errors.Join(err, t.printRecords())
 }
 
-// printRecords prints one record by itself and several as a List, as kubectl get does.
-func (t *transition) printRecords() error {
-	var records []*v1alpha1.TenantNamespace
+// rehearse says what the controller would make of the TenantNamespaces that a dry run gave.
+func (t *transition) rehearse(ctx context.Context, client *cluster.Client, before map[string]*v1alpha1.TenantNamespace) error {
+	var edits []forecast.Edit
 	for _, name := range t.names {
-		if record := t.records[name]; record != nil {
-			records = append(records, record)
+		edit := forecast.Edit{After: t.records[name]}
+		if before[name] != nil {
+			edit.Before = before[name]
+		}
+		edits = append(edits, edit)
+	}
+	stop := t.reading(client)
+	world, err := forecast.Observe(ctx, client, t.overrides)
+	stop()
+	if apierrors.IsForbidden(err) {
+		t.warn("whether the tenants would become Active is not known: %v", err)
+		return nil
+	} else if err != nil {
+		return err
+	}
+	result := forecast.Compare(ctx, client, world, edits, t.names...)
+	for _, warning := range result.Warnings {
+		t.warn("%s", warning)
+	}
+	var failures []error
+	for _, effect := range result.Tenants {
+		if failure := effect.Failure; failure != nil {
+			failures = append(failures, fmt.Errorf("%s would fail (%s): %s", effect.Name, failure.Reason, failure.Message))
+			effect.Failure = nil
+		}
+		for _, line := range effectLines(effect) {
+			t.say("%s: %s", effect.Name, line)
 		}
 	}
-	switch {
-	case t.format == "" || len(records) == 0:
-		return nil
-	case len(t.names) == 1:
-		return t.encode(printable(records[0]))
-	default:
-		return t.encode(listOf(records))
+	if len(failures) > 0 {
+		return unwellError{errors.Join(failures...)}
 	}
+	return nil
 }

@@ -1,11 +1,13 @@
 package plugin
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
+	"text/tabwriter"
 	"unicode"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -27,18 +29,35 @@ const (
 	signWarning = "!"
 )
 
-// printLine prints one line for people. Tenants write some of its text, so
-// whatever a terminal would act on is spelled out.
+// printLine prints one line for people.
 func printLine(w io.Writer, format string, args ...any) {
-	var line strings.Builder
-	for _, r := range fmt.Sprintf(format, args...) {
-		if unicode.IsGraphic(r) || r == '\t' {
-			line.WriteRune(r)
+	fmt.Fprintln(w, escape(fmt.Sprintf(format, args...)))
+}
+
+// escape spells out whatever a terminal would act on, since tenants write some of the text.
+func escape(text string) string {
+	var escaped strings.Builder
+	for _, r := range text {
+		if unicode.IsGraphic(r) {
+			escaped.WriteRune(r)
 		} else {
-			line.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+			escaped.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		}
 	}
-	fmt.Fprintln(w, line.String())
+	return escaped.String()
+}
+
+// printTable prints rows in columns, each after indent. An empty cell shows as a dash, so that awk can count them.
+func printTable(w io.Writer, indent string, rows [][]string) {
+	table := tabwriter.NewWriter(w, 0, 0, 3, ' ', 0)
+	for _, row := range rows {
+		var cells []string
+		for _, cell := range row {
+			cells = append(cells, cmp.Or(escape(cell), "-"))
+		}
+		fmt.Fprintln(table, indent+strings.Join(cells, "\t"))
+	}
+	table.Flush()
 }
 
 // say prints a line of progress, which makes way for --output.
@@ -105,4 +124,20 @@ func count(n int, noun string) string {
 		noun += "s"
 	}
 	return strconv.Itoa(n) + " " + noun
+}
+
+// wrap lists items after a heading, in lines that fit a wide terminal. It never breaks an item.
+func wrap(heading string, items []string) []string {
+	const width, indent = 120, "     "
+	lines := []string{heading}
+	for i, item := range items {
+		if i < len(items)-1 {
+			item += ","
+		}
+		if i > 0 && len(lines[len(lines)-1])+len(item) >= width {
+			lines = append(lines, indent)
+		}
+		lines[len(lines)-1] += " " + item
+	}
+	return lines
 }

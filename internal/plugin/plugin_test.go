@@ -33,3 +33,29 @@ func TestAKubeconfigWithNoContextIsNamed(t *testing.T) {
 		t.Errorf("with --server: %v, %v", config, err)
 	}
 }
+
+func TestTheSpinnerLeavesABlankLine(t *testing.T) {
+	var terminal strings.Builder
+	spin(&terminal, func() int64 { return 7 })()
+	frames := strings.Split(terminal.String(), "\r")
+	drawn, blanked := frames[len(frames)-3], frames[len(frames)-2]
+	if !strings.Contains(drawn, "7 answers") || blanked != strings.Repeat(" ", len(drawn)) || frames[len(frames)-1] != "" {
+		t.Errorf("it wrote %q", terminal.String())
+	}
+}
+
+func TestATenantsTextKeepsToItsCell(t *testing.T) {
+	var out strings.Builder
+	printTable(&out, "", [][]string{{"a\tb\n\x1b", "", "c"}})
+	if want := `a\tb\n\x1b   -   c` + "\n"; out.String() != want {
+		t.Errorf("got %q", out.String())
+	}
+}
+
+func TestWrapLeavesNothingOut(t *testing.T) {
+	items := strings.Fields(strings.Repeat("a-long-name ", 40))
+	lines := wrap("stops:", items)
+	if got := strings.Join(strings.Fields(strings.Join(lines, " ")), " "); len(lines) < 4 || got != "stops: "+strings.Join(items, ", ") {
+		t.Errorf("got %q", lines)
+	}
+}

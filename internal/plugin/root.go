@@ -1,4 +1,3 @@
-// Package plugin holds the commands of kubectl tenancy: their flags and what they print.
 package plugin
 
 import (
@@ -26,6 +25,10 @@ const (
 	exitUsage = 2
 	// exitUnwell means that the command did its work, and the cluster is not as it should be.
 	exitUnwell = 3
+
+	// diff exits as kubectl diff does.
+	exitDiffers    = 1
+	exitDiffFailed = 2
 )
 
 // completionProgram is the name under which kubectl asks a plugin for completions.
@@ -36,6 +39,9 @@ const requestTimeout = time.Minute
 
 // unwellError ends a command with exitUnwell.
 type unwellError struct{ error }
+
+// errDiffers ends diff with exitDiffers. It is not printed.
+var errDiffers = errors.New("the manifests differ from the cluster")
 
 // app holds what the commands share.
 type app struct {
@@ -60,6 +66,9 @@ func Main(ctx context.Context, args []string, streams genericiooptions.IOStreams
 	if err == nil {
 		return 0
 	}
+	if errors.Is(err, errDiffers) {
+		return exitDiffers
+	}
 	for line := range strings.Lines("error: " + err.Error()) {
 		printLine(a.ErrOut, "%s", strings.TrimSuffix(line, "\n"))
 	}
@@ -67,6 +76,8 @@ func Main(ctx context.Context, args []string, streams genericiooptions.IOStreams
 	case !a.started:
 		printLine(a.ErrOut, "See '%s --help'.", command.CommandPath())
 		return exitUsage
+	case command.Name() == "diff":
+		return exitDiffFailed
 	case errors.As(err, &unwellError{}):
 		return exitUnwell
 	default:
@@ -81,7 +92,7 @@ func (a *app) rootCommand() *cobra.Command {
 		Long: `Onboard namespaces to Fission, offboard them, and find out what is wrong.
 
 Exit codes: 0 success, 1 an error, 2 a bad command line, 3 a tenant or the
-installation is not as it should be.`,
+installation is not as it should be. diff exits as kubectl diff does.`,
 		Version:       version.Version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -98,18 +109,28 @@ installation is not as it should be.`,
 	a.kubeconfig.Namespace, a.kubeconfig.CacheDir = nil, nil
 	a.kubeconfig.AddFlags(flags)
 	flags.Lookup("request-timeout").Usage = "How long to wait for a single request, such as 10s. 0 is the API server's own limit, a minute"
-	flags.Var(namespaceValue{&a.overrides.Namespace}, "controller-namespace",
+	flags.Var(nameValue{&a.overrides.Namespace}, "controller-namespace",
 		"The tenant controller's namespace. Unset: where its Deployment is, or fission-tenancy")
-	flags.Var(namespaceValue{&a.overrides.FissionNamespace}, "fission-namespace",
+	flags.Var(nameValue{&a.overrides.FissionNamespace}, "fission-namespace",
 		"Where Fission is installed. Unset: what the controller's Deployment says, or fission")
 
-	root.AddCommand(a.onboardCommand(), a.offboardCommand(), a.statusCommand(), a.doctorCommand(), a.importCommand(), &cobra.Command{
+	addGroup(root, "Change tenants", a.onboardCommand(), a.offboardCommand(), a.suspendCommand(), a.resumeCommand(), a.previewCommand())
+	addGroup(root, "Look, and change nothing", a.statusCommand(), a.usageCommand(), a.accessCommand(), a.diffCommand(), a.doctorCommand(), a.importCommand())
+	root.AddCommand(&cobra.Command{
 		Use:   "version",
 		Short: "Print the plugin's version",
 		Args:  cobra.NoArgs,
 		Run:   func(*cobra.Command, []string) { printLine(a.Out, "kubectl-tenancy %s", version.Version) },
 	})
 	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	for _, command := range commands {
+		command.GroupID = title
+	}
+	root.AddCommand(commands...)
 }
 
 // command completes a command that talks to the cluster and has an --output flag.

@@ -3,12 +3,17 @@ package plugin
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/inspect"
+	"github.com/fission-tenancy/fission-tenancy/internal/plugin/usage"
 )
 
 // tenantsOutput is what --output prints about tenants, however many there are.
@@ -16,73 +21,161 @@ type tenantsOutput[T any] struct {
 	Tenants []T `json:"tenants"`
 }
 
+// status is one run of the command.
+type status struct {
+	*app
+	*selection
+	expand, unhealthy bool
+}
+
 func (a *app) statusCommand() *cobra.Command {
-	var names []string
-	var expand bool
 	command := &cobra.Command{
 		Use:   "status [NAME...]",
-		Short: "Show tenants, their components and their objects",
-		Long: `Show a tree from each tenant to its components and their objects, with the cause
-and the fix of whatever is wrong. Without names, a healthy tenant takes one line.
+		Short: "Show how tenants are, and why",
+		Long: `Without names, show a line for each tenant, and under it whatever is wrong, with the fix.
+With names, show each tenant's components and objects, its quota in use, its routes, and
+its guardrails with where each came from. Members may ask about their own tenant.
 The exit code is 3 where a tenant needs attention.`,
-		Example: `  kubectl tenancy status
+		Example: `  kubectl tenancy status --unhealthy
+  kubectl tenancy status --team pay -l env=prod
   kubectl tenancy status team-a -o json`,
-		Args:              readNames(&names, false),
-		ValidArgsFunction: a.complete(tenantNames),
 	}
-	command.Flags().BoolVar(&expand, "expand", false, "Show the trees of healthy tenants too")
-	return a.command(command, func(ctx context.Context, client *cluster.Client) error {
-		tenants, err := a.describe(ctx, client, names)
-		if err != nil {
-			return err
-		}
-		return a.printStatus(tenants, expand || len(names) > 0 || len(tenants) == 1)
-	})
+	s := &status{app: a, selection: a.selects(command)}
+	command.Flags().BoolVar(&s.expand, "expand", false, "Show every tenant in full, as if it were named")
+	command.Flags().BoolVar(&s.unhealthy, "unhealthy", false, "Only tenants that need attention")
+	return a.command(command, s.run)
 }
 
-func (a *app) describe(ctx context.Context, client *cluster.Client, names []string) ([]inspect.Tenant, error) {
-	records, err := client.Records(ctx, names...)
-	tenants := []inspect.Tenant{}
-	if err != nil || len(records) == 0 {
-		return tenants, err
-	}
-	// Somebody who may read only records still gets their conditions.
-	setup, err := client.Setup(ctx, a.overrides)
+func (s *status) run(ctx context.Context, client *cluster.Client) error {
+	stop := s.reading(client)
+	tenants, unseen, err := s.describe(ctx, client)
+	stop()
 	if err != nil {
-		a.warn("objects are not shown: %v", err)
+		return err
 	}
-	var inventory *cluster.Inventory
-	if setup != nil && len(names) == 0 {
-		inventory = client.Inventory(ctx, metav1.NamespaceAll)
+	for _, what := range unseen {
+		s.warn("%v", what)
 	}
-	for _, record := range records {
-		if setup != nil && len(names) > 0 {
-			inventory = client.Inventory(ctx, record.Name)
-		}
-		tenants = append(tenants, inspect.Describe(record, setup, inventory))
-	}
-	return tenants, nil
-}
-
-func (a *app) printStatus(tenants []inspect.Tenant, expand bool) error {
+	selected := len(tenants)
 	var unwell []string
 	for _, tenant := range tenants {
 		if !tenant.Healthy {
 			unwell = append(unwell, tenant.Name)
 		}
-		if a.format == "" {
-			tenantTree(tenant, expand || !tenant.Healthy).print(a.Out, "", "")
-		}
 	}
-	if a.format != "" {
-		if err := a.encode(tenantsOutput[inspect.Tenant]{tenants}); err != nil {
-			return err
-		}
-	} else if len(tenants) == 0 {
-		printLine(a.ErrOut, "There are no tenants. kubectl tenancy onboard NAME adds one.")
+	if s.unhealthy {
+		tenants = slices.DeleteFunc(tenants, func(tenant inspect.Tenant) bool { return tenant.Healthy })
 	}
-	if len(unwell) > 0 {
+	switch {
+	case s.format != "":
+		err = s.encode(tenantsOutput[inspect.Tenant]{tenants})
+	case selected == 0:
+		printLine(s.ErrOut, "%s", s.nothing())
+	case len(tenants) == 0:
+		printLine(s.ErrOut, "No tenant needs attention (%d in all).", selected)
+	default:
+		s.print(tenants)
+	}
+	if err == nil && len(unwell) > 0 {
 		return unwellError{fmt.Errorf("not healthy: %s", inspect.Some(unwell))}
 	}
-	return nil
+	return err
+}
+
+// describe needs only the tenants' statuses. unseen says what else the user may not read.
+func (s *status) describe(ctx context.Context, client *cluster.Client) (tenants []inspect.Tenant, unseen []error, err error) {
+	records, err := client.Records(ctx, s.names...)
+	asMember := apierrors.IsForbidden(err) && len(s.names) > 0
+	if asMember {
+		records, err = client.RecordsAsMember(ctx, s.names)
+	}
+	if records, tenants = s.filter(records), []inspect.Tenant{}; err != nil || len(records) == 0 {
+		return tenants, nil, err
+	}
+
+	var around inspect.Surroundings
+	var quotas map[string][]*corev1.ResourceQuota
+	var noSetup, noSources, noQuotas error
+	var reads sync.WaitGroup
+	reads.Go(func() { quotas, noQuotas = client.Quotas(ctx, s.names...) })
+	if !asMember {
+		reads.Go(func() { around.Setup, noSetup = client.Setup(ctx, s.overrides) })
+		reads.Go(func() { around.Sources, noSources = client.Sources(ctx, s.names...) })
+		reads.Go(func() { around.Inventory = client.Inventory(ctx, s.names...) })
+	}
+	reads.Wait()
+	for _, part := range []struct {
+		what string
+		err  error
+	}{{"objects", noSetup}, {"guardrails", noSources}, {"quotas", noQuotas}} {
+		if part.err != nil {
+			unseen = append(unseen, fmt.Errorf("%s are not shown: %w", part.what, part.err))
+		}
+	}
+
+	for _, record := range records {
+		tenant := inspect.Describe(record, around)
+		tenant.Quota = usage.Of(quotas[record.Name])
+		if around.Sources != nil {
+			tenant.Guardrails = inspect.GuardrailsOf(record, around.Sources)
+		}
+		tenants = append(tenants, tenant)
+	}
+	return tenants, unseen, nil
+}
+
+func (s *status) print(tenants []inspect.Tenant) {
+	for i, tenant := range tenants {
+		switch {
+		case s.expand || len(s.names) > 0:
+			if i > 0 {
+				fmt.Fprintln(s.Out)
+			}
+			tenantTree(tenant).print(s.Out, "", "")
+			s.printDetails(tenant)
+		case tenant.Healthy:
+			// A warning that leaves a tenant healthy is often the same for all, so only its name is given.
+			line := tenantLine(tenant)
+			for _, hazard := range tenant.Hazards {
+				line += " " + signWarning + " " + hazard.Reason
+			}
+			printLine(s.Out, "%s", line)
+		default:
+			tenantTree(tenant).pruned().print(s.Out, "", "")
+		}
+	}
+}
+
+func (s *status) printDetails(tenant inspect.Tenant) {
+	line := func(heading string, values ...string) {
+		if text := strings.Join(values, ", "); text != "" {
+			printLine(s.Out, "%s: %s", heading, text)
+		}
+	}
+	line("Team", tenant.Team)
+	line("Profile", tenant.Profile)
+	if routes := tenant.Routes; routes != nil {
+		line("Routes", slices.Concat(routes.Hosts, routes.PathPrefixes)...)
+	}
+	var rows [][]string
+	for _, r := range tenant.Quota {
+		rows = append(rows, []string{r.Name, usedOf(r)})
+	}
+	if len(rows) > 0 {
+		printLine(s.Out, "Quota in use:")
+		printTable(s.Out, "  ", rows)
+	}
+	if tenant.Guardrails == nil {
+		return
+	}
+	if tenant.Guardrails.InForce {
+		printLine(s.Out, "Guardrails in force:")
+	} else {
+		printLine(s.Out, "Guardrails asked for, and not all in force:")
+	}
+	rows = nil
+	for _, guardrail := range tenant.Guardrails.Entries {
+		rows = append(rows, []string{guardrail.Path, guardrail.Value, "from " + guardrail.From})
+	}
+	printTable(s.Out, "  ", rows)
 }

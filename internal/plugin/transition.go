@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/spf13/cobra"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -16,13 +15,12 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/progress"
 )
 
-// transition is what onboard and offboard share: a change to some records, and the wait for the controller.
+// transition is what onboard, offboard, suspend and resume share: a change to some TenantNamespaces, and the wait for the controller.
 type transition struct {
 	*app
-	change  change.Change
-	names   []string
-	wait    bool
-	timeout time.Duration
+	waiting
+	change change.Change
+	names  []string
 
 	// records holds the latest that is known of each name. It has none for a name without a record.
 	records map[string]*v1alpha1.TenantNamespace
@@ -33,39 +31,32 @@ type transition struct {
 func (a *app) newTransition(command *cobra.Command, state v1alpha1.State) *transition {
 	t := &transition{
 		app: a, change: change.Change{State: state, DryRun: change.DryRunNone},
-		records: map[string]*v1alpha1.TenantNamespace{}, shown: map[[2]string]string{},
+		shown: map[[2]string]string{},
 	}
-	command.Args = cobra.MatchAll(readNames(&t.names, true), func(*cobra.Command, []string) error {
-		if t.timeout < 0 {
-			return fmt.Errorf("invalid --timeout %s: use a positive time, or 0 for no limit", t.timeout)
-		}
-		return nil
-	})
-	flags := command.Flags()
-	flags.BoolVar(&t.wait, "wait", true, "Follow each component until the controller is done. --wait=false returns once the records are written")
-	flags.DurationVar(&t.timeout, "timeout", 2*time.Minute, "How long to wait for the controller. 0 is no limit")
+	command.Args = cobra.MatchAll(readNames(&t.names, true), t.addWaitFlags(command))
 	addChoice(command, &t.change.DryRun, "dry-run", "", "Store nothing. With server, the API server still checks the change",
 		change.DryRunServer, change.DryRunClient, change.DryRunNone)
-	flags.Lookup("dry-run").NoOptDefVal = string(change.DryRunServer)
+	command.Flags().Lookup("dry-run").NoOptDefVal = string(change.DryRunServer)
+	return t
+}
+
+func (t *transition) addRemovalStrategy(command *cobra.Command) {
 	addChoice(command, &t.change.RemovalStrategy, "removal-strategy", "", "Set spec.removalStrategy",
 		v1alpha1.RemovalStrategyDispatchRemove, v1alpha1.RemovalStrategyTrackOnly)
-	return t
 }
 
 func (t *transition) dryRun() bool { return t.change.DryRun != change.DryRunNone }
 
 // read checks every name before anything is written, so that one slip changes no tenant.
 func (t *transition) read(ctx context.Context, client *cluster.Client, check func(name string) error) error {
+	records, err := client.Existing(ctx, t.names...)
+	if err != nil {
+		return err
+	}
+	t.records = cluster.ByName(records)
 	var problems []error
 	for _, name := range t.names {
-		record, err := client.Record(ctx, name)
-		if err != nil {
-			return err
-		}
-		if record != nil {
-			t.records[name] = record
-		}
-		problems = append(problems, check(name), t.change.Check(record))
+		problems = append(problems, check(name), t.change.Check(t.records[name]))
 	}
 	if err := errors.Join(problems...); err != nil {
 		return fmt.Errorf("%w\nNothing was changed", err)
@@ -74,6 +65,14 @@ func (t *transition) read(ctx context.Context, client *cluster.Client, check fun
 		if caveat := t.change.Caveat(t.records[name]); caveat != "" {
 			t.warn("%s: %s.", name, caveat)
 		}
+	}
+	return nil
+}
+
+// exists is the check of a command that creates no tenant.
+func (t *transition) exists(name string) error {
+	if t.records[name] == nil {
+		return cluster.NoTenant(name)
 	}
 	return nil
 }
@@ -97,11 +96,8 @@ func (t *transition) carryOut(ctx context.Context, client *cluster.Client) error
 	if t.dryRun() || !t.wait {
 		return errors.Join(failed...)
 	}
-	if t.timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, t.timeout)
-		defer cancel()
-	}
+	ctx, cancel := t.limit(ctx)
+	defer cancel()
 	follower := progress.Follower{Client: client.Tenancy.TenantNamespaces(), State: t.change.State, Seen: t.show, Gone: t.showGone}
 	missed, err := follower.Follow(ctx, written)
 	if err == nil && len(failed) == 0 && len(missed) > 0 {
@@ -119,7 +115,7 @@ func (t *transition) show(record *v1alpha1.TenantNamespace) {
 			t.say("%s: %s", record.Name, line)
 		}
 	}
-	tenant := inspect.Describe(record, nil, nil)
+	tenant := inspect.Describe(record, inspect.Surroundings{})
 	told := map[string]bool{"": true}
 	for _, component := range tenant.Components {
 		line := conditionSign(component.Ready) + " " + component.Name
@@ -147,4 +143,22 @@ func (t *transition) show(record *v1alpha1.TenantNamespace) {
 func (t *transition) showGone(name string) {
 	delete(t.records, name)
 	t.say("%s: record deleted", name)
+}
+
+// printRecords prints one record by itself and several as a List, as kubectl get does.
+func (t *transition) printRecords() error {
+	var records []*v1alpha1.TenantNamespace
+	for _, name := range t.names {
+		if record := t.records[name]; record != nil {
+			records = append(records, record)
+		}
+	}
+	switch {
+	case t.format == "" || len(records) == 0:
+		return nil
+	case len(t.names) == 1:
+		return t.encode(printable(records[0]))
+	default:
+		return t.encode(listOf(records))
+	}
 }

@@ -3,6 +3,7 @@ package plugin
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -15,6 +16,8 @@ type node struct {
 	title    string
 	notes    []string
 	children []node
+	// unwell marks a line that tells of something wrong.
+	unwell bool
 }
 
 // print puts first before the title, and indent before every line after it.
@@ -48,18 +51,30 @@ func (t told) explain(n *node, why inspect.Explanation) {
 	}
 }
 
-func tenantTree(tenant inspect.Tenant, expand bool) node {
-	root := node{title: fmt.Sprintf("%s %s: %s", tenantSign(tenant), tenant.Name, inspect.WithReason(tenant.Phase, tenant.Reason))}
-	if !expand {
-		return root
+// pruned returns the tree without the branches in which nothing is wrong.
+func (n node) pruned() node {
+	children := n.children
+	n.children = nil
+	for _, child := range children {
+		if child = child.pruned(); child.unwell || len(child.children) > 0 {
+			n.children = append(n.children, child)
+		}
 	}
-	said := told{}
+	return n
+}
+
+func tenantLine(tenant inspect.Tenant) string {
+	return fmt.Sprintf("%s %s: %s", tenantSign(tenant), tenant.Name, inspect.WithReason(tenant.Phase, tenant.Reason))
+}
+
+func tenantTree(tenant inspect.Tenant) node {
+	root, said := node{title: tenantLine(tenant)}, told{}
 	for _, component := range tenant.Components {
 		root.children = append(root.children, componentTree(component, said))
 	}
-	root.children = append(root.children, objectNodes(tenant.Objects)...)
+	root.children = slices.Concat(root.children, objectNodes(tenant.Objects), reportNodes(tenant.Reports))
 	for _, hazard := range tenant.Hazards {
-		root.children = append(root.children, node{title: signWarning + " " + hazard.Reason, notes: []string{hazard.Message}})
+		root.children = append(root.children, node{title: signWarning + " " + hazard.Reason, notes: []string{hazard.Message}, unwell: true})
 	}
 	said.explain(&root, tenant.Explanation)
 	return root
@@ -83,16 +98,24 @@ func componentTree(component inspect.Component, said told) node {
 	if component.Ready != metav1.ConditionTrue {
 		n.title += ": " + component.Reason
 		said.explain(&n, component.Explanation)
+		// A component that only waits for another, or shares its cause, adds nothing to the diagnosis.
+		n.unwell = len(n.notes) > 0
 	}
-	for _, report := range component.Reports {
-		sign := signGood
-		if report.State == v1alpha1.ReportFailed {
+	n.children = append(n.children, reportNodes(component.Reports)...)
+	return n
+}
+
+func reportNodes(reports []v1alpha1.Report) []node {
+	var nodes []node
+	for _, report := range reports {
+		sign, failed := signGood, report.State == v1alpha1.ReportFailed
+		if failed {
 			sign = signBad
 		}
-		title := fmt.Sprintf("%s report of %s: %s", sign, report.Instance, report.State)
-		n.children = append(n.children, node{title: inspect.WithReason(title, report.Message)})
+		title := fmt.Sprintf("%s %s report of %s: %s", sign, report.Component, report.Instance, report.State)
+		nodes = append(nodes, node{title: inspect.WithReason(title, report.Message), unwell: failed})
 	}
-	return n
+	return nodes
 }
 
 func objectNodes(objects []inspect.Object) []node {
@@ -105,7 +128,7 @@ func objectNodes(objects []inspect.Object) []node {
 		case object.State == inspect.Unknown:
 			title = fmt.Sprintf("? %s", object)
 		}
-		nodes = append(nodes, node{title: inspect.WithReason(title, object.Detail)})
+		nodes = append(nodes, node{title: inspect.WithReason(title, object.Detail), unwell: object.Faulty()})
 	}
 	return nodes
 }

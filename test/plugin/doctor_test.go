@@ -86,6 +86,19 @@ spec: {members: [{kind: Group, name: auditors, role: Viewer}]}`)
 		waitProblems(t, env)
 	})
 
+	t.Run("a pull Secret that is not there", func(t *testing.T) {
+		active(t, "private", func(r *v1alpha1.TenantNamespace) {
+			r.Spec.ServiceAccounts = &v1alpha1.ServiceAccounts{ImagePullSecrets: []v1alpha1.SecretReference{{Name: "opaque"}, {Name: "registry"}}}
+		})
+		env.Kubectl(t, "-n", "private", "create", "secret", "generic", "opaque")
+		waitProblems(t, env, "secrets: Secret opaque, which does not exist or is no pull Secret in private", "secrets: Secret registry")
+		env.Kubectl(t, "-n", "private", "delete", "secret", "opaque")
+		for _, name := range []string{"opaque", "registry"} {
+			env.Kubectl(t, "-n", "private", "create", "secret", "docker-registry", name, "--docker-username=u", "--docker-password=p")
+		}
+		waitProblems(t, env)
+	})
+
 	t.Run("a failed tenant", func(t *testing.T) {
 		blockExecutor(t, "ill")
 		env.CreateTenant(t, "ill")

@@ -2,6 +2,7 @@ package plugin
 
 import (
 	"bytes"
+	"fmt"
 	"os/exec"
 	"strings"
 	"testing"
@@ -42,13 +43,13 @@ func leading(config *controllers.Config) {
 	config.LeaderElect, config.RetryInterval = true, time.Second
 }
 
-func command(t *testing.T, env *testenv.Env, args ...string) *exec.Cmd {
+func command(t testing.TB, env *testenv.Env, args ...string) *exec.Cmd {
 	t.Helper()
 	return env.Command(testenv.Build(t, "cmd/kubectl-tenancy"), args...)
 }
 
 // run runs the plugin with the words of line, and checks its exit code.
-func run(t *testing.T, env *testenv.Env, exitCode int, line string) testenv.Result {
+func run(t testing.TB, env *testenv.Env, exitCode int, line string) testenv.Result {
 	t.Helper()
 	result := testenv.Run(t, command(t, env, strings.Fields(line)...))
 	if result.ExitCode != exitCode {
@@ -67,6 +68,16 @@ func inOrder(t *testing.T, text string, parts ...string) {
 			t.Fatalf("%q is missing or out of order in:\n%s", part, text)
 		}
 	}
+}
+
+// outputHas is inOrder for a wait.
+func outputHas(result testenv.Result, parts ...string) error {
+	for _, part := range parts {
+		if !strings.Contains(result.Stdout, part) {
+			return fmt.Errorf("%q is missing from:\n%s%s", part, result.Stdout, result.Stderr)
+		}
+	}
+	return nil
 }
 
 // decode reads JSON or YAML, and refuses anything else in the output.

@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -66,13 +67,18 @@ func TestFromAClusterThatHasOnlyFission(t *testing.T) {
 	controller := env.StartController(t, leading)
 	env.WaitReason(t, "007", v1alpha1.PhasePending, v1alpha1.ReasonRestartRequired)
 	inOrder(t, run(t, env, exitUnwell, "status 007").Stdout, "RestartRequired", "helm upgrade", "RoleBinding/fission-executor: Missing (Fission's chart makes it)")
-	inOrder(t, run(t, env, 0, "offboard listed --dry-run").Stdout, "Fission lists this namespace", "helm upgrade")
+	inOrder(t, run(t, env, 0, "offboard listed --dry-run").Stdout, "None of this happens yet", "Fission still lists namespace listed", "helm upgrade")
 
 	fission.Upgrade(t, func(o *standin.Options) { o.Mode = v1alpha1.FissionModeDynamic })
 	env.WaitPhase(t, "007", v1alpha1.PhaseActive)
 	fission.Upgrade(t, func(o *standin.Options) { o.Pruner = true })
 	inOrder(t, run(t, env, exitUnwell, "doctor").Stdout, "✘ Fission's archive pruner deletes the archives of 007.", "archivePruner.enabled=false")
-	fission.Upgrade(t, func(o *standin.Options) { o.Pruner = false })
+	fission.Upgrade(t, func(o *standin.Options) {
+		o.Pruner, o.WastefulRouter, o.RouterDaemonSet, o.Down = false, true, true, []string{"executor"}
+	})
+	report := waitProblems(t, env, "fission: executor is unavailable")
+	inOrder(t, fmt.Sprint(report.Findings), "scale deployment/executor --replicas=1", "poolmgr function of 007 (PodsNotReused)", "tenancy.mode=cluster")
+	fission.Upgrade(t, func(o *standin.Options) { o.WastefulRouter, o.Down = false, nil })
 	env.WaitPhase(t, "007", v1alpha1.PhaseActive)
 
 	// With no controller the record says Active for ever. The plugin looks for itself.
@@ -138,6 +144,8 @@ spec: {namespace: im-gone}`)
 	env.CreateNamespace(t, "im-small", map[string]string{v1alpha1.LabelManaged: "true", v1alpha1.LabelProfile: "small"})
 	env.CreateNamespace(t, "im-private", map[string]string{v1alpha1.LabelManaged: "true", v1alpha1.LabelProfile: "private"})
 	env.WaitPhase(t, "im-small", v1alpha1.PhaseActive)
+	applyTrigger(t, "im-small", "items", `{relativeurl: "/im-small/items/{id}", methods: [GET]}`)
+	applyTrigger(t, "im-small", "site", `{host: im-small.example.com, prefix: /site, methods: [GET]}`)
 
 	result := run(t, env, 0, "import -o json")
 	inOrder(t, result.Stderr, "im-gone is left out", "im-private is given no profile")
@@ -149,8 +157,10 @@ spec: {namespace: im-gone}`)
 	for name, want := range map[string]v1alpha1.TenantNamespaceSpec{
 		"im-declared": {RemovalStrategy: v1alpha1.RemovalStrategyTrackOnly, Guardrails: v1alpha1.Guardrails{PodSecurity: "baseline"}},
 		"im-served":   {NamespacePolicy: existing},
-		"im-small":    {NamespacePolicy: existing, Profile: "small"},
-		"im-private":  {NamespacePolicy: existing},
+		"im-small": {NamespacePolicy: existing, Profile: "small", Guardrails: v1alpha1.Guardrails{
+			Routes: &v1alpha1.Routes{Hosts: []string{"im-small.example.com"}, PathPrefixes: []string{"/im-small"}},
+		}},
+		"im-private": {NamespacePolicy: existing},
 	} {
 		if diff := cmp.Diff(want, got[name].Spec); diff != "" {
 			t.Errorf("%s: %s", name, diff)

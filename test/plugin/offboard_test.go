@@ -36,6 +36,7 @@ func TestOffboardShowsWhatItStopsAndStopsThat(t *testing.T) {
 	impact := decode[offboardOutput](t, run(t, env, 0, "offboard shop --dry-run -o json").Stdout).Tenants[0].Impact
 	want := inspect.Impact{
 		Routes: []string{"cart (GET /shop/cart)"}, Pools: []string{"pool"}, Functions: []string{"checkout"},
+		Services: []string{"checkout"}, Autoscalers: []string{"checkout"},
 		Pods: []string{"cart-pod"}, Builders: []string{"builder"},
 		Revoked: []string{
 			"FissionTenant/shop", "RoleBinding/fission-builder", "RoleBinding/fission-buildermgr-workload",
@@ -60,6 +61,18 @@ func TestOffboardShowsWhatItStopsAndStopsThat(t *testing.T) {
 		t.Errorf("a second time, it printed\n%s", out)
 	}
 	inOrder(t, run(t, env, 0, "onboard shop").Stdout, "shop: record updated", "shop: Active")
+}
+
+func TestThePreviewLeavesNothingOut(t *testing.T) {
+	t.Parallel()
+	env.CreateNamespace(t, "full", map[string]string{"tier": "old"})
+	apply(t, "TenantNamespace full {podSecurity: baseline, namespaceMetadata: {labels: {tier: gold}}, quota: {pods: 5}, members: [{kind: User, name: fay, role: Owner}]}")
+	env.WaitPhase(t, "full", v1alpha1.PhaseActive)
+	env.ApplyYAML(t, `{apiVersion: fission.io/v1, kind: TimeTrigger, metadata: {namespace: full, name: nightly}, spec: {cron: "@daily", functionref: {type: name, name: f}}}`)
+
+	inOrder(t, run(t, env, 0, "offboard full --dry-run").Stdout,
+		"stops 1 timer: nightly", "revokes 1 role: Owner of User fay", "removes 11 tenancy objects", "ResourceQuota/fission-tenancy", "ServiceAccount/fission-fetcher",
+		"- labels.pod-security.kubernetes.io/enforce: baseline", "~ labels.tier: gold → old")
 }
 
 func TestOffboardOutranksTheLabel(t *testing.T) {

@@ -92,6 +92,13 @@ func TestOnboardDryRun(t *testing.T) {
 	t.Parallel()
 	inOrder(t, run(t, env, 0, "onboard dry --dry-run").Stdout, "dry: record created (dry run)")
 	inOrder(t, run(t, env, exitError, "onboard dry --dry-run --profile=Not_Valid").Stderr, "spec.profile")
+	for flags, want := range map[string]string{
+		"--dry-run --profile=nowhere":        "dry would fail (ProfileNotFound)",
+		"--dry-run=client --profile=nowhere": "dry would fail (ProfileNotFound)",
+		"--dry-run --team=nobody":            "dry would fail (TeamNotFound)",
+	} {
+		inOrder(t, run(t, env, exitUnwell, "onboard dry "+flags).Stderr, want)
+	}
 	manifest := run(t, env, 0, "onboard dry --dry-run=client --namespace-policy=Existing -o yaml").Stdout
 	noRecord(t, "dry")
 

@@ -33,6 +33,8 @@ func TestStatusTree(t *testing.T) {
 ├─ ✔ guardrails
 │  └─ ✔ NetworkPolicy/fission-tenancy
 └─ ✔ FissionTenant/tree
+Guardrails in force:
+  networkIsolation   Isolated   from tenant
 `
 	if diff := cmp.Diff(want, run(t, env, 0, "status tree").Stdout); diff != "" {
 		t.Error(diff)
@@ -49,7 +51,7 @@ func TestStatusNamesTheObjectAndTheCause(t *testing.T) {
 
 	out := run(t, env, exitUnwell, "status").Stdout
 	inOrder(t, out, "✘ broken: Failed (Conflict)", "✘ executor: Conflict", record.Status.Message,
-		"✘ RoleBinding/fission-executor-workload: Wrong (binds ClusterRole view, not ClusterRole fission-executor-tenant-workload)",
+		`✘ RoleBinding/fission-executor-workload: Wrong (binds ClusterRole "view", not ClusterRole "fission-executor-tenant-workload")`,
 		"✔ sound: Active (Provisioned)\n")
 	if strings.Contains(out, "FissionTenant/broken") {
 		t.Errorf("an object that is held back on purpose shows as a fault:\n%s", out)

@@ -1,4 +1,3 @@
-// Package change writes the records that onboard and offboard ask for.
 package change
 
 import (
@@ -13,6 +12,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
 )
 
@@ -45,8 +45,10 @@ type Change struct {
 	State           v1alpha1.State
 	NamespacePolicy v1alpha1.NamespacePolicy
 	RemovalStrategy v1alpha1.RemovalStrategy
-	Profile         string
+	Profile, Team   string
 	DryRun          DryRun
+	// Suspension marks a change that only suspends or resumes.
+	Suspension bool
 }
 
 // Check says why the change cannot be made to a record, which is nil where there is none.
@@ -54,7 +56,7 @@ func (c Change) Check(record *v1alpha1.TenantNamespace) error {
 	switch {
 	case record == nil:
 		return nil
-	case c.State == v1alpha1.StateOnboarded && record.DeletionTimestamp != nil:
+	case c.State != v1alpha1.StateOffboarded && record.DeletionTimestamp != nil:
 		return fmt.Errorf("the record of %s is being deleted; onboard it again once kubectl wait --for=delete tns/%[1]s returns", record.Name)
 	case c.State == v1alpha1.StateOffboarded && record.Spec.DeletionProtection:
 		return fmt.Errorf(`%s has deletionProtection; to lift it, run: kubectl patch tns %[1]s --type=merge -p '{"spec":{"deletionProtection":false}}'`, record.Name)
@@ -70,6 +72,7 @@ func (c Change) Applied(record *v1alpha1.TenantNamespace) *v1alpha1.TenantNamesp
 	spec.NamespacePolicy = cmp.Or(c.NamespacePolicy, spec.NamespacePolicy)
 	spec.RemovalStrategy = cmp.Or(c.RemovalStrategy, spec.RemovalStrategy)
 	spec.Profile = cmp.Or(c.Profile, spec.Profile)
+	spec.Team = cmp.Or(c.Team, spec.Team)
 	return record
 }
 
@@ -77,7 +80,7 @@ func (c Change) Applied(record *v1alpha1.TenantNamespace) *v1alpha1.TenantNamesp
 func (c Change) Alters(record *v1alpha1.TenantNamespace) bool {
 	old, next := record.Spec, c.Applied(record).Spec
 	return old.State != next.State || old.NamespacePolicy != next.NamespacePolicy ||
-		old.RemovalStrategy != next.RemovalStrategy || old.Profile != next.Profile
+		old.RemovalStrategy != next.RemovalStrategy || old.Profile != next.Profile || old.Team != next.Team
 }
 
 // Write makes the change to the record that was read as old, or creates one where old is nil.
@@ -109,10 +112,17 @@ func (c Change) create(ctx context.Context, client *cluster.Client, name string)
 	return client.Tenancy.TenantNamespaces().Create(ctx, record, metav1.CreateOptions{FieldManager: fieldManager, DryRun: c.dryRunOption()})
 }
 
-// update also declares the record, since enrollment would undo the change otherwise. It drops
-// the source label for that: the trace of an apply would go with the next write of its fields.
+// declares says whether the change takes a TenantNamespace from enrollment, which would undo it otherwise.
+// Enrollment leaves a suspension alone, and a preview must stay one, or it would never expire.
+func (c Change) declares(record *v1alpha1.TenantNamespace) bool {
+	_, preview := plan.PreviewOf(record)
+	return !preview && !c.Suspension
+}
+
+// update declares a TenantNamespace by dropping its source label: the trace of an apply would go with the next write of its fields.
 func (c Change) update(ctx context.Context, client *cluster.Client, old *v1alpha1.TenantNamespace) (*v1alpha1.TenantNamespace, error) {
-	if c.Profile == "" {
+	declares := c.declares(old)
+	if declares && c.Profile == "" {
 		// A declared record does not follow the namespace's label, so it must name the profile itself.
 		var err error
 		if c.Profile, err = client.PickedProfile(ctx, old); err != nil {
@@ -121,12 +131,16 @@ func (c Change) update(ctx context.Context, client *cluster.Client, old *v1alpha
 	}
 	if c.DryRun == DryRunClient {
 		record := c.Applied(old)
-		delete(record.Labels, v1alpha1.LabelSource)
+		if declares {
+			delete(record.Labels, v1alpha1.LabelSource)
+		}
 		return record, nil
 	}
 	var patch mergePatch
 	patch.Metadata.UID = old.UID
-	patch.Metadata.Labels = map[string]*string{v1alpha1.LabelSource: nil}
+	if declares {
+		patch.Metadata.Labels = map[string]*string{v1alpha1.LabelSource: nil}
+	}
 	patch.Spec = c.Applied(&v1alpha1.TenantNamespace{}).Spec
 	body, err := json.Marshal(patch)
 	if err != nil {
@@ -141,7 +155,7 @@ type mergePatch struct {
 		// UID keeps the patch off a later record of the same name.
 		UID types.UID `json:"uid"`
 		// Labels that are nil are removed.
-		Labels map[string]*string `json:"labels"`
+		Labels map[string]*string `json:"labels,omitempty"`
 	} `json:"metadata"`
 	Spec v1alpha1.TenantNamespaceSpec `json:"spec"`
 }
@@ -158,7 +172,7 @@ func (c Change) Caveat(record *v1alpha1.TenantNamespace) string {
 	switch {
 	case record == nil || !c.Alters(record):
 		return ""
-	case marks.Enrolled(record):
+	case marks.Enrolled(record) && c.declares(record):
 		return fmt.Sprintf("the label %s and the static list no longer decide over this record; to let them again, delete it", v1alpha1.LabelManaged)
 	}
 	if tool := cluster.GitOpsTool(record); tool != "" {

@@ -1,20 +1,21 @@
-// Package cluster reads, for the kubectl plugin, what is installed and what exists.
 package cluster
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"sync/atomic"
 
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/fields"
-	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/pager"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	tenancyv1alpha1 "github.com/fission-tenancy/fission-tenancy/generated/clientset/versioned/typed/tenancy/v1alpha1"
@@ -31,21 +32,25 @@ func NoTenant(name string) error {
 
 // Client reaches one cluster.
 type Client struct {
-	Kube     kubernetes.Interface
-	Tenancy  tenancyv1alpha1.TenancyV1alpha1Interface
-	Fission  *fission.Client
+	Kube    kubernetes.Interface
+	Tenancy tenancyv1alpha1.TenancyV1alpha1Interface
+	Fission *fission.Client
+	Dynamic dynamic.Interface
+
 	metadata metadata.Interface
+	answers  atomic.Int64
 }
 
 // New returns a Client that leaves the pace of its requests to the API server.
 func New(config *rest.Config) (*Client, error) {
 	config = rest.CopyConfig(config)
 	config.QPS = -1
+	c := &Client{}
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return counting{next, &c.answers} })
 	httpClient, err := rest.HTTPClientFor(config)
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{}
 	if c.Kube, err = kubernetes.NewForConfigAndClient(config, httpClient); err != nil {
 		return nil, err
 	}
@@ -55,16 +60,32 @@ func New(config *rest.Config) (*Client, error) {
 	if c.Fission, err = fission.NewClient(config, httpClient); err != nil {
 		return nil, err
 	}
+	if c.Dynamic, err = dynamic.NewForConfigAndClient(config, httpClient); err != nil {
+		return nil, err
+	}
 	c.metadata, err = metadata.NewForConfigAndClient(config, httpClient)
 	return c, err
 }
 
-// Record reads one record. It returns nil where there is none.
+// Answers counts the responses that the API server has given this Client.
+func (c *Client) Answers() int64 { return c.answers.Load() }
+
+// counting is a transport that counts its responses.
+type counting struct {
+	next    http.RoundTripper
+	answers *atomic.Int64
+}
+
+func (c counting) RoundTrip(request *http.Request) (*http.Response, error) {
+	defer c.answers.Add(1)
+	return c.next.RoundTrip(request)
+}
+
+// Record reads one TenantNamespace. It returns nil where there is none.
 func (c *Client) Record(ctx context.Context, name string) (*v1alpha1.TenantNamespace, error) {
 	record, err := c.Tenancy.TenantNamespaces().Get(ctx, name, metav1.GetOptions{})
 	switch {
-	case apierrors.IsNotFound(err) && apierrors.IsUnexpectedServerError(err):
-		// For a resource that it does not know, the server answers with plain text and not a Status.
+	case unknownResource(err):
 		return nil, ErrNotInstalled
 	case apierrors.IsNotFound(err):
 		return nil, nil
@@ -74,74 +95,92 @@ func (c *Client) Record(ctx context.Context, name string) (*v1alpha1.TenantNames
 	return record, nil
 }
 
-// Records reads the named records, which must exist, or all where no name is given.
-func (c *Client) Records(ctx context.Context, names ...string) ([]*v1alpha1.TenantNamespace, error) {
-	if len(names) == 0 {
-		records, err := list[*v1alpha1.TenantNamespace](ctx, c.Tenancy.TenantNamespaces().List, metav1.ListOptions{})
-		if apierrors.IsNotFound(err) {
-			return nil, ErrNotInstalled
-		}
-		return records, err
-	}
-	var records []*v1alpha1.TenantNamespace
-	var missing []error
-	for _, name := range names {
-		record, err := c.Record(ctx, name)
-		if err != nil {
-			return nil, err
-		}
-		if record == nil {
-			missing = append(missing, NoTenant(name))
-		}
-		records = append(records, record)
-	}
-	if len(missing) > 0 {
-		return nil, errors.Join(missing...)
-	}
-	return records, nil
+// unknownResource tells a missing CRD from a missing object: for the first, the server answers with plain text and not a Status.
+func unknownResource(err error) bool {
+	return apierrors.IsNotFound(err) && apierrors.IsUnexpectedServerError(err)
 }
 
-// Triggers reads the HTTPTriggers of a namespace, or of all where it is empty. Without Fission's CRD there are none.
-func (c *Client) Triggers(ctx context.Context, namespace string) ([]*fission.Trigger, error) {
-	return orNone(list[*fission.Trigger](ctx, c.Fission.Triggers(namespace).List, metav1.ListOptions{}))
+// Existing reads those of the named TenantNamespaces that exist, or all where no name is given.
+func (c *Client) Existing(ctx context.Context, names ...string) ([]*v1alpha1.TenantNamespace, error) {
+	records, err := among(names, (*v1alpha1.TenantNamespace).GetName, func(name string) ([]*v1alpha1.TenantNamespace, error) {
+		if name == "" {
+			return list[*v1alpha1.TenantNamespace](c.Tenancy.TenantNamespaces().List(ctx, metav1.ListOptions{}))
+		}
+		record, err := c.Record(ctx, name)
+		if record == nil {
+			return nil, err
+		}
+		return []*v1alpha1.TenantNamespace{record}, nil
+	})
+	if apierrors.IsNotFound(err) {
+		return nil, ErrNotInstalled
+	}
+	return records, err
+}
+
+// Records is Existing, with an error for each name that is no tenant.
+func (c *Client) Records(ctx context.Context, names ...string) ([]*v1alpha1.TenantNamespace, error) {
+	records, err := c.Existing(ctx, names...)
+	if err != nil {
+		return nil, err
+	}
+	found := ByName(records)
+	for _, name := range names {
+		if found[name] == nil {
+			err = errors.Join(err, NoTenant(name))
+		}
+	}
+	return records, err
+}
+
+// Triggers reads the HTTPTriggers of some namespaces, or of all where none is named. Without Fission's CRD there are none.
+func (c *Client) Triggers(ctx context.Context, namespaces ...string) ([]*fission.Trigger, error) {
+	return orNone(among(namespaces, (*fission.Trigger).GetNamespace, func(namespace string) ([]*fission.Trigger, error) {
+		return list[*fission.Trigger](c.Fission.Triggers(namespace).List(ctx, metav1.ListOptions{}))
+	}))
 }
 
 // FissionTenants reads the FissionTenants. Without Fission's CRD there are none.
 func (c *Client) FissionTenants(ctx context.Context) ([]*fission.Tenant, error) {
-	return orNone(list[*fission.Tenant](ctx, c.Fission.Tenants().List, metav1.ListOptions{}))
+	return orNone(list[*fission.Tenant](c.Fission.Tenants().List(ctx, metav1.ListOptions{})))
 }
 
-// Namespaces reads the metadata of every namespace, by name.
-func (c *Client) Namespaces(ctx context.Context) (map[string]metav1.Object, error) {
-	all, err := list[metav1.Object](ctx, c.metadata.Resource(namespaces).List, metav1.ListOptions{})
+// Namespaces reads those of the named namespaces that exist, or all where no name is given.
+func (c *Client) Namespaces(ctx context.Context, names ...string) (map[string]*corev1.Namespace, error) {
+	all, err := among(names, (*corev1.Namespace).GetName, func(name string) ([]*corev1.Namespace, error) {
+		if name == "" {
+			return list[*corev1.Namespace](c.Kube.CoreV1().Namespaces().List(ctx, metav1.ListOptions{}))
+		}
+		namespace, err := c.Kube.CoreV1().Namespaces().Get(ctx, name, metav1.GetOptions{})
+		return orNone([]*corev1.Namespace{namespace}, err)
+	})
 	return ByName(all), err
 }
 
-// list reads a list in pages, and returns its items as T.
-func list[T any, L runtime.Object](ctx context.Context, page func(context.Context, metav1.ListOptions) (L, error), options metav1.ListOptions) ([]T, error) {
-	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-		return page(ctx, options)
+// Quotas reads the ResourceQuotas of some namespaces, or of all where none is named, by namespace.
+func (c *Client) Quotas(ctx context.Context, namespaces ...string) (map[string][]*corev1.ResourceQuota, error) {
+	return byNamespace(namespaces, func(namespace string) ([]*corev1.ResourceQuota, error) {
+		return list[*corev1.ResourceQuota](c.Kube.CoreV1().ResourceQuotas(namespace).List(ctx, metav1.ListOptions{}))
 	})
-	all, _, err := pages.List(ctx, options)
-	if err != nil {
-		return nil, err
-	}
-	var items []T
-	err = meta.EachListItem(all, func(item runtime.Object) error {
-		items = append(items, item.(T))
-		return nil
-	})
-	return items, err
 }
 
-func orNone[T any](items []T, err error) ([]T, error) {
-	if apierrors.IsNotFound(err) {
-		return nil, nil
-	}
-	return items, err
+// LimitRanges is Quotas for LimitRanges.
+func (c *Client) LimitRanges(ctx context.Context, namespaces ...string) (map[string][]*corev1.LimitRange, error) {
+	return byNamespace(namespaces, func(namespace string) ([]*corev1.LimitRange, error) {
+		return list[*corev1.LimitRange](c.Kube.CoreV1().LimitRanges(namespace).List(ctx, metav1.ListOptions{}))
+	})
 }
 
-// Named selects the objects of one name.
-func Named(name string) metav1.ListOptions {
-	return metav1.ListOptions{FieldSelector: fields.OneTermEqualSelector(metav1.ObjectNameField, name).String()}
+// Bindings is Quotas for RoleBindings.
+func (c *Client) Bindings(ctx context.Context, namespaces ...string) (map[string][]*rbacv1.RoleBinding, error) {
+	return byNamespace(namespaces, func(namespace string) ([]*rbacv1.RoleBinding, error) {
+		return list[*rbacv1.RoleBinding](c.Kube.RbacV1().RoleBindings(namespace).List(ctx, metav1.ListOptions{}))
+	})
+}
+
+// Metadata is Quotas for the metadata of any resource. Without its CRD there are no objects.
+func (c *Client) Metadata(ctx context.Context, resource schema.GroupVersionResource, options metav1.ListOptions, namespaces ...string) (map[string][]metav1.Object, error) {
+	return byNamespace(namespaces, func(namespace string) ([]metav1.Object, error) {
+		return orNone(list[metav1.Object](c.metadata.Resource(resource).Namespace(namespace).List(ctx, options)))
+	})
 }

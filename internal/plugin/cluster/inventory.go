@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
@@ -28,13 +28,8 @@ const (
 	KindFissionTenant  = "FissionTenant"
 )
 
-var namespaces = corev1.SchemeGroupVersion.WithResource("namespaces")
-
-// Resources that Fission's workloads in a tenant's namespace are of.
-var (
-	Deployments = appsv1.SchemeGroupVersion.WithResource("deployments")
-	Pods        = corev1.SchemeGroupVersion.WithResource("pods")
-)
+// Secrets is the resource of Secrets, whose metadata alone the plugin reads.
+var Secrets = corev1.SchemeGroupVersion.WithResource("secrets")
 
 // fixedNames are read by name and as metadata only, so no Secret's data ever reaches the plugin.
 var fixedNames = []struct {
@@ -44,7 +39,8 @@ var fixedNames = []struct {
 }{
 	{KindServiceAccount, corev1.SchemeGroupVersion.WithResource("serviceaccounts"), plan.FetcherAccount},
 	{KindServiceAccount, corev1.SchemeGroupVersion.WithResource("serviceaccounts"), plan.BuilderAccount},
-	{KindSecret, corev1.SchemeGroupVersion.WithResource("secrets"), fission.KeysSecret},
+	{KindSecret, Secrets, fission.KeysSecret},
+	{KindSecret, Secrets, v1alpha1.PullSecretName},
 	{KindResourceQuota, corev1.SchemeGroupVersion.WithResource("resourcequotas"), plan.ObjectName},
 	{KindLimitRange, corev1.SchemeGroupVersion.WithResource("limitranges"), plan.ObjectName},
 	{KindNetworkPolicy, networkingv1.SchemeGroupVersion.WithResource("networkpolicies"), plan.ObjectName},
@@ -64,30 +60,42 @@ type Inventory struct {
 	ByNamespace map[string][]Object
 	// Unread says, by kind, why objects could not be read.
 	Unread map[string]error
+
+	mu sync.Mutex
 }
 
-// Inventory reads the objects of a namespace, or of all where it is empty. Its
-// number of lists does not grow with the tenants.
-func (c *Client) Inventory(ctx context.Context, namespace string) *Inventory {
+// Inventory reads the objects of some namespaces, or of all where none is named.
+func (c *Client) Inventory(ctx context.Context, namespaces ...string) *Inventory {
 	inventory := &Inventory{ByNamespace: map[string][]Object{}, Unread: map[string]error{}}
+	var reads sync.WaitGroup
 	for _, fixed := range fixedNames {
-		objects, err := list[metav1.Object](ctx, c.metadata.Resource(fixed.resource).Namespace(namespace).List, Named(fixed.name))
-		add(inventory, fixed.kind, objects, err, metav1.Object.GetNamespace)
+		reads.Go(func() {
+			objects, err := c.Metadata(ctx, fixed.resource, Named(fixed.name), namespaces...)
+			add(inventory, fixed.kind, objects, err)
+		})
 	}
-	bindings, err := list[*rbacv1.RoleBinding](ctx, c.Kube.RbacV1().RoleBindings(namespace).List, metav1.ListOptions{})
-	add(inventory, KindRoleBinding, bindings, err, (*rbacv1.RoleBinding).GetNamespace)
-	tenants, err := c.FissionTenants(ctx)
-	add(inventory, KindFissionTenant, tenants, err, func(tenant *fission.Tenant) string { return tenant.Spec.Namespace })
+	reads.Go(func() {
+		bindings, err := c.Bindings(ctx, namespaces...)
+		add(inventory, KindRoleBinding, bindings, err)
+	})
+	reads.Go(func() {
+		tenants, err := c.FissionTenants(ctx)
+		add(inventory, KindFissionTenant, group(tenants, func(tenant *fission.Tenant) string { return tenant.Spec.Namespace }), err)
+	})
+	reads.Wait()
 	return inventory
 }
 
-func add[T metav1.Object](inventory *Inventory, kind string, objects []T, err error, namespaceOf func(T) string) {
+func add[T metav1.Object](inventory *Inventory, kind string, byNamespace map[string][]T, err error) {
+	inventory.mu.Lock()
+	defer inventory.mu.Unlock()
 	if err != nil {
 		inventory.Unread[kind] = err
 	}
-	for _, object := range objects {
-		namespace := namespaceOf(object)
-		inventory.ByNamespace[namespace] = append(inventory.ByNamespace[namespace], Object{kind, object})
+	for namespace, objects := range byNamespace {
+		for _, object := range objects {
+			inventory.ByNamespace[namespace] = append(inventory.ByNamespace[namespace], Object{kind, object})
+		}
 	}
 }
 
@@ -110,12 +118,21 @@ func (i *Inventory) Ours(namespace string) []Object {
 	return ours
 }
 
-// Names lists the objects of a resource in a namespace that match a label selector.
-func (c *Client) Names(ctx context.Context, resource schema.GroupVersionResource, namespace, selector string) ([]string, error) {
-	objects, err := list[metav1.Object](ctx, c.metadata.Resource(resource).Namespace(namespace).List, metav1.ListOptions{LabelSelector: selector})
-	var names []string
-	for _, object := range objects {
-		names = append(names, object.GetName())
+// All returns the objects of a namespace that are of one Go type.
+func All[T metav1.Object](i *Inventory, namespace string) []T {
+	var all []T
+	for _, object := range i.ByNamespace[namespace] {
+		if typed, ok := object.Object.(T); ok {
+			all = append(all, typed)
+		}
 	}
-	return names, err
+	return all
+}
+
+// Standing says how a tenant stands with Fission. The namespace is nil where it does not exist.
+func (i *Inventory) Standing(record *v1alpha1.TenantNamespace, namespace *corev1.Namespace, installation *fission.Installation) plan.Standing {
+	return plan.Standing{
+		Tenant: record, Before: plan.Carried(record.Status), Namespace: namespace,
+		Fission: installation, FissionTenants: All[*fission.Tenant](i, record.Name),
+	}
 }

@@ -13,7 +13,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
@@ -35,12 +34,12 @@ type Controller struct {
 	Namespace, FissionNamespace string
 	LeaderElect                 bool
 	AcceptArchivePruning        bool
-	External                    []string
+	External, Protected         []string
 }
 
 // Refusal says why a namespace is never onboarded, or returns nil.
 func (c Controller) Refusal(namespace string) error {
-	return marks.Refusal(namespace, c.FissionNamespace, c.Namespace)
+	return marks.Refusal(namespace, c.FissionNamespace, c.Namespace, c.Protected...)
 }
 
 // Controller finds the controller's Deployment and reads its flags. Without one it gives their defaults.
@@ -49,7 +48,7 @@ func (c *Client) Controller(ctx context.Context, overrides Overrides) (Controlle
 	if err != nil {
 		return Controller{}, err
 	}
-	deployments, err := list[*appsv1.Deployment](ctx, c.Kube.AppsV1().Deployments(home).List, Named(ControllerName))
+	deployments, err := list[*appsv1.Deployment](c.Kube.AppsV1().Deployments(home).List(ctx, Named(ControllerName)))
 	if err != nil && !apierrors.IsForbidden(err) {
 		return Controller{}, err
 	}
@@ -92,6 +91,7 @@ func readFlags(deployment *appsv1.Deployment) Controller {
 	flags.BoolVar(&c.LeaderElect, "leader-elect", false, "")
 	flags.BoolVar(&c.AcceptArchivePruning, "accept-archive-pruning", false, "")
 	external := flags.StringSlice("external-components", nil, "")
+	protected := flags.StringSlice("protected-namespaces", nil, "")
 	for _, container := range deployment.Spec.Template.Spec.Containers {
 		if container.Name == ControllerName {
 			// With a bad flag the controller does not start, which doctor reports.
@@ -99,25 +99,16 @@ func readFlags(deployment *appsv1.Deployment) Controller {
 		}
 	}
 	c.External = strings.Fields(strings.Join(*external, " "))
+	c.Protected = strings.Fields(strings.Join(*protected, " "))
 	return c
 }
 
-// Setup is all that decides which objects a tenant should have.
+// Setup is what decides which objects Fission needs in a tenant.
 type Setup struct {
 	Controller Controller
 	Fission    *fission.Installation
 	// ClusterRoles holds those of plan.ClusterRoles that exist.
 	ClusterRoles map[string]*rbacv1.ClusterRole
-	// Profiles and Namespaces are nil where the user may not list both.
-	Profiles   map[string]*v1alpha1.TenantProfile
-	Namespaces map[string]metav1.Object
-}
-
-// Profile returns the guardrails of a tenant's profile. They are empty where it is unknown or refused.
-func (s *Setup) Profile(record *v1alpha1.TenantNamespace) v1alpha1.Guardrails {
-	choice := ProfileChoice(record, s.Namespaces[record.Name])
-	profile, _ := choice.Accept(s.Profiles[choice.Name])
-	return profile
 }
 
 // Plan says what one component of a tenant should have, as the controller works it out.
@@ -148,24 +139,16 @@ func (c *Client) Setup(ctx context.Context, overrides Overrides) (*Setup, error)
 			return nil, err
 		}
 	}
-	if setup.Profiles, err = c.Profiles(ctx); err == nil {
-		setup.Namespaces, err = c.Namespaces(ctx)
-	}
-	if apierrors.IsForbidden(err) {
-		setup.Profiles, setup.Namespaces = nil, nil
-	} else if err != nil {
-		return nil, err
-	}
 	return setup, nil
 }
 
 // DetectFission reads the Fission installation in a namespace.
 func (c *Client) DetectFission(ctx context.Context, namespace string) (*fission.Installation, error) {
-	deployments, err := list[*appsv1.Deployment](ctx, c.Kube.AppsV1().Deployments(namespace).List, metav1.ListOptions{})
+	deployments, err := list[*appsv1.Deployment](c.Kube.AppsV1().Deployments(namespace).List(ctx, metav1.ListOptions{}))
 	if err != nil {
 		return nil, fmt.Errorf("look for Fission: %w", err)
 	}
-	daemonSets, err := list[*appsv1.DaemonSet](ctx, c.Kube.AppsV1().DaemonSets(namespace).List, metav1.ListOptions{})
+	daemonSets, err := list[*appsv1.DaemonSet](c.Kube.AppsV1().DaemonSets(namespace).List(ctx, metav1.ListOptions{}))
 	if err != nil {
 		return nil, fmt.Errorf("look for Fission: %w", err)
 	}

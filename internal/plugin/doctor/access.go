@@ -14,12 +14,16 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
-	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/inspect"
 )
 
-// parallelTenants is how many tenants are reviewed at once.
-const parallelTenants = 16
+const (
+	// parallelTenants is how many tenants are reviewed at once.
+	parallelTenants = 16
+	// sampledTenants is how many tenants the API server is asked about in full, whatever
+	// RBAC shows. That finds another authorizer that overrules RBAC.
+	sampledTenants = 20
+)
 
 // right is a verb on a resource, written as resource.group/subresource.
 type right struct{ verb, resource string }
@@ -57,17 +61,18 @@ type question struct {
 
 // checkAccess asks the API server's authorizer about Active tenants. The others claim no access.
 func (e *exam) checkAccess(ctx context.Context) error {
-	profiles, err := e.client.Profiles(ctx)
-	if err != nil {
-		return err
-	}
+	grants := e.readGrants(ctx)
 	active := slices.DeleteFunc(slices.Clone(e.records), func(r *v1alpha1.TenantNamespace) bool { return r.Status.Phase != v1alpha1.PhaseActive })
 	denied := make([][]string, len(active))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelTenants)
 	for i, record := range active {
 		group.Go(func() (err error) {
-			denied[i], err = e.denied(ctx, append(e.fissionQuestions(record.Name), e.memberQuestions(record, profiles)...))
+			questions := append(e.fissionQuestions(record.Name), e.memberQuestions(record)...)
+			if i >= sampledTenants {
+				questions = slices.DeleteFunc(questions, grants.plainly)
+			}
+			denied[i], err = e.denied(ctx, questions)
 			return err
 		})
 	}
@@ -106,12 +111,10 @@ func (e *exam) fissionQuestions(name string) []question {
 	return questions
 }
 
-func (e *exam) memberQuestions(record *v1alpha1.TenantNamespace, profiles map[string]*v1alpha1.TenantProfile) []question {
+func (e *exam) memberQuestions(record *v1alpha1.TenantNamespace) []question {
 	name := record.Name
-	choice := cluster.ProfileChoice(record, e.namespaces[name])
-	profile, _ := choice.Accept(profiles[choice.Name]) // A tenant whose profile is refused is not Active.
 	var questions []question
-	for _, member := range slices.Concat(record.Spec.Members, profile.Members) {
+	for _, member := range e.sources.Resolve(record).Wanted.Members {
 		subject := rbacv1.Subject{Kind: string(member.Kind), Name: member.Name}
 		if member.Kind == v1alpha1.MemberServiceAccount {
 			subject.Namespace = cmp.Or(member.Namespace, name)

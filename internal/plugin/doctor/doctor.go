@@ -1,4 +1,3 @@
-// Package doctor examines an installation and its tenants. It changes nothing.
 package doctor
 
 import (
@@ -7,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
@@ -43,11 +44,14 @@ type exam struct {
 	client     *cluster.Client
 	setup      *cluster.Setup
 	inventory  *cluster.Inventory
-	namespaces map[string]metav1.Object
+	sources    *cluster.Sources
+	namespaces map[string]*corev1.Namespace
 	records    []*v1alpha1.TenantNamespace
 	byName     map[string]*v1alpha1.TenantNamespace
 	// installed is false where the CRD is missing.
 	installed bool
+	// fissionDown is true once the check of Fission has found a component with no available pod.
+	fissionDown bool
 
 	check  string
 	report Report
@@ -56,19 +60,21 @@ type exam struct {
 // Examine runs every check. A check that cannot finish is a Problem: nothing passes unseen.
 func Examine(ctx context.Context, client *cluster.Client, overrides cluster.Overrides) (Report, error) {
 	e := &exam{client: client}
-	var err error
-	e.records, err = client.Records(ctx)
-	if e.installed = err == nil; err != nil && !errors.Is(err, cluster.ErrNotInstalled) {
+	var reads errgroup.Group
+	reads.Go(func() (err error) {
+		e.records, err = client.Records(ctx)
+		if e.installed = err == nil; errors.Is(err, cluster.ErrNotInstalled) {
+			return nil
+		}
+		return err
+	})
+	reads.Go(func() (err error) { e.setup, err = client.Setup(ctx, overrides); return err })
+	reads.Go(func() (err error) { e.sources, err = client.Sources(ctx); return err })
+	e.inventory = client.Inventory(ctx)
+	if err := reads.Wait(); err != nil {
 		return Report{}, err
 	}
-	e.byName = cluster.ByName(e.records)
-	if e.setup, err = client.Setup(ctx, overrides); err != nil {
-		return Report{}, err
-	}
-	if e.namespaces, err = client.Namespaces(ctx); err != nil {
-		return Report{}, err
-	}
-	e.inventory = client.Inventory(ctx, metav1.NamespaceAll)
+	e.byName, e.namespaces = cluster.ByName(e.records), e.sources.Namespaces
 
 	for _, check := range []struct {
 		name string
@@ -78,6 +84,7 @@ func Examine(ctx context.Context, client *cluster.Client, overrides cluster.Over
 		{"fission", e.checkFission},
 		{"tenants", e.checkTenants},
 		{"access", e.checkAccess},
+		{"secrets", e.checkPullSecrets},
 		{"routes", e.checkRoutes},
 		{"orphans", e.checkOrphans},
 	} {
@@ -108,7 +115,11 @@ func (e *exam) passUnlessFound(format string, args ...any) {
 
 // served says whether Fission was told to serve a namespace.
 func (e *exam) served(namespace string) bool {
-	installation := e.setup.Fission
-	return len(installation.ListedBy(namespace)) > 0 ||
-		(installation.Dynamic() && e.inventory.Find(namespace, cluster.KindFissionTenant, "") != nil)
+	record := &v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}
+	return e.inventory.Standing(record, e.namespaces[namespace], e.setup.Fission).Served()
+}
+
+// living says whether a namespace exists, and is not being deleted.
+func (e *exam) living(namespace string) bool {
+	return e.namespaces[namespace] != nil && e.namespaces[namespace].DeletionTimestamp == nil
 }

@@ -1,17 +1,23 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/inspect"
 )
 
-func (e *exam) checkFission(context.Context) error {
+func (e *exam) checkFission(ctx context.Context) error {
 	installation := e.setup.Fission
 	if !installation.Installed() {
 		e.add(Warning, "Install Fission, or give the controller the right --fission-namespace.",
@@ -19,25 +25,98 @@ func (e *exam) checkFission(context.Context) error {
 		return nil
 	}
 	e.add(OK, "", "Fission runs in namespace %s, in %s mode.", installation.Namespace, strings.ToLower(string(installation.Mode)))
-	for _, component := range plan.Components {
-		if _, found := installation.Deployment(component.Name); !found {
-			e.add(Problem, "Upgrade Fission's Helm release again.", "Fission has no Deployment %s.", component.Name)
-		}
-	}
+	e.checkComponents()
 	if !installation.Dynamic() && installation.Master.Secret != "" {
 		e.add(Warning, "Switch Fission to dynamic mode, where each tenant has keys of its own.",
 			"In static mode every tenant's namespace holds a copy of Fission's master key.")
 	}
-	installation.FindGone(func(name string) bool {
-		return e.namespaces[name] != nil && e.namespaces[name].GetDeletionTimestamp() == nil
-	})
+	installation.FindGone(e.living)
 	for _, name := range installation.Gone {
 		e.add(Problem, installation.UnlistCommand(name),
 			"Fission lists namespace %s, which is gone. Fission will not become ready after its next restart.", name)
 	}
 	e.checkPruner()
+	e.checkPodReuse()
+	e.checkRotation()
 	e.checkUnrecorded()
-	return nil
+	return e.checkConnectors(ctx)
+}
+
+func (e *exam) checkComponents() {
+	installation := e.setup.Fission
+	for _, component := range plan.Components {
+		if _, found := installation.Component(component.Name); !found && !slices.Contains(e.setup.Controller.External, component.Name) {
+			e.add(Problem, "Upgrade Fission's Helm release again.", "Fission has no Deployment %s.", component.Name)
+		}
+	}
+	for _, workload := range installation.Workloads {
+		// While a component moves from one kind of workload to another, one of the two is enough.
+		if best, _ := installation.Component(workload.Name); best.Available || slices.Contains(e.setup.Controller.External, workload.Name) {
+			continue
+		}
+		name := strings.ToLower(workload.Kind) + "/" + workload.Name
+		fix := fmt.Sprintf("kubectl --namespace %s describe %s", installation.Namespace, name)
+		if !workload.Wanted && workload.Kind == "Deployment" {
+			fix = fmt.Sprintf("kubectl --namespace %s scale %s --replicas=1", installation.Namespace, name)
+		}
+		switch {
+		case slices.ContainsFunc(plan.Components, func(c plan.Component) bool { return c.Name == workload.Name }):
+			e.fissionDown = true
+			e.add(Problem, fix, "Fission's %s is unavailable: %s has no available pod. Every tenant waits for it (%s).", workload.Name, name, v1alpha1.ReasonFissionUnavailable)
+		case workload.Name == fission.Storage:
+			e.add(Problem, fix, "Fission's %s is unavailable: %s has no available pod. Stored archives can be neither fetched nor built.", workload.Name, name)
+		case workload.Wanted:
+			e.add(Warning, fix, "Fission's %s is unavailable: %s has no available pod.", workload.Name, name)
+		}
+	}
+}
+
+// checkPodReuse goes by the installation, so that it warns before the first tenant is added.
+func (e *exam) checkPodReuse() {
+	installation, routerRole := e.setup.Fission, e.setup.ClusterRoles[fission.RouterRole] != nil
+	var affected []string
+	for _, record := range e.records {
+		if !plan.Leaving(record) && installation.WastesPods(record.Name, routerRole) {
+			affected = append(affected, record.Name)
+		}
+	}
+	if len(affected) > 0 || installation.WastesPods("", routerRole) {
+		e.add(Warning, installation.ReusePodsCommand(), "Fission starts a new pod for each call to a poolmgr function of %s (%s).",
+			cmp.Or(inspect.Some(affected), "any tenant that is added"), v1alpha1.ConditionPodsNotReused)
+	}
+}
+
+// checkRotation goes by the tenants' conditions, since the plugin reads no key.
+func (e *exam) checkRotation() {
+	var waiting []string
+	var message string
+	for _, record := range e.records {
+		if c := meta.FindStatusCondition(record.Status.Conditions, v1alpha1.ConditionKeyRotationPending); c != nil && c.Status == metav1.ConditionTrue {
+			waiting, message = append(waiting, record.Name), c.Message
+		}
+	}
+	if len(waiting) > 0 {
+		e.add(Warning, message, "The rotation of Fission's master key has not reached %s (%s).", inspect.Some(waiting), v1alpha1.ConditionKeyRotationPending)
+	}
+}
+
+// checkConnectors finds queue triggers that can deliver no message.
+func (e *exam) checkConnectors(ctx context.Context) error {
+	if !e.setup.Fission.RefusesConnectors() {
+		return nil
+	}
+	byNamespace, err := e.client.Metadata(ctx, fission.ScaledObjects, metav1.ListOptions{})
+	var affected []string
+	for _, name := range slices.Sorted(maps.Keys(byNamespace)) {
+		if e.served(name) && slices.ContainsFunc(byNamespace[name], fission.OfQueueTrigger) {
+			affected = append(affected, name)
+		}
+	}
+	if len(affected) > 0 {
+		e.add(Warning, "Set Fission's Helm values internalAuth.enabled=false and networkPolicy.enabled=true.",
+			"Fission's router refuses the KEDA connectors of %s, since they do not sign their calls.", inspect.Some(affected))
+	}
+	return err
 }
 
 func (e *exam) checkPruner() {

@@ -13,6 +13,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/inspect"
 )
@@ -28,15 +29,16 @@ func (e *exam) checkInstallation(ctx context.Context) error {
 		e.add(Problem, "kubectl apply -f deploy/install.yaml", "The TenantNamespace CRD is not installed.")
 		return nil
 	}
-	_, err := e.client.Tenancy.TenantProfiles().List(ctx, metav1.ListOptions{Limit: 1})
-	switch {
-	case apierrors.IsNotFound(err):
-		e.add(Problem, reinstall, "The TenantProfile CRD is not installed.")
-	case err != nil:
+	served, err := e.client.Kube.Discovery().ServerResourcesForGroupVersion(v1alpha1.SchemeGroupVersion.String())
+	if err != nil {
 		return err
-	default:
-		e.add(OK, "", "The CRDs are installed.")
 	}
+	for _, kind := range []string{"TenantProfile", "TenantTeam", "TenantClaim"} {
+		if !slices.ContainsFunc(served.APIResources, func(resource metav1.APIResource) bool { return resource.Kind == kind }) {
+			e.add(Problem, reinstall, "The %s CRD is not installed.", kind)
+		}
+	}
+	e.passUnlessFound("The CRDs are installed.")
 	if err := e.checkController(ctx); err != nil {
 		return err
 	}
@@ -54,7 +56,7 @@ func (e *exam) checkController(ctx context.Context) error {
 		return err
 	}
 	available := controller.Deployment != nil && controller.Deployment.Status.AvailableReplicas > 0
-	allSeen := len(e.records) > 0 && !slices.ContainsFunc(e.records, func(r *v1alpha1.TenantNamespace) bool { return !inspect.Current(r) })
+	allSeen := len(e.records) > 0 && !slices.ContainsFunc(e.records, func(r *v1alpha1.TenantNamespace) bool { return !plan.Current(r) })
 	logs := fmt.Sprintf("kubectl --namespace %s logs deployment/%s", controller.Namespace, cluster.ControllerName)
 
 	podSeverity := Warning
@@ -64,7 +66,7 @@ func (e *exam) checkController(ctx context.Context) error {
 	case available && !controller.LeaderElect:
 		e.add(OK, "", "The controller runs, without leader election.")
 	case lease == nil && allSeen && !available && len(faults) == 0:
-		e.add(Warning, "", "No controller is seen, but every record is up to date. One outside the cluster shows only with --leader-elect.")
+		e.add(Warning, "", "No controller is seen, but every TenantNamespace is up to date. One outside the cluster shows only with --leader-elect.")
 	case controller.Deployment == nil:
 		e.add(Problem, reinstall, "No controller runs, and there is no Deployment %s/%s.", controller.Namespace, cluster.ControllerName)
 	default:

@@ -12,6 +12,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/inspect"
 )
 
@@ -23,7 +24,7 @@ func (e *exam) checkRoutes(ctx context.Context) error {
 	strangers := sets.New[string]()
 	triggers = slices.DeleteFunc(triggers, func(trigger *fission.Trigger) bool {
 		record := e.byName[trigger.Namespace]
-		if inspect.Parked(trigger) {
+		if plan.Parked(trigger) {
 			return true
 		}
 		if e.served(trigger.Namespace) || (record != nil && record.Spec.State != v1alpha1.StateOffboarded) {

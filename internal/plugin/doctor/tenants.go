@@ -9,20 +9,31 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/inspect"
 )
 
 func (e *exam) checkTenants(context.Context) error {
 	for _, record := range e.records {
-		tenant := inspect.Describe(record, e.setup, e.inventory)
+		tenant := inspect.Describe(record, inspect.Surroundings{Setup: e.setup, Inventory: e.inventory, Sources: e.sources})
 		fix, state := "kubectl tenancy status "+tenant.Name, inspect.WithReason(tenant.Phase, tenant.Reason)
+		for _, report := range inspect.FailedReports(record) {
+			if tenant.Reason != v1alpha1.ReasonReportedFailure {
+				e.add(Warning, fix, "%s: the %s in process %s reports a failure: %s", tenant.Name, report.Component, report.Instance, report.Message)
+			}
+		}
+		why, _ := plan.Unhealthy(record)
 		switch faults := tenant.Faults(); {
-		case tenant.Stale:
+		case why == plan.ReasonStale:
 			e.add(Warning, "", "%s: the controller has not seen its latest change.", tenant.Name)
-		case tenant.Phase == v1alpha1.PhaseFailed || inspect.Stalled(record):
-			e.add(Problem, fix, "%s is %s: %s", tenant.Name, state, tenant.Message)
-		case tenant.Phase == v1alpha1.PhasePending:
-			e.add(Warning, fix, "%s is %s: %s", tenant.Name, state, tenant.Message)
+		case why == v1alpha1.ReasonFissionUnavailable && e.fissionDown:
+			// The check of Fission has said that once, for all tenants.
+		case why != "" && why == tenant.Reason:
+			severity := Problem
+			if tenant.Phase == v1alpha1.PhasePending && !inspect.Stalled(record) && !plan.NamespaceLost(record) {
+				severity = Warning
+			}
+			e.add(severity, fix, "%s is %s: %s", tenant.Name, state, tenant.Message)
 		case len(faults) > 0:
 			var texts []string
 			for _, object := range faults {
@@ -40,7 +51,9 @@ func (e *exam) checkTenants(context.Context) error {
 			e.add(Warning, "", "Namespace %s: %v.", name, err)
 		}
 	}
-	e.passUnlessFound("Every tenant is as its record asks (%d in all).", len(e.records))
+	if !e.fissionDown {
+		e.passUnlessFound("Every tenant is as its TenantNamespace asks (%d in all).", len(e.records))
+	}
 	return nil
 }
 

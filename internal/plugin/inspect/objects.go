@@ -43,20 +43,19 @@ func (o Object) String() string { return o.Kind + "/" + o.Name }
 func (o Object) Faulty() bool { return o.State != Present && o.State != Unknown }
 
 type finder struct {
-	record    *v1alpha1.TenantNamespace
-	setup     *cluster.Setup
-	inventory *cluster.Inventory
+	record *v1alpha1.TenantNamespace
+	Surroundings
 }
 
 func (f finder) addObjects(tenant *Tenant) {
 	switch {
-	case f.record.Spec.State == v1alpha1.StateOffboarded || f.record.DeletionTimestamp != nil:
+	case plan.Leaving(f.record) || f.record.Spec.State == v1alpha1.StateSuspended:
 		tenant.Objects = f.remaining()
 		return
-	case f.record.Status.NamespaceUID == "" || f.record.Status.Phase == v1alpha1.PhaseRemoved:
-		// There is no namespace to hold any.
+	case f.record.Status.NamespaceUID == "" || f.record.Status.Phase == v1alpha1.PhaseRemoved || f.record.Status.Reason == v1alpha1.ReasonNamespaceTerminating:
+		// There is no namespace to hold any, or they are going with it.
 		return
-	case f.record.Status.FissionMode != "" && !f.setup.Fission.Installed():
+	case f.record.Status.FissionMode != "" && !f.Setup.Fission.Installed():
 		// While Fission is out of sight nothing is rebound, so there is no plan to compare with.
 		tenant.Objects = f.remaining()
 		return
@@ -70,12 +69,12 @@ func (f finder) addObjects(tenant *Tenant) {
 				component.Objects = f.withWantedGuardrails(component.Objects)
 			}
 		} else {
-			component.Objects = f.access(f.setup.Plan(component.Name, tenant.Name))
+			component.Objects = f.access(f.Setup.Plan(component.Name, tenant.Name))
 		}
 	}
 	// It is held back until the rest is ready, and a namespace in the static list is served without one.
-	due := f.record.Status.Served && len(f.setup.Fission.ListedBy(tenant.Name)) == 0
-	if object := f.find(cluster.KindFissionTenant, ""); f.setup.Fission.Dynamic() && (due || object.State != Missing) {
+	due := f.record.Status.Served && len(f.Setup.Fission.ListedBy(tenant.Name)) == 0
+	if object := f.find(cluster.KindFissionTenant, ""); f.Setup.Fission.Dynamic() && (due || object.State != Missing) {
 		tenant.Objects = []Object{object}
 	}
 }
@@ -86,7 +85,7 @@ func (f finder) remaining() []Object {
 		state = Leftover
 	}
 	var objects []Object
-	for _, object := range f.inventory.Ours(f.record.Name) {
+	for _, object := range f.Inventory.Ours(f.record.Name) {
 		objects = append(objects, Object{Kind: object.Kind, Name: object.GetName(), State: state})
 	}
 	return objects
@@ -94,36 +93,51 @@ func (f finder) remaining() []Object {
 
 func (f finder) guardrails() []Object {
 	var objects []Object
-	for _, object := range f.inventory.Ours(f.record.Name) {
+	for _, object := range f.Inventory.Ours(f.record.Name) {
 		forMembers := slices.ContainsFunc(plan.Roles, func(role v1alpha1.MemberRole) bool { return plan.RoleName(role) == object.GetName() })
-		if forMembers || (object.GetName() == plan.ObjectName && object.Kind != cluster.KindFissionTenant) {
+		if forMembers || object.GetName() == v1alpha1.PullSecretName || (object.GetName() == plan.ObjectName && object.Kind != cluster.KindFissionTenant) {
 			objects = append(objects, Object{Kind: object.Kind, Name: object.GetName(), State: Present})
 		}
 	}
 	return objects
 }
 
-// withWantedGuardrails adds the objects that the record and its profile ask for.
+// withWantedGuardrails adds the objects that the tenant, its team and its profile ask for.
 func (f finder) withWantedGuardrails(objects []Object) []Object {
-	add := func(kind, name string) {
-		if object := f.find(kind, name); !slices.Contains(objects, object) {
+	add := func(kind, name string) *Object {
+		object := f.find(kind, name)
+		if !slices.Contains(objects, object) {
 			objects = append(objects, object)
 		}
+		return &objects[slices.Index(objects, object)]
 	}
-	name, own, profile := f.record.Name, f.record.Spec.Guardrails, f.setup.Profile(f.record)
-	want := plan.Merge(own, profile)
+	name, want := f.record.Name, f.record.Spec.Guardrails
+	if f.Sources != nil {
+		want = f.Sources.Resolve(f.record).Wanted
+	}
+	if want.PullSecretFrom != "" {
+		add(cluster.KindSecret, v1alpha1.PullSecretName)
+	}
 	if defaults, _ := plan.LimitRange(name, want); defaults != nil {
 		add(cluster.KindLimitRange, defaults.Name)
 	}
-	if policy := plan.NetworkPolicy(name, f.setup.Fission.Namespace, want); policy != nil {
+	if policy := plan.NetworkPolicy(name, f.Setup.Fission.Namespace, want); policy != nil {
 		add(cluster.KindNetworkPolicy, policy.Name)
 	}
 	if quota, _ := plan.Quota(name, want); quota != nil {
 		add(cluster.KindResourceQuota, quota.Name)
 	}
 	for _, role := range plan.Roles {
-		if binding := plan.MemberBinding(name, role, own.Members, profile.Members); binding != nil {
-			add(cluster.KindRoleBinding, binding.Name)
+		wanted := plan.MemberBinding(name, role, want.Members, nil)
+		if wanted == nil {
+			continue
+		}
+		object := add(cluster.KindRoleBinding, wanted.Name)
+		// Without the profile and the team, there is no telling who should be bound.
+		if have, found := f.Inventory.Find(name, object.Kind, object.Name).(*rbacv1.RoleBinding); found && f.Sources != nil {
+			if lack := plan.MemberBindingLacks(have, wanted); lack != "" {
+				object.State, object.Detail = Wrong, lack
+			}
 		}
 	}
 	return objects
@@ -149,7 +163,7 @@ func (f finder) access(access plan.Access) []Object {
 	}
 	if access.Keys {
 		// Without its optional master key Fission runs with internal auth off, and there are no keys.
-		if keys := f.find(cluster.KindSecret, fission.KeysSecret); keys.State != Missing || !f.setup.Fission.Master.Optional {
+		if keys := f.find(cluster.KindSecret, fission.KeysSecret); keys.State != Missing || !f.Setup.Fission.Master.Optional {
 			objects = append(objects, keys)
 		}
 	}
@@ -159,12 +173,12 @@ func (f finder) access(access plan.Access) []Object {
 // find looks for an object of the tenant. An empty name matches any.
 func (f finder) find(kind, name string) Object {
 	object := Object{Kind: kind, Name: name, State: Present}
-	found := f.inventory.Find(f.record.Name, kind, name)
+	found := f.Inventory.Find(f.record.Name, kind, name)
 	if name == "" {
 		object.Name = f.record.Name
 	}
 	switch {
-	case f.inventory.Unread[kind] != nil:
+	case f.Inventory.Unread[kind] != nil:
 		object.State, object.Detail = Unknown, "could not be read"
 	case found == nil:
 		object.State = Missing
@@ -178,23 +192,18 @@ func (f finder) find(kind, name string) Object {
 
 func (f finder) binding(want plan.Binding) Object {
 	object := f.find(cluster.KindRoleBinding, want.Name)
-	binding, found := f.inventory.Find(f.record.Name, cluster.KindRoleBinding, want.Name).(*rbacv1.RoleBinding)
+	binding, found := f.Inventory.Find(f.record.Name, cluster.KindRoleBinding, want.Name).(*rbacv1.RoleBinding)
 	if !found {
 		return object
 	}
-	bindsSubject := slices.ContainsFunc(binding.Subjects, func(s rbacv1.Subject) bool {
-		if s.Namespace == "" {
-			s.Namespace = binding.Namespace
-		}
-		return s == want.Subject
-	})
-	switch role := f.setup.ClusterRoles[want.ClusterRole]; {
-	case binding.RoleRef.Kind != "ClusterRole" || binding.RoleRef.Name != want.ClusterRole:
-		object.Detail = fmt.Sprintf("binds %s %s, not ClusterRole %s", binding.RoleRef.Kind, binding.RoleRef.Name, want.ClusterRole)
-	case !bindsSubject:
-		object.Detail = fmt.Sprintf("does not bind ServiceAccount %s/%s", want.Subject.Namespace, want.Subject.Name)
+	sound := &rbacv1.RoleBinding{RoleRef: rbacv1.RoleRef{Kind: "ClusterRole", Name: want.ClusterRole}, Subjects: []rbacv1.Subject{want.Subject}}
+	switch lack, role := plan.BindingLacks(binding, sound), f.Setup.ClusterRoles[want.ClusterRole]; {
+	case lack != "":
+		object.Detail = lack
 	case role == nil || len(role.Rules) == 0:
 		object.Detail = fmt.Sprintf("binds ClusterRole %s, which is missing or empty", want.ClusterRole)
+	case plan.Lacks(role) != "":
+		object.Detail = fmt.Sprintf("binds ClusterRole %s, which no longer allows to %s", want.ClusterRole, plan.Lacks(role))
 	default:
 		return object
 	}

@@ -23,9 +23,12 @@ status: {phase: Active, namespaceUID: a}`), &record); err != nil {
 	record.Status.Conditions = []metav1.Condition{{Type: v1alpha1.ConditionGuardrailsReady, Status: metav1.ConditionTrue}}
 	var profile v1alpha1.TenantProfile
 	profile.Spec.NetworkIsolation = "Isolated"
-	setup := &cluster.Setup{Fission: fission.Detect("fission", nil, nil), Profiles: map[string]*v1alpha1.TenantProfile{"closed": &profile}}
+	around := Surroundings{
+		Setup: &cluster.Setup{Fission: fission.Detect("fission", nil, nil)}, Inventory: &cluster.Inventory{},
+		Sources: &cluster.Sources{Profiles: map[string]*v1alpha1.TenantProfile{"closed": &profile}},
+	}
 
-	tenant := Describe(&record, setup, &cluster.Inventory{})
+	tenant := Describe(&record, around)
 	want := []Object{
 		{Kind: cluster.KindNetworkPolicy, Name: "fission-tenancy", State: Missing},
 		{Kind: cluster.KindResourceQuota, Name: "fission-tenancy", State: Missing},

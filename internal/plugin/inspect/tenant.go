@@ -1,4 +1,3 @@
-// Package inspect sets a tenant's record beside the objects that really exist.
 package inspect
 
 import (
@@ -12,6 +11,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
+	"github.com/fission-tenancy/fission-tenancy/internal/plugin/usage"
 )
 
 // Components lists everything that has a condition of its own.
@@ -27,11 +27,21 @@ type Tenant struct {
 	// Stale means that the controller has not seen the record's latest change.
 	Stale bool `json:"stale,omitempty"`
 	// Healthy means that nothing in the tree needs attention.
-	Healthy    bool          `json:"healthy"`
+	Healthy bool `json:"healthy"`
+	// Profile, Team and Routes are those in force.
+	Profile string           `json:"profile,omitempty"`
+	Team    string           `json:"team,omitempty"`
+	Routes  *v1alpha1.Routes `json:"routes,omitempty"`
+	// Hazards are the conditions that warn, and do not count toward Ready.
 	Hazards    []Explanation `json:"hazards,omitempty"`
 	Components []Component   `json:"components,omitempty"`
 	// Objects are those that belong to no one component.
 	Objects []Object `json:"objects,omitempty"`
+	// Reports are those of embedded components that have no condition of their own.
+	Reports []v1alpha1.Report `json:"reports,omitempty"`
+	// Guardrails and Quota are left for the caller to fill in.
+	Guardrails *Guardrails      `json:"guardrails,omitempty"`
+	Quota      []usage.Resource `json:"quota,omitempty"`
 }
 
 // Explanation says why something is as it is.
@@ -51,46 +61,67 @@ type Component struct {
 	Reports []v1alpha1.Report `json:"reports,omitempty"`
 }
 
-// Current says whether a record's status describes its latest spec.
-func Current(record *v1alpha1.TenantNamespace) bool {
-	return record.Status.ObservedGeneration >= record.Generation
-}
-
 // Stalled says whether no retry can help a tenant.
 func Stalled(record *v1alpha1.TenantNamespace) bool {
 	return meta.IsStatusConditionTrue(record.Status.Conditions, v1alpha1.ConditionStalled)
 }
 
-// Describe builds a tenant's tree. With a nil setup it has no objects.
-func Describe(record *v1alpha1.TenantNamespace, setup *cluster.Setup, inventory *cluster.Inventory) Tenant {
+// Surroundings are what a tenant's objects are compared with.
+type Surroundings struct {
+	Setup     *cluster.Setup
+	Inventory *cluster.Inventory
+	// Sources is nil where the user may not read profiles and teams.
+	Sources *cluster.Sources
+}
+
+// summaries are the conditions that are neither a component nor a warning.
+var summaries = []string{v1alpha1.ConditionReady, v1alpha1.ConditionReconciling, v1alpha1.ConditionStalled}
+
+// Describe builds a tenant's tree. Without a Setup it has no objects.
+func Describe(record *v1alpha1.TenantNamespace, around Surroundings) Tenant {
 	status := record.Status
-	tenant := Tenant{Name: record.Name, Phase: status.Phase, Stale: !Current(record), Explanation: explain(status.Reason, status.Message)}
-	for _, hazard := range []string{v1alpha1.ConditionArchivesAtRisk, v1alpha1.ConditionFissionRestartBlocked} {
-		if c := meta.FindStatusCondition(status.Conditions, hazard); c != nil && c.Status == metav1.ConditionTrue {
-			tenant.Hazards = append(tenant.Hazards, Explanation{Reason: hazard, Message: c.Message})
+	tenant := Tenant{
+		Name: record.Name, Phase: status.Phase, Stale: !plan.Current(record), Explanation: explain(status.Reason, status.Message),
+		Profile: status.Profile, Team: status.Team, Routes: status.Routes,
+	}
+	for _, c := range status.Conditions {
+		ofComponent := slices.ContainsFunc(Components, func(component plan.Component) bool { return component.Condition == c.Type })
+		if c.Status == metav1.ConditionTrue && !ofComponent && !slices.Contains(summaries, c.Type) {
+			tenant.Hazards = append(tenant.Hazards, Explanation{Reason: c.Type, Message: c.Message})
 		}
 	}
 	for _, component := range Components {
-		c := meta.FindStatusCondition(status.Conditions, component.Condition)
-		if c == nil || status.Phase == v1alpha1.PhaseRemoved {
-			continue
+		if c := meta.FindStatusCondition(status.Conditions, component.Condition); c != nil && status.Phase != v1alpha1.PhaseRemoved {
+			tenant.Components = append(tenant.Components, Component{Name: component.Name, Ready: c.Status, Explanation: explain(c.Reason, c.Message)})
 		}
-		reports := slices.DeleteFunc(slices.Clone(status.Reports), func(r v1alpha1.Report) bool { return r.Component != component.Name })
-		tenant.Components = append(tenant.Components, Component{Name: component.Name, Ready: c.Status, Explanation: explain(c.Reason, c.Message), Reports: reports})
 	}
-	if setup != nil {
-		finder{record, setup, inventory}.addObjects(&tenant)
+	for _, report := range status.Reports {
+		if i := slices.IndexFunc(tenant.Components, func(c Component) bool { return c.Name == report.Component }); i >= 0 {
+			tenant.Components[i].Reports = append(tenant.Components[i].Reports, report)
+		} else {
+			tenant.Reports = append(tenant.Reports, report)
+		}
 	}
-	settled := status.Phase == v1alpha1.PhaseActive || (status.Phase == v1alpha1.PhaseRemoved && !Stalled(record))
+	if around.Setup != nil {
+		finder{record, around}.addObjects(&tenant)
+	}
+
+	_, unhealthy := plan.Unhealthy(record)
 	faulty := len(tenant.Faults()) > 0
-	tenant.Healthy = settled && !tenant.Stale && len(tenant.Hazards) == 0 && !faulty
+	tenant.Healthy = !unhealthy && !faulty && len(FailedReports(record)) == 0
 	switch {
 	case tenant.Stale:
-		tenant.Fix = "The controller has not seen the record's latest change. kubectl tenancy doctor says whether it runs."
-	case settled && faulty:
+		tenant.Fix = "The controller has not seen the TenantNamespace's latest change. kubectl tenancy doctor says whether it runs."
+	case faulty && (status.Phase == v1alpha1.PhaseActive || status.Phase == v1alpha1.PhaseRemoved):
 		tenant.Fix = "The controller has not put the objects right. kubectl tenancy doctor says whether it runs."
 	}
 	return tenant
+}
+
+// FailedReports returns the failures that embedded components report. The phase
+// tells only of those that the controller waits for.
+func FailedReports(record *v1alpha1.TenantNamespace) []v1alpha1.Report {
+	return slices.DeleteFunc(slices.Clone(record.Status.Reports), func(report v1alpha1.Report) bool { return report.State != v1alpha1.ReportFailed })
 }
 
 // Cause is the message, or empty where that adds nothing to the reason.

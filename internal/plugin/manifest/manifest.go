@@ -1,4 +1,3 @@
-// Package manifest declares the tenants that a cluster has today.
 package manifest
 
 import (
@@ -6,13 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
 )
 
@@ -21,14 +24,14 @@ type survey struct {
 	controller     cluster.Controller
 	installation   *fission.Installation
 	fissionTenants []*fission.Tenant
-	namespaces     map[string]metav1.Object
+	namespaces     map[string]*corev1.Namespace
 	records        map[string]*v1alpha1.TenantNamespace
 	profiles       map[string]*v1alpha1.TenantProfile
 	notes          []string
 }
 
 // Collect returns a manifest for each tenant, sorted by name, and notes on what it
-// left out. It fails on anything that it cannot read: a partial list in Git would
+// left out. It fails where it may have missed a tenant: a partial list in Git would
 // have the other tenants pruned.
 func Collect(ctx context.Context, client *cluster.Client, overrides cluster.Overrides) (manifests []*v1alpha1.TenantNamespace, notes []string, err error) {
 	s := &survey{}
@@ -42,7 +45,48 @@ func Collect(ctx context.Context, client *cluster.Client, overrides cluster.Over
 			manifests = append(manifests, s.manifest(name))
 		}
 	}
+	if err := s.proposeRoutes(ctx, client, manifests); apierrors.IsForbidden(err) {
+		s.notes = append(s.notes, fmt.Sprintf("no routes are proposed: %v.", err))
+	} else if err != nil {
+		return nil, nil, err
+	}
 	return manifests, s.notes, nil
+}
+
+// proposeRoutes gives each tenant that has no routes those that its HTTPTriggers use today.
+func (s *survey) proposeRoutes(ctx context.Context, client *cluster.Client, manifests []*v1alpha1.TenantNamespace) error {
+	table, err := client.RouteTable(ctx)
+	if err != nil {
+		return err
+	}
+	triggers, err := client.Triggers(ctx)
+	if err != nil {
+		return err
+	}
+	proposals, skipped := table.Propose(triggers)
+	var proposed int
+	var hosts []string
+	for _, manifest := range manifests {
+		// The table may not have its routes yet, or may have refused them.
+		choice := plan.Choose(manifest, nil)
+		profile, _ := choice.Accept(s.profiles[choice.Name])
+		inherited, _ := plan.Without(profile, manifest.Spec.Unset)
+		switch proposal := proposals[manifest.Name]; {
+		case plan.Merge(manifest.Spec.Guardrails, inherited).Routes != nil:
+		case proposal != nil:
+			manifest.Spec.Routes, hosts = proposal, append(hosts, proposal.Hosts...)
+			proposed++
+		case skipped[manifest.Name] != "":
+			s.notes = append(s.notes, fmt.Sprintf("%s is given no routes: %s.", manifest.Name, skipped[manifest.Name]))
+		}
+	}
+	if proposed > 0 {
+		s.notes = append(s.notes, "routes are proposed from today's HTTPTriggers. Once applied, a tenant may route only inside its own.")
+	}
+	if len(hosts) > 0 {
+		s.notes = append(s.notes, "take the router's shared name, which must be nobody's, out of the proposed hosts if it is among them: "+strings.Join(hosts, ", ")+".")
+	}
+	return nil
 }
 
 func (s *survey) read(ctx context.Context, client *cluster.Client, overrides cluster.Overrides) error {
@@ -96,6 +140,11 @@ func (s *survey) candidates() []string {
 // obstacle says why a namespace gets no manifest. It is empty where it gets one.
 func (s *survey) obstacle(name string) string {
 	record, namespace := s.records[name], s.namespaces[name]
+	if record != nil {
+		if _, preview := plan.PreviewOf(record); preview {
+			return "it is a preview, which a manifest would keep for good"
+		}
+	}
 	switch refusal := s.controller.Refusal(name); {
 	case refusal != nil:
 		return refusal.Error()
@@ -121,7 +170,7 @@ func (s *survey) manifest(name string) *v1alpha1.TenantNamespace {
 		}
 	}
 	// A declared record does not follow the namespace's label, so it must name the profile itself.
-	if choice := cluster.ProfileChoice(record, s.namespaces[name]); choice.ByLabel {
+	if choice := plan.Choose(record, s.namespaces[name]); choice.ByLabel {
 		if _, problem := choice.Accept(s.profiles[choice.Name]); problem == nil {
 			record.Spec.Profile = choice.Name
 		} else {

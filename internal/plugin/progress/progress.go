@@ -1,4 +1,3 @@
-// Package progress follows records until the controller has done what they ask.
 package progress
 
 import (
@@ -15,6 +14,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	tenancyv1alpha1 "github.com/fission-tenancy/fission-tenancy/generated/clientset/versioned/typed/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/inspect"
 )
@@ -124,13 +124,13 @@ func (f *Follower) observe(record *v1alpha1.TenantNamespace) {
 		f.finish(name, fmt.Errorf("somebody else has set the state of %s to %s", name, record.Spec.State))
 		return
 	}
-	if !inspect.Current(record) {
+	if !plan.Current(record) {
 		return
 	}
 	f.Seen(record)
 	switch phase := record.Status.Phase; {
 	case f.State == v1alpha1.StateOnboarded && phase == v1alpha1.PhaseActive,
-		f.State == v1alpha1.StateOffboarded && phase == v1alpha1.PhaseRemoved:
+		f.State != v1alpha1.StateOnboarded && phase == v1alpha1.PhaseRemoved:
 		f.finish(name, nil)
 	case inspect.Stalled(record):
 		f.finish(name, errors.New(describe(record)))
@@ -157,7 +157,7 @@ func (f *Follower) finish(name string, err error) {
 }
 
 func timedOut(record *v1alpha1.TenantNamespace) error {
-	if !inspect.Current(record) {
+	if !plan.Current(record) {
 		return fmt.Errorf("timed out: the controller has not seen the change to %s; kubectl tenancy doctor says whether it runs", record.Name)
 	}
 	return fmt.Errorf("timed out, and the controller goes on: %s", describe(record))

@@ -14,3 +14,4 @@ subjects:
   - {kind: Group, name: "system:serviceaccounts:fission"}
   - {kind: ServiceAccount, namespace: well-a, name: fission-fetcher}
   - {kind: ServiceAccount, namespace: well-b, name: fission-fetcher}
+  - {kind: ServiceAccount, namespace: private, name: fission-fetcher}

@@ -1,0 +1,99 @@
+package access
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
+)
+
+// Grant is one role of one subject in one tenant.
+type Grant struct {
+	Tenant string `json:"tenant"`
+	v1alpha1.Member
+	// From names everything that gives the role: "tenant", "team NAME", "profile NAME" or "RoleBinding NAME".
+	// Taking the role away means taking it out of each.
+	From []string `json:"from"`
+	// Bound says whether a RoleBinding gives the role now. It is false for a member whom the controller has not let in.
+	Bound bool `json:"bound"`
+}
+
+// Of sets the members that a tenant should have beside the RoleBindings in its namespace. What
+// those bind is the truth: it includes a member's role that somebody has bound by hand. With nil
+// sources, only the RoleBindings count.
+func Of(record *v1alpha1.TenantNamespace, sources *cluster.Sources, bindings []*rbacv1.RoleBinding) []Grant {
+	grants := map[v1alpha1.Member]*Grant{}
+	grantOf := func(member v1alpha1.Member) *Grant {
+		if member.Kind == v1alpha1.MemberServiceAccount {
+			member.Namespace = cmp.Or(member.Namespace, record.Name)
+		}
+		if grants[member] == nil {
+			grants[member] = &Grant{Tenant: record.Name, Member: member}
+		}
+		return grants[member]
+	}
+	if sources != nil && !plan.Leaving(record) {
+		for _, source := range []struct {
+			origin  plan.Origin
+			members []v1alpha1.Member
+		}{
+			{plan.FromTenant, record.Spec.Members},
+			{plan.FromTeam, sources.TeamMembers(record)},
+			{plan.FromProfile, sources.Resolve(record).Inherited.Members},
+		} {
+			for _, member := range source.members {
+				grant := grantOf(member)
+				grant.From = append(grant.From, sources.Name(source.origin, record))
+			}
+		}
+	}
+	for _, binding := range bindings {
+		i := slices.IndexFunc(plan.Roles, func(role v1alpha1.MemberRole) bool { return plan.RoleName(role) == binding.RoleRef.Name })
+		if i < 0 || binding.RoleRef.Kind != "ClusterRole" {
+			continue
+		}
+		ours := binding.Name == binding.RoleRef.Name && marks.OwnerOf(binding) == marks.Ours
+		for _, subject := range binding.Subjects {
+			grant := grantOf(v1alpha1.Member{Kind: v1alpha1.MemberKind(subject.Kind), Name: subject.Name, Namespace: subject.Namespace, Role: plan.Roles[i]})
+			// Our own binding has a subject that nothing lists while a profile or team is missing, and after TrackOnly.
+			if grant.Bound = true; !ours || len(grant.From) == 0 {
+				grant.From = append(grant.From, "RoleBinding "+binding.Name)
+			}
+		}
+	}
+	var all []Grant
+	for _, member := range slices.SortedFunc(maps.Keys(grants), compare) {
+		grant := *grants[member]
+		grant.From = slices.Compact(grant.From)
+		all = append(all, grant)
+	}
+	return all
+}
+
+func compare(a, b v1alpha1.Member) int {
+	return cmp.Or(cmp.Compare(slices.Index(plan.Roles, a.Role), slices.Index(plan.Roles, b.Role)),
+		cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+}
+
+// Subject is the name by which the API server knows whoever holds the grant.
+func (g Grant) Subject() string {
+	if g.Kind == v1alpha1.MemberServiceAccount {
+		return "system:serviceaccount:" + g.Namespace + ":" + g.Name
+	}
+	return g.Name
+}
+
+// Reaches says whether the grant is to one of some users or groups. Kubernetes does not
+// store who is in a group, so a user's groups count only where they are given too.
+func (g Grant) Reaches(users, groups []string) bool {
+	if g.Kind == v1alpha1.MemberGroup {
+		return slices.Contains(groups, g.Name)
+	}
+	return slices.Contains(users, g.Subject())
+}

@@ -1,0 +1,2 @@
+// Package change writes the TenantNamespaces that onboard, offboard, suspend and resume ask for.
+package change

@@ -1,0 +1,38 @@
+package cluster
+
+import (
+	"context"
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+)
+
+// RecordsAsMember is Records for a user who may read no TenantNamespace. The controller copies what
+// members may see of a status to the tenant's namespace, so the result has no spec and no labels.
+func (c *Client) RecordsAsMember(ctx context.Context, names []string) ([]*v1alpha1.TenantNamespace, error) {
+	var records []*v1alpha1.TenantNamespace
+	for _, name := range names {
+		namespace, err := c.Kube.CoreV1().Namespaces().Get(ctx, name, metav1.GetOptions{})
+		switch {
+		case apierrors.IsForbidden(err):
+			return nil, fmt.Errorf("you are not a member of %s, or there is no such tenant: %w", name, err)
+		case apierrors.IsNotFound(err):
+			return nil, fmt.Errorf("there is no namespace %s, and you may not read TenantNamespaces", name)
+		case err != nil:
+			return nil, err
+		}
+		record, err := plan.SeenByMembers(namespace)
+		if err != nil {
+			return nil, err
+		}
+		if record == nil {
+			return nil, fmt.Errorf("namespace %s is no tenant with members, and you may not read TenantNamespaces", name)
+		}
+		records = append(records, record)
+	}
+	return records, nil
+}

@@ -1,0 +1,143 @@
+package cluster
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/routes"
+)
+
+var definitions = schema.GroupVersionResource{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"}
+
+// Sources are the objects, beside its TenantNamespace, that a tenant's guardrails come from.
+type Sources struct {
+	Profiles   map[string]*v1alpha1.TenantProfile
+	Teams      map[string]*v1alpha1.TenantTeam
+	Namespaces map[string]*corev1.Namespace
+	// definition is the UID of the profiles' CRD. It is nil where the user may not read that.
+	definition *types.UID
+}
+
+// Sources reads them for some tenants, or for all where none is named.
+func (c *Client) Sources(ctx context.Context, tenants ...string) (*Sources, error) {
+	s := &Sources{}
+	var reads errgroup.Group
+	reads.Go(func() (err error) { s.Profiles, err = c.Profiles(ctx); return err })
+	reads.Go(func() (err error) { s.Teams, err = c.Teams(ctx); return err })
+	reads.Go(func() (err error) { s.Namespaces, err = c.Namespaces(ctx, tenants...); return err })
+	reads.Go(func() error {
+		switch crd, err := c.metadata.Resource(definitions).Get(ctx, plan.ProfileDefinition, metav1.GetOptions{}); {
+		case err == nil && crd.DeletionTimestamp == nil:
+			s.definition = &crd.UID
+		case err == nil || apierrors.IsNotFound(err):
+			s.definition = new(types.UID)
+		case !apierrors.IsForbidden(err):
+			return err
+		}
+		return nil
+	})
+	if err := reads.Wait(); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// Resolve says which guardrails a tenant is to have, as the controller works it out.
+func (s *Sources) Resolve(record *v1alpha1.TenantNamespace) plan.Resolution {
+	namespace := s.Namespaces[record.Name]
+	facts := plan.ProfileFacts{
+		Tenant: record, Before: plan.Carried(record.Status), Namespace: namespace, Profile: s.Profiles[plan.Choose(record, namespace).Name],
+	}
+	if facts.Definition = facts.Before.ProfileDefinitionUID; s.definition != nil {
+		facts.Definition = *s.definition
+	}
+	resolved := plan.Resolve(facts)
+	resolved.Wanted.Members = slices.Concat(resolved.Wanted.Members, s.TeamMembers(record))
+	return resolved
+}
+
+// TeamMembers returns the members that a tenant has from its team.
+func (s *Sources) TeamMembers(record *v1alpha1.TenantNamespace) []v1alpha1.Member {
+	if team := s.Teams[record.Spec.Team]; team != nil {
+		return team.Spec.Members
+	}
+	return nil
+}
+
+// Origins lists the guardrails that a tenant is to have, and where each comes from.
+func (s *Sources) Origins(record *v1alpha1.TenantNamespace) []plan.Entry {
+	return plan.Origins(record.Spec, s.Resolve(record).Inherited, s.TeamMembers(record))
+}
+
+// Name names an origin as users are told it: "tenant", "team NAME" or "profile NAME".
+func (s *Sources) Name(origin plan.Origin, record *v1alpha1.TenantNamespace) string {
+	switch origin {
+	case plan.FromTeam:
+		return "team " + record.Spec.Team
+	case plan.FromProfile:
+		return "profile " + plan.Choose(record, s.Namespaces[record.Name]).Name
+	default:
+		return string(origin)
+	}
+}
+
+// RouteTable reads who holds which routes.
+func (c *Client) RouteTable(ctx context.Context) (*routes.Table, error) {
+	stored, err := c.Tenancy.TenantRouteTables().Get(ctx, v1alpha1.RouteTableName, metav1.GetOptions{})
+	if err != nil && !apierrors.IsNotFound(err) {
+		return nil, err
+	}
+	return routes.Read(stored), nil
+}
+
+// Profiles reads the TenantProfiles, by name. Without their CRD there are none.
+func (c *Client) Profiles(ctx context.Context) (map[string]*v1alpha1.TenantProfile, error) {
+	all, err := orNone(list[*v1alpha1.TenantProfile](c.Tenancy.TenantProfiles().List(ctx, metav1.ListOptions{})))
+	return ByName(all), err
+}
+
+// Teams is Profiles for TenantTeams.
+func (c *Client) Teams(ctx context.Context) (map[string]*v1alpha1.TenantTeam, error) {
+	all, err := orNone(list[*v1alpha1.TenantTeam](c.Tenancy.TenantTeams().List(ctx, metav1.ListOptions{})))
+	return ByName(all), err
+}
+
+// PickedProfile returns the profile that a tenant has by its namespace's label, and that it must name
+// itself once it is declared. It is empty where the label names none, or one that a label may not pick.
+func (c *Client) PickedProfile(ctx context.Context, record *v1alpha1.TenantNamespace) (string, error) {
+	switch before := plan.Carried(record.Status); {
+	case record.Spec.Profile != "" || record.Labels[v1alpha1.LabelSource] == "":
+		return "", nil
+	case !marks.Enrolled(record) && before.ProfileSource == v1alpha1.ProfileFromLabel:
+		return before.Profile, nil // A manifest has declared it, and the controller holds it to that profile.
+	case !marks.Enrolled(record):
+		return "", nil
+	}
+	namespaces, err := c.Namespaces(ctx, record.Name)
+	if err != nil {
+		return "", fmt.Errorf("see whether the namespace's label picks a profile: %w", err)
+	}
+	choice := plan.Choose(record, namespaces[record.Name])
+	if !choice.ByLabel {
+		return "", nil
+	}
+	profiles, err := c.Profiles(ctx)
+	if err != nil {
+		return "", fmt.Errorf("read the profile that the namespace's label picks: %w", err)
+	}
+	if _, problem := choice.Accept(profiles[choice.Name]); problem != nil {
+		return "", nil
+	}
+	return choice.Name, nil
+}

@@ -1,0 +1,2 @@
+// Package doctor examines an installation and its tenants. It changes nothing.
+package doctor

@@ -1,0 +1,58 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
+)
+
+// checkPullSecrets finds imagePullSecrets that name nothing. The controller cannot, as it may not read tenants' Secrets.
+func (e *exam) checkPullSecrets(ctx context.Context) error {
+	named := map[string][]v1alpha1.SecretReference{}
+	for _, record := range e.records {
+		accounts := e.sources.Resolve(record).Wanted.ServiceAccounts
+		if accounts != nil && len(accounts.ImagePullSecrets) > 0 && !plan.Leaving(record) && e.living(record.Name) {
+			named[record.Name] = accounts.ImagePullSecrets
+		}
+	}
+	if len(named) == 0 {
+		e.add(OK, "", "No tenant has imagePullSecrets.")
+		return nil
+	}
+	// The kubelet passes over a Secret of any other type, so for a pull that one is missing too.
+	usable := map[string][]string{}
+	for _, kind := range []corev1.SecretType{corev1.SecretTypeDockerConfigJson, corev1.SecretTypeDockercfg} {
+		secrets, err := e.client.Metadata(ctx, cluster.Secrets, metav1.ListOptions{FieldSelector: "type=" + string(kind)})
+		if err != nil {
+			return err
+		}
+		for namespace, found := range secrets {
+			usable[namespace] = append(usable[namespace], cluster.Names(found)...)
+		}
+	}
+	missingIn := map[string][]string{}
+	for _, record := range e.records {
+		for _, secret := range named[record.Name] {
+			// The controller makes the shared copy, and the tenant's status tells if it cannot.
+			if secret.Name != v1alpha1.PullSecretName && !slices.Contains(usable[record.Name], secret.Name) {
+				missingIn[secret.Name] = append(missingIn[secret.Name], record.Name)
+			}
+		}
+	}
+	for _, secret := range slices.Sorted(maps.Keys(missingIn)) {
+		tenants := strings.Join(missingIn[secret], ", ")
+		e.add(Problem, fmt.Sprintf("Create it there with kubectl create secret docker-registry %s, or share one with pullSecretFrom.", secret),
+			"imagePullSecrets names Secret %s, which does not exist or is no pull Secret in %s. Private images cannot be pulled with it.", secret, tenants)
+	}
+	e.passUnlessFound("Every Secret that imagePullSecrets names exists.")
+	return nil
+}

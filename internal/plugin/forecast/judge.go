@@ -1,0 +1,152 @@
+package forecast
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/plugin/entries"
+	"github.com/fission-tenancy/fission-tenancy/internal/routes"
+)
+
+// outlook is what the controller makes of one tenant.
+type outlook struct {
+	// entries are its state, its profile and team, and its merged guardrails.
+	entries entries.Entries
+	// problems fail the tenant. The first gives the reason.
+	problems []plan.Problem
+	notes    []string
+
+	// held says that its profile or team cannot be had, so that it keeps the guardrails that it has.
+	held bool
+	// quota is what it asks of its team's budget. asks is false where it asks for nothing.
+	quota v1alpha1.ResourceList
+	asks  bool
+}
+
+func (o *outlook) fail(problem *plan.Problem) {
+	if problem != nil {
+		o.problems = append(o.problems, *problem)
+	}
+}
+
+// judge gives the outlook of every tenant, and the routes that each would hold.
+func (w *World) judge() (map[string]*outlook, *routes.Table) {
+	outlooks := map[string]*outlook{}
+	var asks []routes.Ask
+	for name, tenant := range w.Tenants {
+		if err := w.Setup.Controller.Refusal(name); err != nil {
+			outlooks[name] = &outlook{problems: []plan.Problem{{Reason: v1alpha1.ReasonNamespaceRefused, Message: err.Error()}}}
+			continue
+		}
+		resolved := w.Resolve(tenant)
+		outlooks[name] = w.judgeAlone(tenant, resolved)
+		asks = append(asks, routes.AskOf(tenant, w.Namespaces[name], resolved))
+	}
+	w.shareBudgets(outlooks)
+	table, conflicts := w.Routes.Assign(asks)
+	for name, conflict := range conflicts {
+		if !plan.Leaving(w.Tenants[name]) {
+			outlooks[name].fail(conflict)
+		}
+	}
+	return outlooks, table
+}
+
+// judgeAlone leaves out what depends on other tenants.
+func (w *World) judgeAlone(tenant *v1alpha1.TenantNamespace, resolved plan.Resolution) *outlook {
+	name, namespace := tenant.Name, w.Namespaces[tenant.Name]
+	o := &outlook{entries: entries.Entries{"state": string(cmp.Or(tenant.Spec.State, v1alpha1.StateOnboarded))}}
+	switch {
+	case plan.Leaving(tenant):
+		return o
+	case namespace == nil && (tenant.Status.NamespaceUID != "" || tenant.Spec.NamespacePolicy == v1alpha1.NamespacePolicyExisting):
+		o.notes = append(o.notes, "The namespace does not exist, and the controller will not make it.")
+	case namespace == nil:
+		o.notes = append(o.notes, "The controller makes the namespace.")
+	}
+	o.entries.Add("", struct {
+		Profile string `json:"profile,omitempty"`
+		Team    string `json:"team,omitempty"`
+	}{resolved.Profile, tenant.Spec.Team}).AddGuardrails(w.Origins(tenant))
+	o.fail(resolved.Hold)
+	if team := tenant.Spec.Team; team != "" && w.Teams[team] == nil {
+		o.fail(plan.TeamMissing(team))
+	}
+	if o.held = len(o.problems) > 0; o.held {
+		return o
+	}
+
+	circumstances := plan.Circumstances{
+		Tenant: name, Wanted: resolved.Wanted, Served: tenant.Status.Served,
+		Namespace: namespace, Quotas: w.Quotas[name], LimitRanges: w.LimitRanges[name],
+		Fission: w.Setup.Fission, Fetcher: plan.Fetcher(w.Setup.Fission.FetcherVariables), Kinds: w.kinds,
+	}
+	for _, component := range plan.Components {
+		circumstances.Access = append(circumstances.Access, w.Setup.Plan(component.Name, name))
+	}
+	verdict := plan.Judge(circumstances)
+	o.problems, o.notes = verdict.Problems, append(o.notes, verdict.Notes...)
+	if source := resolved.Wanted.PullSecretFrom; source != "" && w.sharedSecrets != nil && !slices.Contains(w.sharedSecrets, source) {
+		o.fail(&plan.Problem{Reason: v1alpha1.ReasonPullSecretNotShared,
+			Message: "namespace " + w.Setup.Controller.Namespace + " has no Secret " + source + " with the label " + v1alpha1.LabelShared + "=true"})
+	}
+	if o.asks = namespace != nil || tenant.Status.NamespaceUID == ""; verdict.Quota != nil {
+		o.quota = plan.HeldByQuota(verdict.Quota).Quota
+	}
+	return o
+}
+
+// shareBudgets hands out each team's budget in the order of the tenants' names. Where it
+// does not suffice, the controller fails as many tenants, though not always the same ones.
+func (w *World) shareBudgets(outlooks map[string]*outlook) {
+	holdings, waiting := map[string]map[string]v1alpha1.ResourceList{}, []string{}
+	for team := range w.Teams {
+		holdings[team] = map[string]v1alpha1.ResourceList{}
+	}
+	for _, name := range slices.Sorted(maps.Keys(w.Tenants)) {
+		tenant := w.Tenants[name]
+		// A tenant that leaves its team, or is offboarded, gives back what it holds.
+		counted := outlooks[name].asks || (len(plan.InTeam(tenant)) > 0 && !plan.Leaving(tenant))
+		if team := holdings[tenant.Spec.Team]; team != nil && counted {
+			team[name] = plan.Holding(tenant, tenant.Spec.Team, w.ownQuota(name))
+			if outlooks[name].asks {
+				waiting = append(waiting, name)
+			}
+		}
+	}
+	// One tenant's lower quota makes room for another's, so those that were refused try again.
+	refusals := map[string]*plan.Problem{}
+	for tried := 0; tried != len(waiting); {
+		tried = len(waiting)
+		waiting = slices.DeleteFunc(waiting, func(name string) (granted bool) {
+			tenant := w.Tenants[name]
+			team := holdings[tenant.Spec.Team]
+			held := team[name]
+			delete(team, name)
+			if refusals[name] = plan.Allot(w.Teams[tenant.Spec.Team], tenant, outlooks[name].quota, slices.Collect(maps.Values(team))); refusals[name] == nil {
+				held = outlooks[name].quota
+			}
+			team[name] = held
+			return refusals[name] == nil
+		})
+	}
+	for name, refusal := range refusals {
+		outlooks[name].fail(refusal)
+	}
+}
+
+// ownQuota returns the ResourceQuota that the controller keeps in a namespace, or nil.
+func (w *World) ownQuota(namespace string) *corev1.ResourceQuota {
+	for _, quota := range w.Quotas[namespace] {
+		if quota.Name == plan.ObjectName && marks.OwnerOf(quota) == marks.Ours {
+			return quota
+		}
+	}
+	return nil
+}

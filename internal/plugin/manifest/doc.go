@@ -1,0 +1,2 @@
+// Package manifest writes TenantNamespaces for the tenants that a cluster has today.
+package manifest

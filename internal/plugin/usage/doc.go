@@ -1,0 +1,2 @@
+// Package usage sets the quota that tenants and teams use beside their limits.
+package usage
