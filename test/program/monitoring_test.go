@@ -17,6 +17,31 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
+const unhealthyMetric = "fission_tenancy_tenant_unhealthy"
+
+// checkDeletedNamespaces sees that the series behind the alerts tell a loss from an ordinary end. It needs two unhealthy tenants.
+func checkDeletedNamespaces(t *testing.T, env *testenv.Env, r *replica) {
+	env.ApplyYAML(t, "{apiVersion: tenancy.fission.io/v1alpha1, kind: TenantTeam, metadata: {name: pay}, spec: {}}")
+	env.CreateTenant(t, "production", func(tenant *v1alpha1.TenantNamespace) { tenant.Spec.DeletionProtection, tenant.Spec.Team = true, "pay" })
+	env.CreateTenant(t, "suspended", func(tenant *v1alpha1.TenantNamespace) { tenant.Spec.DeletionProtection = true })
+	env.CreateNamespace(t, "labelled", map[string]string{v1alpha1.LabelManaged: "true"})
+	names := []string{"production", "suspended", "labelled"}
+	for _, name := range names {
+		env.WaitPhase(t, name, v1alpha1.PhaseActive)
+	}
+	env.SetState(t, "suspended", v1alpha1.StateSuspended)
+	env.WaitPhase(t, "suspended", v1alpha1.PhaseRemoved)
+	r.waitMetric(t, "fission_tenancy_tenants_unhealthy 2")
+
+	for _, name := range names {
+		removeNamespace(t, env, name)
+		env.WaitReason(t, name, v1alpha1.PhaseRemoved, v1alpha1.ReasonNamespaceDeleted)
+	}
+	r.waitMetric(t, unhealthyMetric+`{phase="Removed",protected="true",reason="NamespaceDeleted",team="pay",tenant="production"} 1`)
+	r.waitMetric(t, unhealthyMetric+`{phase="Removed",protected="true",reason="NamespaceDeleted",team="",tenant="suspended"} 1`)
+	r.waitMetric(t, "fission_tenancy_tenants_unhealthy 4")
+}
+
 // checkMetrics needs one tenant in each phase.
 func checkMetrics(t *testing.T, env *testenv.Env, r *replica) {
 	env.Kubectl(t, "-n", "active", "delete", "rolebinding", "fission-builder")
@@ -25,6 +50,7 @@ func checkMetrics(t *testing.T, env *testenv.Env, r *replica) {
 		r.waitMetric(t, `fission_tenancy_tenants{phase="`+string(phase)+`"} 1`)
 	}
 	r.waitMetric(t, "fission_tenancy_time_to_active_seconds_count 2")
+	r.waitMetric(t, unhealthyMetric+`{phase="Failed",protected="false",reason="Conflict",team="",tenant="failed"} 1`)
 
 	labels := scrape(t, r)
 	for _, query := range queries(t) {
@@ -67,7 +93,7 @@ func scrape(t *testing.T, r *replica) map[string]sets.Set[string] {
 			labels[metric] = sets.New[string]().Union(labels[metric])
 			for name, value := range sample.Metric {
 				labels[metric].Insert(string(name))
-				if value == "active" || value == "failed" {
+				if value == "active" || value == "offboarded" || (value == "failed" && metric != unhealthyMetric) {
 					t.Errorf("%s has a tenant's name in a label", sample.Metric)
 				}
 			}

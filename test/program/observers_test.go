@@ -29,6 +29,7 @@ func TestObservers(t *testing.T) {
 	env.WaitPhase(t, "offboarded", v1alpha1.PhaseRemoved)
 
 	t.Run("metrics", func(t *testing.T) { checkMetrics(t, env, r) })
+	t.Run("deleted namespaces", func(t *testing.T) { checkDeletedNamespaces(t, env, r) })
 
 	onboard(t, env, "vanished")
 	removeNamespace(t, env, "vanished")
