@@ -29,7 +29,7 @@ type carried struct {
 func TestUpgrade(t *testing.T) {
 	env := testenv.Start(t, testenv.Options{Install: true})
 	t.Run("static", func(t *testing.T) { upgradeStatic(t, env) })
-	for _, name := range staticTenants {
+	for _, name := range append([]string{"by-flag"}, staticTenants...) {
 		env.Kubectl(t, "patch", "tns", name, "--type=merge", `--patch={"metadata":{"finalizers":null}}`)
 		env.DeleteTenant(t, name)
 	}
@@ -109,10 +109,10 @@ func takeOver(t *testing.T, env *testenv.Env, before []*unstructured.Unstructure
 
 	second := env.StartController(t, withStaticList)
 	for _, object := range before {
-		if object.GetKind() != tenantKind {
+		if object.GetKind() != tenantKind || asTenant(t, object).Status.NamespaceUID == "" {
 			continue
 		}
-		// Each tenant has had its namespace, so this policy changes nothing but the generation.
+		// The tenant has had its namespace, so this policy changes nothing but the generation.
 		for _, policy := range []v1alpha1.NamespacePolicy{v1alpha1.NamespacePolicyExisting, v1alpha1.NamespacePolicyCreate, asTenant(t, object).Spec.NamespacePolicy} {
 			testenv.Update(t, env.Tenants(), object.GetName(), func(tenant *v1alpha1.TenantNamespace) { tenant.Spec.NamespacePolicy = policy })
 		}
@@ -186,8 +186,11 @@ func expectSameTenant(t *testing.T, env *testenv.Env, old, current *v1alpha1.Ten
 	if diff := cmp.Diff(kept(old), kept(current)); diff != "" {
 		t.Errorf("tenant %s changed (-before +after):\n%s\n%s", old.Name, diff, testenv.Describe(current))
 	}
+	// The history goes back to before the status was restored, and to the other cluster's tenant of that name.
+	restored := false
 	for _, status := range env.History(old.Name) {
-		if status.ObservedGeneration > 0 && status.Phase != old.Status.Phase {
+		restored = restored || (status.ObservedGeneration > 0 && status.NamespaceUID == old.Status.NamespaceUID)
+		if restored && status.Phase != old.Status.Phase {
 			t.Errorf("tenant %s passed through %s (%s): %s", old.Name, status.Phase, status.Reason, status.Message)
 		}
 	}
