@@ -14,9 +14,11 @@ import (
 // status, so that an entry does not pass for somebody else's, and stay for good, once the object's ledger is removed.
 type Additions []string
 
-// AdditionsTo lists, sorted, what the ledger of a namespace or of an account says was put on it.
-func AdditionsTo(object *metav1.ObjectMeta) (added Additions) {
+// On lists, sorted, the additions that a namespace or an account has now: those in its ledger,
+// and those of a that are still there. pullSecrets are those of an account.
+func (a Additions) On(object *metav1.ObjectMeta, pullSecrets []corev1.LocalObjectReference) (added Additions) {
 	book, _ := readLedger("", object) // An edit of the object reports it.
+	book = a.recalled(book, object, pullSecrets)
 	note := func(field string, current map[string]string, former formerValues) {
 		for key, before := range former {
 			if value, set := current[key]; set && (before == nil || *before != value) {
@@ -33,12 +35,29 @@ func AdditionsTo(object *metav1.ObjectMeta) (added Additions) {
 	return added
 }
 
-// Recall puts back into an object's ledger those of the additions that it has lost, which changes the object.
-// The values that they replaced are lost for good. pullSecrets are those of an account.
-func (a Additions) Recall(object *metav1.ObjectMeta, pullSecrets []corev1.LocalObjectReference) {
-	book, problem := readLedger("", object)
-	if problem != nil || len(a) == 0 {
-		return
+// Namespace returns a copy of a namespace whose ledger has the additions again that it had lost. The values that they replaced stay lost.
+func (a Additions) Namespace(current *corev1.Namespace) *corev1.Namespace {
+	mended := current.DeepCopy()
+	a.mend(&mended.ObjectMeta, nil)
+	return mended
+}
+
+// Account does for an account what Namespace does for a namespace.
+func (a Additions) Account(current *corev1.ServiceAccount) *corev1.ServiceAccount {
+	mended := current.DeepCopy()
+	a.mend(&mended.ObjectMeta, mended.ImagePullSecrets)
+	return mended
+}
+
+func (a Additions) mend(object *metav1.ObjectMeta, pullSecrets []corev1.LocalObjectReference) {
+	if book, problem := readLedger("", object); problem == nil {
+		a.recalled(book, object, pullSecrets).write(object)
+	}
+}
+
+func (a Additions) recalled(book ledger, object *metav1.ObjectMeta, pullSecrets []corev1.LocalObjectReference) ledger {
+	if len(a) == 0 {
+		return book
 	}
 	recall := func(field string, current map[string]string, former formerValues) formerValues {
 		for key, value := range current {
@@ -54,7 +73,7 @@ func (a Additions) Recall(object *metav1.ObjectMeta, pullSecrets []corev1.LocalO
 			book.ImagePullSecrets = append(book.ImagePullSecrets, secret.Name)
 		}
 	}
-	book.write(object)
+	return book
 }
 
 // addition is a digest, since the values may be long. It covers the value, so that one which was put back is not taken for ours.

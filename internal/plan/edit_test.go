@@ -98,18 +98,17 @@ func TestAnnotationsThatDoNotFitHoldUpNothingElse(t *testing.T) {
 func TestAdditionsGoThoughTheLedgerWasRemoved(t *testing.T) {
 	original := decode[*corev1.ServiceAccount](t, "{metadata: {annotations: {same: x, other: x}}, imagePullSecrets: [{name: theirs}]}")
 	account := edit(t, EditServiceAccount, original, spec(t, "serviceAccounts: {annotations: {same: x, role: a}, imagePullSecrets: [{name: theirs}, {name: ours}]}"))
-	additions := AdditionsTo(&account.ObjectMeta)
+	additions := Additions{}.On(&account.ObjectMeta, account.ImagePullSecrets)
 	delete(account.Annotations, v1alpha1.AnnotationGuardrails)
-	additions.Recall(&account.ObjectMeta, account.ImagePullSecrets)
-	expectEqual(t, original, edit(t, EditServiceAccount, account, v1alpha1.Guardrails{}))
+	expectEqual(t, additions, additions.On(&account.ObjectMeta, account.ImagePullSecrets))
+	expectEqual(t, original, edit(t, EditServiceAccount, additions.Account(account), v1alpha1.Guardrails{}))
 }
 
 // The status can lag behind the edit that put a former value back.
 func TestValueThatWasPutBackIsNoAddition(t *testing.T) {
 	original := decode[*corev1.Namespace](t, "metadata: {labels: {"+labelPodSecurity+": baseline}}")
 	namespace := edit(t, EditNamespace, original, spec(t, "podSecurity: privileged"))
-	additions := AdditionsTo(&namespace.ObjectMeta)
+	additions := Additions{}.On(&namespace.ObjectMeta, nil)
 	namespace = edit(t, EditNamespace, namespace, v1alpha1.Guardrails{})
-	additions.Recall(&namespace.ObjectMeta, nil)
-	expectEqual(t, original, edit(t, EditNamespace, namespace, v1alpha1.Guardrails{}))
+	expectEqual(t, original, edit(t, EditNamespace, additions.Namespace(namespace), v1alpha1.Guardrails{}))
 }

@@ -9,6 +9,18 @@ import (
 // While a tenant's profile cannot be had, what is in place stands in for it. The
 // functions here read that back, for Merge to lay the record's guardrails over.
 
+// Held returns the guardrails that give the namespace what it has of ours, but for members and isolation.
+func (c Circumstances) Held() v1alpha1.Guardrails {
+	now, held := c.admission(), HeldByNamespace(new(orZero(c.Namespace)))
+	if now.Quota != nil {
+		held.Quota = HeldByQuota(now.Quota).Quota
+	}
+	if now.Defaults != nil {
+		held.ContainerDefaults = HeldByLimitRange(now.Defaults).ContainerDefaults
+	}
+	return held
+}
+
 // HeldByQuota returns the guardrails that give a ResourceQuota.
 func HeldByQuota(quota *corev1.ResourceQuota) v1alpha1.Guardrails {
 	return v1alpha1.Guardrails{Quota: formatList(quota.Spec.Hard)}

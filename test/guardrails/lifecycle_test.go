@@ -90,7 +90,7 @@ func TestEachGuardrailCostsOneWrite(t *testing.T) {
 	applyActive(t, "budget-full", everything)
 	plain, full := writes("budget-plain"), writes("budget-full")
 	for write, count := range map[string]int{
-		"create rolebindings": 3, "create resourcequotas": 1, "create limitranges": 1, "create networkpolicies": 1, "patch namespaces": 1,
+		"create rolebindings": 3, "create resourcequotas": 1, "create limitranges": 1, "create networkpolicies": 1,
 	} {
 		plain[write] += count
 	}

@@ -91,9 +91,10 @@ func TestLabelThatWinsARaceIsActedOn(t *testing.T) {
 func TestEditThatAdmissionUndoesIsAFailure(t *testing.T) {
 	t.Parallel()
 	const name = "undone"
+	env.CreateNamespace(t, name, nil)
 	lift := proxy.Inject(faultproxy.Match{Verb: "patch", Resource: "namespaces", Name: name},
 		func(w http.ResponseWriter, r *http.Request, server http.Handler, _ <-chan struct{}) {
-			r.Body, r.ContentLength = io.NopCloser(strings.NewReader("{}")), 2
+			r.Body, r.ContentLength = io.NopCloser(strings.NewReader("[]")), 2
 			server.ServeHTTP(w, r)
 		})
 	defer lift()

@@ -48,6 +48,8 @@ type Notes struct {
 	Amendments []func(*v1alpha1.TenantNamespaceStatus)
 	Warnings   []plan.Warning
 	Events     []Event
+	// Remarks are sentences for the message of GuardrailsReady while that is True.
+	Remarks []string
 	// Again is when another sync is wanted, or zero.
 	Again time.Duration
 }
@@ -105,6 +107,11 @@ func (p *Pass) Amend(set func(*v1alpha1.TenantNamespaceStatus)) {
 // Raise adds a warning condition to the status. One that no step raises is cleared.
 func (p *Pass) Raise(warning plan.Warning) {
 	p.note(func(n *Notes) { n.Warnings = append(n.Warnings, warning) })
+}
+
+// Remark adds a sentence to the message that GuardrailsReady has if it is True.
+func (p *Pass) Remark(sentence string) {
+	p.note(func(n *Notes) { n.Remarks = append(n.Remarks, sentence) })
 }
 
 // Warn asks for a warning Event on the TenantNamespace, unless the same one is stored.

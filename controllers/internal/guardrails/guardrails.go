@@ -1,14 +1,12 @@
-// Package guardrails gives a tenant its members, limits and isolation. Package plan works out what those are.
 package guardrails
 
 import (
 	"context"
+	"strings"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/fields"
-	coreinformers "k8s.io/client-go/informers/core/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
@@ -22,7 +20,7 @@ import (
 type guardrail struct {
 	// enforce brings the namespace to p.Guardrails. While p.Guardrails.Hold is set, it loosens nothing.
 	enforce func(*Guardrails, context.Context, *apply.Pass) error
-	// remove undoes that for a tenant that is offboarded.
+	// remove undoes that for a tenant that is offboarded. It is nil where there is nothing to undo.
 	remove func(*Guardrails, context.Context, *apply.Pass) error
 }
 
@@ -32,35 +30,36 @@ var table = []guardrail{
 	{(*Guardrails).enforceLimits, (*Guardrails).removeLimits},
 	{(*Guardrails).enforceIsolation, (*Guardrails).removeIsolation},
 	{(*Guardrails).enforceMetadata, (*Guardrails).removeMetadata},
+	{(*Guardrails).reportWorkloads, nil},
 }
 
 // Guardrails holds the watches that only guardrails need.
 type Guardrails struct {
 	cluster    *cluster.Cluster
 	definition *watch.Cache[*metav1.PartialObjectMetadata]
-	// otherRanges are the LimitRanges that do not have our name.
-	otherRanges *watch.Cache[*corev1.LimitRange]
+	kinds      *servedKinds
+
+	// The quotas and LimitRanges in tenants that do not have our name.
+	otherQuotas *watch.Sieve[*corev1.ResourceQuota, *corev1.ResourceQuotaList, *corev1.ResourceQuota]
+	otherRanges *watch.Sieve[*corev1.LimitRange, *corev1.LimitRangeList, *corev1.LimitRange]
+
+	refusedFunctions, refusedBuilders *refusals
 }
 
 // New makes a Guardrails, and starts its watches.
 func New(c *cluster.Cluster, kinds *apply.Kinds) *Guardrails {
 	g := &Guardrails{
 		cluster: c, definition: c.Definition(plan.ProfileDefinition),
-		otherRanges: watch.New(c.Watches, watch.Source[*corev1.LimitRange]{
-			Resource: "limitranges", Fields: fields.OneTermNotEqualSelector("metadata.name", plan.ObjectName).String(),
-			Informer: watch.Namespaced(coreinformers.NewFilteredLimitRangeInformer, c.Watching.Kube, metav1.NamespaceAll),
-			Tenant:   watch.InNamespace[*corev1.LimitRange],
-			Trim:     func(other *corev1.LimitRange) { other.Annotations, other.ManagedFields = nil, nil },
-		}),
+		kinds: &servedKinds{client: c.Kube.Discovery()},
 	}
 	c.Profiles.OnChange(g.wakeTenantsOf)
 	c.Profiles.OnWrite(g.wakeTenantsOf) // A live read can be ahead of the watch.
 	g.definition.OnChange(func(string) { c.Wake.All() })
-	g.otherRanges.OnChange(c.Wake.Drift)
 
 	c.Profiles.Start()
 	g.definition.Start()
-	g.otherRanges.Start()
+	g.watchLimits(c)
+	g.watchWorkloads(c)
 	kinds.Quotas.Cache.Watch(plan.ObjectName)
 	kinds.LimitRanges.Cache.Watch(plan.ObjectName)
 	kinds.Policies.Cache.Watch(plan.ObjectName)
@@ -94,7 +93,12 @@ func (g *Guardrails) Enforce(ctx context.Context, p *apply.Pass) error {
 
 // Remove takes every guardrail away. The accounts go with Fission's access.
 func (g *Guardrails) Remove(ctx context.Context, p *apply.Pass) error {
-	return apply.Each(table, func(row guardrail) error { return row.remove(g, ctx, p) })
+	return apply.Each(table, func(row guardrail) error {
+		if row.remove == nil {
+			return nil
+		}
+		return row.remove(g, ctx, p)
+	})
 }
 
 // Summary is the message of GuardrailsReady while that is True. It is empty for a tenant without guardrails, which has no such condition.
@@ -103,15 +107,17 @@ func Summary(p *apply.Pass) (summary string) {
 	switch resolved := p.Guardrails; {
 	case resolved.Source == v1alpha1.ProfileFromLabel:
 		summary = withProfile + resolved.Profile + ", which the namespace's label picks."
-	case resolved.Choice.Named || plan.AnySet(plan.Merge(v1alpha1.Guardrails{}, resolved.Inherited)):
+	case resolved.Choice.Named || (resolved.Profile != "" && len(p.Tenant.Spec.Unset) > 0) || plan.AnySet(plan.Merge(v1alpha1.Guardrails{}, resolved.Inherited)):
 		summary = withProfile + resolved.Choice.Name + "."
-	case p.Tenant.Spec.DeletionProtection || plan.AnySet(resolved.Wanted):
+	case p.Tenant.Spec.DeletionProtection || len(p.Tenant.Spec.Unset) > 0 || plan.AnySet(resolved.Wanted):
 		summary = "The guardrails are in place."
+	default:
+		return ""
 	}
-	if quota, _ := plan.Quota(p.Name, p.Guardrails.Wanted); plan.Closed(quota) {
-		summary += " A quota of zero admits no function pod."
+	if idle := p.Guardrails.Idle; len(idle) > 0 {
+		summary += " These entries of spec.unset name nothing in the profile: " + status.Names(idle) + "."
 	}
-	return summary
+	return strings.Join(append([]string{summary}, p.Notes().Remarks...), " ")
 }
 
 // set makes want exist, or deletes our object of that name if want is nil.

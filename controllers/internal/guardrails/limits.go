@@ -4,90 +4,126 @@ import (
 	"context"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
-	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
-// enforceLimits keeps the ResourceQuota and the LimitRange. A value that cannot be applied keeps the object that is in place.
+// enforceLimits keeps the ResourceQuota and the LimitRange, and says whether Fission's pods would be admitted.
 func (g *Guardrails) enforceLimits(ctx context.Context, p *apply.Pass) error {
-	if p.Guardrails.Hold != nil {
-		return apply.All(
-			func() error { return layOver(ctx, p, p.Kinds.Quotas, plan.Quota, plan.HeldByQuota) },
-			func() error { return layOver(ctx, p, p.Kinds.LimitRanges, plan.LimitRange, plan.HeldByLimitRange) },
-		)
+	circumstances, err := g.circumstances(ctx, p)
+	if err != nil {
+		return err
 	}
-	wanted := p.Guardrails.Wanted
-	quota, badQuota := plan.Quota(p.Name, wanted)
-	defaults, badDefaults := plan.LimitRange(p.Name, wanted)
-	var writes []func() error
-	if badQuota == nil {
-		writes = append(writes, func() error { return set(ctx, p, p.Kinds.Quotas, plan.ObjectName, quota) })
+	// Without the cluster's resources, the verdict only overlooks some misspelt keys. So the limits are written all the same.
+	var undiscovered error
+	circumstances.Kinds, undiscovered = g.kinds.covering(ctx, circumstances.Wanted.Quota)
+	verdict := plan.Judge(circumstances)
+	for _, note := range verdict.Notes {
+		p.Remark(note)
 	}
-	if badDefaults == nil {
-		writes = append(writes, func() error { return set(ctx, p, p.Kinds.LimitRanges, plan.ObjectName, defaults) })
-	}
-	err := apply.All(writes...)
 
-	var refusal *plan.Problem
-	if badQuota == nil && badDefaults == nil && (quota != nil || defaults != nil) {
-		var unread error
-		refusal, unread = g.podRefusal(ctx, p, quota, defaults)
-		err = status.Worst(err, unread)
+	writeQuota := func() error { return set(ctx, p, p.Kinds.Quotas, plan.ObjectName, verdict.Quota) }
+	writeDefaults := func() error { return set(ctx, p, p.Kinds.LimitRanges, plan.ObjectName, verdict.Defaults) }
+	// A held tenant loses nothing, not even an object that the cache has yet to show.
+	if p.Guardrails.Hold != nil && verdict.Quota == nil {
+		writeQuota = func() error { return nil }
 	}
-	return status.Worst(err, stall(badQuota, badDefaults, refusal, plan.LevelRefuses(wanted)))
+	if p.Guardrails.Hold != nil && verdict.Defaults == nil {
+		writeDefaults = func() error { return nil }
+	}
+	switch {
+	case verdict.QuotaFirst:
+		err = inTurn(writeQuota, writeDefaults)
+	case verdict.DefaultsFirst:
+		err = inTurn(writeDefaults, writeQuota)
+	default:
+		err = apply.All(writeQuota, writeDefaults)
+	}
+	return status.Worst(err, undiscovered, stall(plan.Together(verdict.Problems)))
 }
 
+func inTurn(first, then func() error) error {
+	if err := first(); err != nil {
+		return err
+	}
+	return then()
+}
+
+// removeLimits deletes the quota first, since without the defaults it may refuse the pods that others run in the namespace.
 func (*Guardrails) removeLimits(ctx context.Context, p *apply.Pass) error {
-	return apply.All(
+	return inTurn(
 		func() error { return set(ctx, p, p.Kinds.Quotas, plan.ObjectName, nil) },
 		func() error { return set(ctx, p, p.Kinds.LimitRanges, plan.ObjectName, nil) },
 	)
 }
 
-// podRefusal says why the limits would refuse even one function pod. It reads only caches.
-func (g *Guardrails) podRefusal(ctx context.Context, p *apply.Pass, quota *corev1.ResourceQuota, defaults *corev1.LimitRange) (*plan.Problem, error) {
-	if err := g.otherRanges.Sync(ctx); err != nil {
-		return nil, err
+// circumstances gathers what the verdict depends on.
+func (g *Guardrails) circumstances(ctx context.Context, p *apply.Pass) (c plan.Circumstances, err error) {
+	c = plan.Circumstances{
+		Tenant: p.Name, Wanted: p.Guardrails.Wanted, Served: p.Before.Served, Namespace: additions(p).Namespace(p.Namespace),
+		Fission: p.Fission, Fetcher: plan.Fetcher(p.Fission.FetcherVariables),
 	}
-	others := g.otherRanges.In(p.Name)
-	namesake, found, err := p.Kinds.LimitRanges.Cache.Get(ctx, p.Name, plan.ObjectName)
-	if err != nil {
-		return nil, err
-	} else if found && marks.OwnerOf(namesake) == marks.Foreign {
-		others = append(others, namesake)
+	if c.Quotas, err = allOf(ctx, p, p.Kinds.Quotas, g.otherQuotas); err != nil {
+		return c, err
 	}
-	// The executor's variables give the fetcher its resources.
-	var variables []corev1.EnvVar
-	if executor := p.Cluster.Installation.Deployment(v1alpha1.ComponentExecutor); executor != nil {
-		for _, container := range executor.Spec.Template.Spec.Containers {
-			variables = append(variables, container.Env...)
-		}
+	if c.LimitRanges, err = allOf(ctx, p, p.Kinds.LimitRanges, g.otherRanges); err != nil {
+		return c, err
 	}
-	return plan.Admission{Quota: quota, Defaults: defaults, Others: others, Fetcher: plan.Fetcher(variables)}.Refusal(), nil
+	if p.Guardrails.Hold != nil {
+		c.Wanted = plan.Merge(c.Wanted, c.Held())
+	}
+	for _, component := range plan.Components {
+		c.Access = append(c.Access, plan.For(component.Name, plan.Input{
+			Namespace: p.Name, Fission: p.Fission, External: p.Cluster.ExternalComponents,
+			HasClusterRole: func(name string) bool {
+				_, found, _ := p.Cluster.ClusterRoles.Get(ctx, "", name) // The component reports a failure.
+				return found
+			},
+		}))
+	}
+	return c, nil
 }
 
-// layOver is for a held tenant. It makes the object that the tenant's own guardrails ask for, or adds their
-// entries to the one in place. It passes over values that cannot be applied: the profile is the problem to report.
-func layOver[T watch.Object](
-	ctx context.Context, p *apply.Pass, kind *apply.Kind[T],
-	build func(string, v1alpha1.Guardrails) (T, *plan.Problem), held func(T) v1alpha1.Guardrails,
-) error {
-	var none T
-	own := p.Tenant.Spec.Guardrails
-	want, _ := build(p.Name, own)
-	if want == none {
-		return nil
+// allOf returns a namespace's objects of one kind: the one that has our name, whoever made it, and the others.
+func allOf[T watch.Object, L runtime.Object](ctx context.Context, p *apply.Pass, kind *apply.Kind[T], others *watch.Sieve[T, L, T]) ([]T, error) {
+	all, err := others.In(ctx, p.Name)
+	if err != nil {
+		return nil, err
 	}
-	adding := *kind
-	adding.Recreate, adding.Lacks = nil, nil
-	adding.Merge = func(have, _ T) bool {
-		merged, _ := build(p.Name, plan.Merge(own, held(have)))
-		return merged != none && kind.Merge(have, merged)
+	namesake, found, err := kind.Cache.Get(ctx, p.Name, plan.ObjectName)
+	if found {
+		all = append(all, namesake)
 	}
-	return adding.Ensure(ctx, p, want)
+	return all, err
+}
+
+// watchOthers watches the objects of one kind that do not have our name. It keeps those in tenants, with their name and spec alone.
+func watchOthers[T watch.Object, L runtime.Object, C watch.Lister[L]](c *cluster.Cluster, resource string, client func(string) C, slim func(T) T, example T) *watch.Sieve[T, L, T] {
+	return watch.NewSieve(c.Watches, watch.SieveSource[T, L, T]{
+		Resource: resource, Fields: fields.OneTermNotEqualSelector("metadata.name", plan.ObjectName).String(), Example: example,
+		Client: func(namespace string) watch.Lister[L] { return client(namespace) },
+		Keep:   func(object T) (T, bool) { return slim(object), true },
+		Wanted: func(namespace string) bool {
+			_, isTenant := c.Tenants.Named(namespace)
+			return isTenant
+		},
+		Ready: c.Tenants.Sync, OnChange: c.Wake.Drift,
+	})
+}
+
+func (g *Guardrails) watchLimits(c *cluster.Cluster) {
+	core := c.Watching.Kube.CoreV1()
+	g.otherQuotas = watchOthers[*corev1.ResourceQuota, *corev1.ResourceQuotaList](c, "resourcequotas", core.ResourceQuotas, func(quota *corev1.ResourceQuota) *corev1.ResourceQuota {
+		return &corev1.ResourceQuota{ObjectMeta: metav1.ObjectMeta{Name: quota.Name}, Spec: quota.Spec}
+	}, &corev1.ResourceQuota{})
+	g.otherRanges = watchOthers[*corev1.LimitRange, *corev1.LimitRangeList](c, "limitranges", core.LimitRanges, func(limits *corev1.LimitRange) *corev1.LimitRange {
+		return &corev1.LimitRange{ObjectMeta: metav1.ObjectMeta{Name: limits.Name}, Spec: limits.Spec}
+	}, &corev1.LimitRange{})
 }

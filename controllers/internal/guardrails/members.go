@@ -25,11 +25,11 @@ func enforceRole(ctx context.Context, p *apply.Pass, role v1alpha1.MemberRole) e
 		if !found || marks.OwnerOf(have) != marks.Ours {
 			return err
 		}
-		return set(ctx, p, p.Kinds.MemberBindings, name, plan.NarrowedBinding(have, role, own))
+		return setMembers(ctx, p, name, plan.NarrowedBinding(have, role, own))
 	}
 
 	want := plan.MemberBinding(p.Name, role, own, p.Guardrails.Inherited.Members)
-	if err := set(ctx, p, p.Kinds.MemberBindings, name, want); err != nil || want == nil {
+	if err := setMembers(ctx, p, name, want); err != nil || want == nil {
 		return err
 	}
 	clusterRole, found, err := p.Cluster.ClusterRoles.Get(ctx, "", name)
@@ -51,6 +51,6 @@ func (*Guardrails) removeMembers(ctx context.Context, p *apply.Pass) error {
 
 func removeRoles(ctx context.Context, p *apply.Pass, roles []v1alpha1.MemberRole) error {
 	return apply.Each(roles, func(role v1alpha1.MemberRole) error {
-		return p.Once(plan.RoleName(role), func() error { return set(ctx, p, p.Kinds.MemberBindings, plan.RoleName(role), nil) })
+		return p.Once(plan.RoleName(role), func() error { return setMembers(ctx, p, plan.RoleName(role), nil) })
 	})
 }

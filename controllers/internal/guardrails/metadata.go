@@ -14,11 +14,14 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
+// accounts are the ServiceAccounts that guardrails add to.
+var accounts = []string{plan.FetcherAccount, plan.BuilderAccount}
+
 // enforceMetadata keeps the namespace's labels and annotations, among them its Pod Security level.
 func (*Guardrails) enforceMetadata(ctx context.Context, p *apply.Pass) error {
 	wanted := p.Guardrails.Wanted
 	if p.Guardrails.Hold != nil {
-		wanted = plan.Merge(wanted, plan.HeldByNamespace(p.Namespace))
+		wanted = plan.Merge(wanted, plan.HeldByNamespace(additions(p).Namespace(p.Namespace)))
 	}
 	return editNamespace(ctx, p, wanted)
 }
@@ -36,7 +39,8 @@ func (*Guardrails) removeMetadata(ctx context.Context, p *apply.Pass) error {
 }
 
 func editNamespace(ctx context.Context, p *apply.Pass, wanted v1alpha1.Guardrails) error {
-	edited, problem := plan.EditNamespace(p.Namespace, wanted)
+	noteAdditions(p)
+	edited, problem := plan.EditNamespace(additions(p).Namespace(p.Namespace), wanted)
 	if edited == nil {
 		return fail(problem)
 	}
@@ -59,6 +63,24 @@ func editNamespace(ctx context.Context, p *apply.Pass, wanted v1alpha1.Guardrail
 	return stall(problem)
 }
 
+// additions are what the status says that guardrails have put on the namespace and its accounts.
+func additions(p *apply.Pass) plan.Additions { return p.Before.Additions }
+
+// noteAdditions has the status list the additions that are there when the sync ends. The caches show its writes by then.
+func noteAdditions(p *apply.Pass) {
+	p.Amend(func(next *v1alpha1.TenantNamespaceStatus) {
+		next.Additions = nil
+		if namespace, found := p.Cluster.Namespaces.Named(p.Name); found {
+			next.Additions = additions(p).On(&namespace.ObjectMeta, nil)
+		}
+		for _, name := range accounts {
+			if account, found := p.Kinds.Accounts.Cache.Watch(name).Get(p.Name, name); found && marks.OwnerOf(account) != marks.Foreign {
+				next.Additions = append(next.Additions, additions(p).On(&account.ObjectMeta, account.ImagePullSecrets)...)
+			}
+		}
+	})
+}
+
 func sameMetadata(a, b *corev1.Namespace) bool {
 	return maps.Equal(a.Labels, b.Labels) && maps.Equal(a.Annotations, b.Annotations)
 }
@@ -71,7 +93,7 @@ func EditAccounts(ctx context.Context, p *apply.Pass) error {
 	wanted := p.Guardrails.Wanted
 	adding := *p.Kinds.Accounts
 	adding.Merge = func(have, _ *corev1.ServiceAccount) bool {
-		edited, _ := plan.EditServiceAccount(have, wanted)
+		edited, _ := plan.EditServiceAccount(additions(p).Account(have), wanted)
 		if edited == nil || equality.Semantic.DeepEqual(have, edited) {
 			return false
 		}
@@ -79,7 +101,7 @@ func EditAccounts(ctx context.Context, p *apply.Pass) error {
 		return true
 	}
 
-	return apply.Each([]string{plan.FetcherAccount, plan.BuilderAccount}, func(name string) error {
+	return apply.Each(accounts, func(name string) error {
 		have, found, err := adding.Cache.Get(ctx, p.Name, name)
 		if !found || have.DeletionTimestamp != nil {
 			return err
@@ -92,7 +114,7 @@ func EditAccounts(ctx context.Context, p *apply.Pass) error {
 			}
 			return nil
 		}
-		edited, problem := plan.EditServiceAccount(have, wanted)
+		edited, problem := plan.EditServiceAccount(additions(p).Account(have), wanted)
 		if edited == nil {
 			return fail(problem)
 		}

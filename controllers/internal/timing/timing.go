@@ -24,6 +24,8 @@ const (
 	LongestRelist = 3 * time.Second
 	// ListTurn is how long a list waits for others to finish, in case those hang.
 	ListTurn = 5 * time.Second
+	// Rediscovery is how long a resource that a quota counts, and that the cluster did not serve, is taken to be missing.
+	Rediscovery = 10 * time.Minute
 )
 
 // Syncs.

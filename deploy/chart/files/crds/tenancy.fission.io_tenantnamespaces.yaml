@@ -450,6 +450,17 @@ spec:
             description: status says what the tenant is, as the controller last saw
               it.
             properties:
+              additions:
+                description: |-
+                  additions identifies, by digests, the labels, annotations and pull secrets that
+                  guardrails put on the namespace and its ServiceAccounts. They are taken off with
+                  their fields even if somebody removed the annotation tenancy.fission.io/guardrails.
+                items:
+                  maxLength: 16
+                  type: string
+                maxItems: 1024
+                type: array
+                x-kubernetes-list-type: atomic
               allotted:
                 additionalProperties:
                   description: |-

@@ -1,0 +1,65 @@
+package guardrails
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+)
+
+// setMembers is set for a members' RoleBinding. Where the cluster will not have it as it should be, those who are to lose access still do.
+func setMembers(ctx context.Context, p *apply.Pass, name string, want *rbacv1.RoleBinding) error {
+	err := set(ctx, p, p.Kinds.MemberBindings, name, want)
+	// A RoleBinding that waits for a finalizer grants all that it did.
+	if denied(err) || status.Is(err, v1alpha1.ReasonWaitingForDeletion) {
+		return status.Worst(revoke(ctx, p, name, want), err)
+	}
+	return err
+}
+
+// revoke takes the subjects that want does not have out of the RoleBinding, and adds none.
+func revoke(ctx context.Context, p *apply.Pass, name string, want *rbacv1.RoleBinding) error {
+	bindings := p.Kinds.MemberBindings
+	leaves := func(subject rbacv1.Subject) bool { return want == nil || !slices.Contains(want.Subjects, subject) }
+	if cached, found, err := bindings.Cache.Get(ctx, p.Name, name); !found || !slices.ContainsFunc(cached.Subjects, leaves) {
+		return err
+	}
+	// The attempt before this one may have changed it.
+	have, found, err := bindings.Refresh(ctx, p.Name, name)
+	if !found || marks.OwnerOf(have) == marks.Foreign {
+		return err
+	}
+
+	narrowed := have.DeepCopy()
+	narrowed.Subjects = slices.DeleteFunc(narrowed.Subjects, leaves)
+	err = p.Write(apply.Change{Verb: "update", Kind: bindings.Name, Name: name}, func() error {
+		stored, err := bindings.Client(p.Name).Update(ctx, narrowed, apply.UpdateOptions)
+		if err == nil {
+			bindings.Cache.Watch(name).Observe(stored)
+		}
+		return err
+	})
+	if !denied(err) || want == nil {
+		return err
+	}
+
+	// RBAC asks for the right to bind the role even to take a subject out, but not to delete the RoleBinding.
+	if deleteErr := bindings.Remove(ctx, p, name); deleteErr != nil {
+		return status.Worst(err, deleteErr)
+	}
+	p.Warn(v1alpha1.ReasonAPIError, fmt.Sprintf(
+		"RoleBinding %s was deleted to take a member's access away, so its other members have none until it can be made again: %v", name, err))
+	return nil
+}
+
+// denied says whether RBAC, a policy or a webhook has refused a request, which trying again would not change.
+func denied(err error) bool {
+	return apierrors.IsForbidden(err) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err)
+}

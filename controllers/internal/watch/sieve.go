@@ -1,0 +1,215 @@
+package watch
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	apiwatch "k8s.io/apimachinery/pkg/watch"
+)
+
+// SieveSource says what a Sieve watches, and what it keeps of that. T is the kind, L its list, and V what is kept of one object.
+type SieveSource[T Object, L runtime.Object, V any] struct {
+	// Resource, Fields and Labels are as in Source.
+	Resource, Fields, Labels string
+	Example                  T
+	// Client is asked for all namespaces, and for one where that has come to be wanted.
+	Client func(namespace string) Lister[L]
+	// Keep returns what to keep of an object, if anything.
+	Keep func(T) (V, bool)
+	// Wanted says whether to keep the objects of a namespace, and Ready waits until it can tell. Without them, all are wanted.
+	Wanted func(namespace string) bool
+	Ready  func(context.Context) error
+	// OnChange hears of each namespace whose kept objects have changed.
+	OnChange func(namespace string)
+}
+
+// Sieve watches others' objects in every namespace, and keeps only the few that concern a tenant.
+// An informer would keep them all. So the Sieve takes the objects out of the lists and events,
+// and leaves its informer just the resource versions that it needs to go on.
+type Sieve[T Object, L runtime.Object, V any] struct {
+	source   SieveSource[T, L, V]
+	informer *Cache[T]
+
+	mu sync.Mutex
+	// listed is filled page by page, and then replaces current.
+	current, listed map[string]*sieved[V]
+}
+
+// sieved is what a Sieve knows of one namespace that has objects.
+type sieved[V any] struct {
+	// kept is nil where the namespace was not wanted. Then its objects are only counted.
+	kept            map[string]V
+	objects, events int
+}
+
+// NewSieve makes a Sieve, and starts it.
+func NewSieve[T Object, L runtime.Object, V any](set *Set, source SieveSource[T, L, V]) *Sieve[T, L, V] {
+	s := &Sieve[T, L, V]{source: source}
+	s.informer = New(set, Source[T]{Resource: source.Resource, Fields: source.Fields, Labels: source.Labels, Informer: Ungenerated[L](s, source.Example)})
+	if run := s.informer.health.run; source.Ready != nil {
+		s.informer.health.run = func(ctx context.Context) {
+			_ = source.Ready(ctx) // Without it nothing is wanted yet, which In makes up for.
+			run(ctx)
+		}
+	}
+	s.informer.Start()
+	return s
+}
+
+// In returns what is kept of one namespace, in the order of the objects' names. It makes
+// a request only for a namespace that had objects before it was wanted, and then once.
+func (s *Sieve[T, L, V]) In(ctx context.Context, namespace string) ([]V, error) {
+	if err := s.informer.Sync(ctx); err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	known := s.current[namespace]
+	if known == nil || known.kept != nil {
+		defer s.mu.Unlock()
+		return known.values(), nil
+	}
+	events := known.events
+	s.mu.Unlock()
+
+	list, err := s.source.Client(namespace).List(ctx, metav1.ListOptions{FieldSelector: s.source.Fields, LabelSelector: s.source.Labels})
+	if err != nil {
+		return nil, fmt.Errorf("cannot list the %s of namespace %s: %w", s.source.Resource, namespace, err)
+	}
+	read := &sieved[V]{kept: map[string]V{}}
+	err = meta.EachListItem(list, func(item runtime.Object) error {
+		s.keep(read, item.(T), false)
+		return nil
+	})
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	// An event that came meanwhile may be newer than the list. It has asked for another sync.
+	if s.current[namespace] == known && known.events == events {
+		s.current[namespace] = read
+	}
+	return read.values(), err
+}
+
+// List is for the informer. It returns each page emptied, so that no more than one is ever in memory.
+func (s *Sieve[T, L, V]) List(ctx context.Context, options metav1.ListOptions) (L, error) {
+	options.ResourceVersion = "" // The API server would not cut a list from its cache into pages.
+	list, err := s.source.Client(metav1.NamespaceAll).List(ctx, options)
+	if err != nil {
+		return list, err
+	}
+	s.mu.Lock()
+	if options.Continue == "" {
+		s.listed = map[string]*sieved[V]{}
+	}
+	_ = meta.EachListItem(list, func(item runtime.Object) error { // Only what is no list fails.
+		s.take(s.listed, apiwatch.Added, item.(T))
+		return nil
+	})
+	var changed []string
+	if page, _ := meta.ListAccessor(list); page.GetContinue() == "" {
+		// Whoever reads a Sieve waits for the first answer to its list, so that one is no change.
+		if s.informer.wasTried() {
+			changed = differing(s.current, s.listed)
+		}
+		s.current = s.listed
+	}
+	s.mu.Unlock()
+	for _, namespace := range changed {
+		s.source.OnChange(namespace)
+	}
+	return list, meta.SetList(list, nil)
+}
+
+// Watch is for the informer. It turns each event into a bookmark.
+func (s *Sieve[T, L, V]) Watch(ctx context.Context, options metav1.ListOptions) (apiwatch.Interface, error) {
+	incoming, err := s.source.Client(metav1.NamespaceAll).Watch(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	// apiwatch.Filter would leave its goroutine behind if the informer stopped with an event under way.
+	outgoing := make(chan apiwatch.Event)
+	proxy := apiwatch.NewProxyWatcher(outgoing)
+	go func() {
+		defer close(outgoing)
+		defer incoming.Stop()
+		for event := range incoming.ResultChan() {
+			if object, ok := event.Object.(T); ok && event.Type != apiwatch.Bookmark {
+				s.mu.Lock()
+				changed := ctx.Err() == nil && s.take(s.current, event.Type, object)
+				s.mu.Unlock()
+				if event.Type = apiwatch.Bookmark; changed {
+					s.source.OnChange(object.GetNamespace())
+				}
+			}
+			select {
+			case outgoing <- event:
+			case <-proxy.StopChan():
+				return
+			}
+		}
+	}()
+	return proxy, nil
+}
+
+// take files one event, and says whether it may change what In returns. The caller holds mu.
+func (s *Sieve[T, L, V]) take(into map[string]*sieved[V], event apiwatch.EventType, object T) (changed bool) {
+	namespace := object.GetNamespace()
+	known := into[namespace]
+	if known == nil {
+		known = &sieved[V]{}
+		if s.source.Wanted == nil || s.source.Wanted(namespace) {
+			known.kept = map[string]V{}
+		}
+	}
+	if changed = true; known.kept != nil {
+		changed = s.keep(known, object, event == apiwatch.Deleted)
+	} else {
+		known.events++
+		known.objects += map[apiwatch.EventType]int{apiwatch.Added: 1, apiwatch.Deleted: -1}[event]
+	}
+	if into[namespace] = known; len(known.kept) == 0 && known.objects <= 0 {
+		delete(into, namespace)
+	}
+	return changed
+}
+
+func (s *Sieve[T, L, V]) keep(into *sieved[V], object T, deleted bool) (changed bool) {
+	before, had := into.kept[object.GetName()]
+	value, keep := s.source.Keep(object)
+	if !keep || deleted {
+		delete(into.kept, object.GetName())
+		return had
+	}
+	into.kept[object.GetName()] = value
+	return !had || !equality.Semantic.DeepEqual(before, value)
+}
+
+func (s *sieved[V]) values() (values []V) {
+	if s != nil {
+		for _, name := range slices.Sorted(maps.Keys(s.kept)) {
+			values = append(values, s.kept[name])
+		}
+	}
+	return values
+}
+
+// differing lists the namespaces of which two states do not keep the same.
+func differing[V any](before, after map[string]*sieved[V]) (namespaces []string) {
+	for namespace, known := range after {
+		if known.kept == nil || !equality.Semantic.DeepEqual(before[namespace].values(), known.values()) {
+			namespaces = append(namespaces, namespace)
+		}
+	}
+	for namespace := range before {
+		if after[namespace] == nil {
+			namespaces = append(namespaces, namespace)
+		}
+	}
+	return namespaces
+}
