@@ -31,10 +31,14 @@ var table = []guardrail{
 	{(*Guardrails).enforceIsolation, (*Guardrails).removeIsolation},
 	{(*Guardrails).enforceMetadata, (*Guardrails).removeMetadata},
 	{(*Guardrails).reportWorkloads, nil},
+	{(*Guardrails).enforceRoutes, (*Guardrails).keepRoutes},
 }
 
 // Guardrails holds the watches that only guardrails need.
 type Guardrails struct {
+	// Routes has chores of its own, which the leader must Run.
+	Routes *Routes
+
 	cluster    *cluster.Cluster
 	definition *watch.Cache[*metav1.PartialObjectMetadata]
 	kinds      *servedKinds
@@ -52,6 +56,7 @@ func New(c *cluster.Cluster, kinds *apply.Kinds) *Guardrails {
 		cluster: c, definition: c.Definition(plan.ProfileDefinition),
 		kinds: &servedKinds{client: c.Kube.Discovery()},
 	}
+	g.Routes = newRoutes(c)
 	c.Profiles.OnChange(g.wakeTenantsOf)
 	c.Profiles.OnWrite(g.wakeTenantsOf) // A live read can be ahead of the watch.
 	g.definition.OnChange(func(string) { c.Wake.All() })
