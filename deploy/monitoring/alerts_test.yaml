@@ -47,15 +47,6 @@ tests:
               description: Its functions and Secrets went with it. Restore it from a backup. If that was meant, turn spec.deletionProtection off and delete the TenantNamespace.
       - {alertname: FissionTenancyProtectedNamespaceDeleted, eval_time: 1h, exp_alerts: *deleted}
 
-  - name: it goes on firing for a while where the namespace is soon made again
-    interval: 1m
-    input_series:
-      - series: 'fission_tenancy_tenant_unhealthy{tenant="prod", team="pay", phase="Removed", reason="NamespaceDeleted", protected="true"}'
-        values: 1 stale
-    alert_rule_test:
-      - {alertname: FissionTenancyProtectedNamespaceDeleted, eval_time: 10m, exp_alerts: *deleted}
-      - {alertname: FissionTenancyProtectedNamespaceDeleted, eval_time: 20m}
-
   - name: an unhealthy tenant fires with its team, though its reason changes
     interval: 1m
     input_series:

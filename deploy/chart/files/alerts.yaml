@@ -45,8 +45,8 @@ groups:
           summary: Tenant {{ $labels.tenant }} needs attention.
           description: '"kubectl tenancy status {{ $labels.tenant }}" gives the cause and the fix.'
       - alert: FissionTenancyProtectedNamespaceDeleted
-        # Looking back keeps it firing where a GitOps tool soon makes the namespace again, empty.
-        expr: max by (tenant, team) (max_over_time(fission_tenancy_tenant_unhealthy{protected="true", reason=~"NamespaceTerminating|NamespaceDeleted"}[15m]))
+        # The series stays for ten minutes, even if the namespace is made again.
+        expr: max by (tenant, team) (fission_tenancy_tenant_unhealthy{protected="true", reason=~"NamespaceTerminating|NamespaceDeleted"})
         labels:
           severity: critical
         annotations:

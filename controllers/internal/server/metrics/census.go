@@ -2,20 +2,27 @@ package metrics
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
-	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/util/cache"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
-// maxUnhealthySeries caps the series of single tenants, since one fault of Fission's can make every tenant unhealthy.
-const maxUnhealthySeries = 500
+const (
+	// maxUnhealthySeries caps the series of single tenants, since one fault of Fission's can make every tenant unhealthy.
+	maxUnhealthySeries = 500
+	// lossMemory is how long the loss of a protected namespace is shown at least.
+	// A GitOps tool can make the namespace again, empty, between two scrapes.
+	lossMemory = 10 * time.Minute
+)
 
 // Census is what the gauges of tenants are counted from.
 type Census struct {
@@ -42,6 +49,8 @@ var (
 // censusCollector counts at scrape time, so the gauges cannot drift from the caches.
 type censusCollector struct {
 	take atomic.Pointer[func() Census]
+	// losses holds, by name, the protected tenants whose namespace was lately lost, as they were then.
+	losses *cache.LRUExpireCache
 }
 
 func (*censusCollector) Describe(descs chan<- *prometheus.Desc) {
@@ -57,15 +66,19 @@ func (c *censusCollector) Collect(out chan<- prometheus.Metric) {
 	}
 	census := (*take)()
 	phases, archivesAtRisk := map[v1alpha1.Phase]int{}, 0
-	var unhealthy []unhealthyTenant
+	unhealthy := map[string]*v1alpha1.TenantNamespace{}
 	for _, tenant := range census.Tenants {
 		phases[tenant.Status.Phase]++
 		if meta.IsStatusConditionTrue(tenant.Status.Conditions, v1alpha1.ConditionArchivesAtRisk) {
 			archivesAtRisk++
 		}
-		if reason, is := plan.Unhealthy(tenant); is {
-			// A tenant that has yet to be admitted to its team is still that team's to mend.
-			unhealthy = append(unhealthy, unhealthyTenant{TenantNamespace: tenant, team: cmp.Or(tenant.Status.Team, tenant.Spec.Team), reason: reason})
+		if _, is := plan.Unhealthy(tenant); is {
+			unhealthy[tenant.Name] = tenant
+		}
+	}
+	for _, name := range c.losses.Keys() {
+		if tenant, remembered := c.losses.Get(name); remembered {
+			unhealthy[name.(string)] = tenant.(*v1alpha1.TenantNamespace)
 		}
 	}
 
@@ -79,29 +92,33 @@ func (c *censusCollector) Collect(out chan<- prometheus.Metric) {
 	gauge(listedMissingDesc, census.ListedNamespacesMissing)
 	gauge(unhealthyCountDesc, len(unhealthy))
 	for _, tenant := range capped(unhealthy) {
-		gauge(unhealthyDesc, 1, tenant.Name, tenant.team, string(tenant.Status.Phase), tenant.reason, strconv.FormatBool(tenant.Spec.DeletionProtection))
+		reason, _ := plan.Unhealthy(tenant)
+		gauge(unhealthyDesc, 1, tenant.Name, teamOf(tenant), string(tenant.Status.Phase), reason, strconv.FormatBool(tenant.Spec.DeletionProtection))
 	}
-}
-
-type unhealthyTenant struct {
-	*v1alpha1.TenantNamespace
-	team, reason string
-	// turn orders the tenants for the cap, lowest first.
-	turn int
 }
 
 // capped picks the tenants that get a series, the same ones on every replica. Protected
 // ones whose namespace is lost come first. Then the teams take turns, so that
 // one team's many faults do not silence another's alert.
-func capped(tenants []unhealthyTenant) []unhealthyTenant {
-	slices.SortFunc(tenants, func(a, b unhealthyTenant) int { return strings.Compare(a.Name, b.Name) })
-	turns := map[string]int{}
-	for i, tenant := range tenants {
-		if !tenant.Spec.DeletionProtection || !plan.NamespaceLost(tenant.TenantNamespace) {
-			turns[tenant.team]++
-			tenants[i].turn = turns[tenant.team]
+func capped(unhealthy map[string]*v1alpha1.TenantNamespace) (tenants []*v1alpha1.TenantNamespace) {
+	turn, turnsTaken := map[string]int{}, map[string]int{}
+	for _, name := range slices.Sorted(maps.Keys(unhealthy)) {
+		tenant := unhealthy[name]
+		if !lostDespiteProtection(tenant) {
+			turnsTaken[teamOf(tenant)]++
+			turn[name] = turnsTaken[teamOf(tenant)]
 		}
+		tenants = append(tenants, tenant)
 	}
-	slices.SortStableFunc(tenants, func(a, b unhealthyTenant) int { return cmp.Compare(a.turn, b.turn) })
+	slices.SortStableFunc(tenants, func(a, b *v1alpha1.TenantNamespace) int { return cmp.Compare(turn[a.Name], turn[b.Name]) })
 	return tenants[:min(len(tenants), maxUnhealthySeries)]
+}
+
+func lostDespiteProtection(tenant *v1alpha1.TenantNamespace) bool {
+	return tenant.Spec.DeletionProtection && plan.NamespaceLost(tenant)
+}
+
+// teamOf falls back on the spec, since a tenant that has yet to be admitted to its team is still that team's to mend.
+func teamOf(tenant *v1alpha1.TenantNamespace) string {
+	return cmp.Or(tenant.Status.Team, tenant.Spec.Team)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/client-go/util/workqueue"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
@@ -35,7 +36,7 @@ func New() *Metrics {
 	with := promauto.With(registry)
 	m := &Metrics{
 		registry: registry,
-		census:   &censusCollector{},
+		census:   &censusCollector{losses: cache.NewLRUExpireCache(maxUnhealthySeries)},
 		queues:   newQueueMetrics(with),
 		timeToActive: with.NewHistogram(prometheus.HistogramOpts{
 			Name:    "fission_tenancy_time_to_active_seconds",
@@ -95,6 +96,13 @@ func (m *Metrics) Handler() http.Handler {
 
 // SetCensus sets the function that counts the tenants. Every scrape calls it once.
 func (m *Metrics) SetCensus(take func() Census) { m.census.take.Store(&take) }
+
+// TenantSeen takes each change of a tenant, and keeps what no scrape may miss.
+func (m *Metrics) TenantSeen(tenant *v1alpha1.TenantNamespace) {
+	if lostDespiteProtection(tenant) {
+		m.census.losses.Add(tenant.Name, tenant, lossMemory)
+	}
+}
 
 // TimeToActive records how long a tenant took to become Active.
 func (m *Metrics) TimeToActive(took time.Duration) {

@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -53,6 +54,29 @@ func TestTheCapHidesNoTeamAndNoProtectedNamespace(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestTheLossOfAProtectedNamespaceOutlastsItsReturn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m := New()
+		for _, protected := range []bool{true, false} {
+			lost := tenantOf("pay", fmt.Sprint("protected-", protected), v1alpha1.PhaseRemoved, v1alpha1.ReasonNamespaceDeleted)
+			lost.Spec.DeletionProtection = protected
+			m.TenantSeen(lost)
+		}
+		m.SetCensus(func() Census {
+			return Census{Tenants: []*v1alpha1.TenantNamespace{tenantOf("pay", "protected-true", v1alpha1.PhaseActive, v1alpha1.ReasonProvisioned)}}
+		})
+
+		time.Sleep(lossMemory - time.Second)
+		if text := scrape(t, m); !strings.Contains(text, `reason="NamespaceDeleted",team="pay",tenant="protected-true"`) || strings.Contains(text, "protected-false") {
+			t.Errorf("the scrape is:\n%s", text)
+		}
+		time.Sleep(2 * time.Second)
+		if strings.Contains(scrape(t, m), "protected-true") {
+			t.Error("the loss is still shown")
+		}
+	})
 }
 
 func TestScrapeShowsWhatWasRecorded(t *testing.T) {
