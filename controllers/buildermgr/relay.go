@@ -14,7 +14,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/component"
 	"github.com/fission-tenancy/fission-tenancy/controllers/informer"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fanout"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/panics"
 	"github.com/fission-tenancy/fission-tenancy/internal/logging"
 )
 
@@ -78,7 +78,7 @@ func (r *relay[T]) run() {
 
 func (r *relay[T]) logFailure(name string, err error) {
 	logger := logging.FromContext(r.ctx)
-	if panicked, ok := errors.AsType[*fanout.PanicError](err); ok {
+	if panicked, ok := errors.AsType[*panics.Error](err); ok {
 		logger = logger.WithValues("stack", string(panicked.Stack))
 	}
 	logger.Error(err, "Handler failed, will retry", "object", klog.KRef(r.tenant.Namespace, name))
@@ -126,5 +126,5 @@ func (r *relay[T]) dropAll(ctx context.Context) error {
 }
 
 func (r *relay[T]) call(ctx context.Context, event informer.Event[T]) error {
-	return fanout.Contain(func() error { return r.handler(ctx, event) })
+	return panics.Contain(func() error { return r.handler(ctx, event) })
 }

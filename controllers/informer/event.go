@@ -6,8 +6,8 @@ import (
 
 	"k8s.io/klog/v2"
 
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fanout"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/listwatch"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/panics"
 	"github.com/fission-tenancy/fission-tenancy/internal/logging"
 )
 
@@ -70,8 +70,8 @@ func (e emitter[T]) emit(event Event[T]) {
 	if e.handler == nil {
 		return
 	}
-	err := fanout.Contain(func() error { e.handler(event); return nil })
-	if panicked, ok := errors.AsType[*fanout.PanicError](err); ok {
+	err := panics.Contain(func() error { e.handler(event); return nil })
+	if panicked, ok := errors.AsType[*panics.Error](err); ok {
 		e.logger.Error(err, "Event handler failed", "event", event.Type, "object", klog.KObj(event.Object), "stack", string(panicked.Stack))
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fanout"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/panics"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 )
 
@@ -17,7 +17,7 @@ const maxParallel = 8
 // item, but a timeout does: hundreds of requests that each hang would keep the sync for an hour.
 func Each[T any](items []T, do func(T) error) error {
 	if len(items) == 1 {
-		return fanout.Contain(func() error { return do(items[0]) })
+		return panics.Contain(func() error { return do(items[0]) })
 	}
 	results := make([]error, len(items))
 	turns := make(chan struct{}, maxParallel)
@@ -28,7 +28,7 @@ func Each[T any](items []T, do func(T) error) error {
 			break
 		}
 		running.Go(func() {
-			if results[i] = fanout.Contain(func() error { return do(item) }); errors.Is(results[i], context.DeadlineExceeded) {
+			if results[i] = panics.Contain(func() error { return do(item) }); errors.Is(results[i], context.DeadlineExceeded) {
 				timedOut.Store(true)
 			}
 			<-turns

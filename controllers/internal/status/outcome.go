@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fanout"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/panics"
 )
 
 // Outcome is the content of a condition. One that is not True is also an error.
@@ -62,7 +62,7 @@ func Of(err error) *Outcome {
 		// The URL says nothing that the message lacks.
 		text = strings.Replace(text, request.Error(), request.Err.Error(), 1)
 	}
-	if _, panicked := errors.AsType[*fanout.PanicError](err); panicked {
+	if _, panicked := errors.AsType[*panics.Error](err); panicked {
 		failure.Reason, advice = v1alpha1.ReasonInternalError, "Report this with the stack from the controller's log"
 	} else if errors.Is(err, context.DeadlineExceeded) {
 		failure.Reason, advice = v1alpha1.ReasonTimeout, "Check the API server and its admission webhooks"

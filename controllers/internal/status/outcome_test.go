@@ -10,14 +10,14 @@ import (
 	"unicode/utf8"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fanout"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/panics"
 )
 
 func TestOf(t *testing.T) {
 	for reason, err := range map[string]error{
 		v1alpha1.ReasonAPIError:      errors.New("refused"),
 		v1alpha1.ReasonTimeout:       fmt.Errorf("create: %w", &url.Error{Op: "Post", URL: "https://server/api", Err: context.DeadlineExceeded}),
-		v1alpha1.ReasonInternalError: &fanout.PanicError{Value: "boom"},
+		v1alpha1.ReasonInternalError: &panics.Error{Value: "boom"},
 	} {
 		if got := Of(err); got.Reason != reason || !got.Failed() || !got.Retry || strings.Contains(got.Message, "https://") {
 			t.Errorf("%v became %+v", err, got)

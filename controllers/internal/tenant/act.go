@@ -14,7 +14,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/guardrails"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fanout"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/panics"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/provision"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/serving"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
@@ -45,7 +45,7 @@ func (w *work) attend(ctx context.Context) error {
 	stepping, cancel := context.WithCancel(ctx)
 	defer cancel()
 	done := make(chan error, 1)
-	go func() { done <- fanout.Contain(func() error { w.run(stepping); return nil }) }()
+	go func() { done <- panics.Contain(func() error { w.run(stepping); return nil }) }()
 
 	began, shown := time.Now(), false
 	for patience := timing.SlowSync; ; patience = timing.SlowSyncCheck {
@@ -162,7 +162,7 @@ func (w *work) eachPart(ctx context.Context, ofComponent func(context.Context, *
 		}
 		running.Go(func() {
 			began, failure := time.Now(), ""
-			err := fanout.Contain(do)
+			err := panics.Contain(do)
 			if err != nil && !errors.Is(err, apply.ErrStale) && ctx.Err() == nil && status.Of(err).Failed() {
 				failure = status.Of(err).Reason
 			}

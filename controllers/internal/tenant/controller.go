@@ -13,7 +13,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/enrollment"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/guardrails"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fanout"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/panics"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/provision"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/queue"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/reports"
@@ -91,7 +91,7 @@ func (c *Controller) handle(ctx context.Context, name string) (err error) {
 			err = nil
 			break
 		}
-		err = fanout.Contain(func() error { return c.sync(ctx, record, doubtful == true, reconfigured) })
+		err = panics.Contain(func() error { return c.sync(ctx, record, doubtful == true, reconfigured) })
 		if !errors.Is(err, apply.ErrStale) {
 			break
 		}

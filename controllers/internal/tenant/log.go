@@ -8,7 +8,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fanout"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/panics"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 )
 
@@ -17,7 +17,7 @@ const maxListed = 20
 
 func (c *Controller) logFailure(name string, failure *status.Outcome) {
 	fields := []zap.Field{zap.String("tenant", name), zap.String("reason", failure.Reason), zap.String("cause", failure.Message)}
-	if panicked, ok := errors.AsType[*fanout.PanicError](failure); ok {
+	if panicked, ok := errors.AsType[*panics.Error](failure); ok {
 		fields = append(fields, zap.ByteString("stack", panicked.Stack))
 	}
 	if c.Wake.Queue.Failures(name) > 0 {

@@ -9,7 +9,6 @@ import (
 	"k8s.io/client-go/util/workqueue"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/component"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fanout"
 )
 
 const (
@@ -38,7 +37,7 @@ type Options struct {
 type Subscriber struct {
 	component component.Component
 	options   Options
-	runner    fanout.Runner
+	runner    runner
 	queue     workqueue.TypedDelayingInterface[string]
 	backoff   workqueue.TypedRateLimiter[string]
 	turns     chan struct{}
@@ -53,7 +52,7 @@ func New(c component.Component, options Options) *Subscriber {
 	return &Subscriber{
 		component: c,
 		options:   options,
-		runner:    fanout.Runner{Deadline: options.Deadline},
+		runner:    runner{deadline: options.Deadline},
 		queue:     workqueue.NewTypedDelayingQueue[string](),
 		backoff:   workqueue.NewTypedItemExponentialFailureRateLimiter[string](firstRetry, options.RetryInterval),
 		turns:     make(chan struct{}, turns),

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/component"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fanout"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/panics"
 )
 
 // step is one call, as planned under the lock.
@@ -100,7 +100,7 @@ func (s *Subscriber) call(ctx context.Context, step step) error {
 	}
 	err := ctx.Err()
 	if err == nil {
-		err = s.runner.One(ctx, step.tenant.Namespace, fanout.Call{Do: func(ctx context.Context) error { return method(ctx, step.tenant) }})
+		err = s.runner.run(ctx, step.tenant.Namespace, func(ctx context.Context) error { return method(ctx, step.tenant) })
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", step.operation, err)
@@ -157,7 +157,7 @@ func (s *Subscriber) record(step step, spared bool, err error) {
 func (s *Subscriber) retry(namespace string, st *state) {
 	s.queue.AddAfter(namespace, min(wait.Jitter(s.backoff.When(namespace), jitter), s.options.RetryInterval))
 	fields := []zap.Field{zap.String("namespace", namespace), zap.Error(st.err)}
-	if panicked, ok := errors.AsType[*fanout.PanicError](st.err); ok {
+	if panicked, ok := errors.AsType[*panics.Error](st.err); ok {
 		fields = append(fields, zap.ByteString("stack", panicked.Stack))
 	}
 	if st.awaitsAccess() && time.Since(st.since) < accessPatience {

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/component"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/fanout"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/panics"
 )
 
 // Member is a component that holds goroutines until it is stopped.
@@ -45,7 +45,7 @@ func (g Group) each(do func(Member) error) error {
 	results := make([]error, len(g))
 	var calls sync.WaitGroup
 	for i, member := range g {
-		calls.Go(func() { results[i] = fanout.Contain(func() error { return do(member) }) })
+		calls.Go(func() { results[i] = panics.Contain(func() error { return do(member) }) })
 	}
 	calls.Wait()
 	return cmp.Or(results...)
