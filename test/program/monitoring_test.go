@@ -37,6 +37,9 @@ func checkDeletedNamespaces(t *testing.T, env *testenv.Env, r *replica) {
 		removeNamespace(t, env, name)
 		env.WaitReason(t, name, v1alpha1.PhaseRemoved, v1alpha1.ReasonNamespaceDeleted)
 	}
+	// A GitOps tool would make it again before any scrape.
+	env.CreateNamespace(t, "production", nil)
+	env.WaitPhase(t, "production", v1alpha1.PhaseActive)
 	r.waitMetric(t, unhealthyMetric+`{phase="Removed",protected="true",reason="NamespaceDeleted",team="pay",tenant="production"} 1`)
 	r.waitMetric(t, unhealthyMetric+`{phase="Removed",protected="true",reason="NamespaceDeleted",team="",tenant="suspended"} 1`)
 	r.waitMetric(t, "fission_tenancy_tenants_unhealthy 4")

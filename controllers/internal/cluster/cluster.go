@@ -86,6 +86,13 @@ func New(settings Settings, clients *Clients, log *zap.Logger, m *metrics.Metric
 	})
 	c.Wake = newWaker(c.NewQueue("tenants"), c.Tenants)
 	c.Tenants.OnChange(c.Wake.Tenant)
+	showMetrics := func(name string) {
+		if tenant, found := c.Tenants.Named(name); found {
+			m.TenantSeen(tenant)
+		}
+	}
+	c.Tenants.OnChange(showMetrics)
+	c.Tenants.OnWrite(showMetrics)
 	c.Namespaces.OnChange(c.Wake.Drift)
 	// Readiness tells of the first watch that fails, and a fault of these two explains the most.
 	c.Tenants.Start()
