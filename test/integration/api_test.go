@@ -61,7 +61,7 @@ func TestKubectlShowsATenant(t *testing.T) {
 	env.Kubectl(t, "wait", "tns/"+name, "--for=condition=Ready", "--timeout=60s")
 
 	table := strings.Fields(env.Kubectl(t, "get", "tns", "--field-selector=status.phase=Active,metadata.name="+name))
-	wantText(t, strings.Join(table, " "), "NAME PHASE EXECUTOR ROUTER BUILDERMGR REASON AGE "+name+" Active True True True NoFission")
+	wantText(t, strings.Join(table, " "), "NAME PHASE EXECUTOR ROUTER BUILDERMGR REASON PROFILE TEAM AGE "+name+" Active True True True NoFission")
 	wantText(t, env.Kubectl(t, "get", "tns", name, "-o", "wide"), "MESSAGE", "No Fission is installed")
 	if failed := env.Kubectl(t, "get", "tns", "--field-selector=status.phase=Failed,metadata.name="+name); failed != "" {
 		t.Errorf("listed as Failed: %s", failed)

@@ -61,12 +61,6 @@ func (i *Installation) Current(ctx context.Context) (*fission.Installation, erro
 	return i.current, nil
 }
 
-// Deployment returns one of Fission's Deployments as it is cached, or nil. A change of it that Current does not show wakes nobody.
-func (i *Installation) Deployment(name string) *appsv1.Deployment {
-	deployment, _ := i.deployments.Get(i.cluster.FissionNamespace, name)
-	return deployment
-}
-
 // SteadyFor is how long Fission and the ClusterRoles have been as they are.
 func (i *Installation) SteadyFor() time.Duration {
 	i.mu.Lock()

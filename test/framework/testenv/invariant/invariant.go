@@ -23,7 +23,8 @@ var (
 	components         = append([]string{v1alpha1.ConditionGuardrailsReady}, requiredComponents...)
 	presentOnlyIfTrue  = []string{
 		v1alpha1.ConditionReconciling, v1alpha1.ConditionStalled,
-		v1alpha1.ConditionArchivesAtRisk, v1alpha1.ConditionFissionRestartBlocked,
+		v1alpha1.ConditionArchivesAtRisk, v1alpha1.ConditionFissionRestartBlocked, v1alpha1.ConditionPodsNotReused,
+		v1alpha1.ConditionKeyRotationPending, v1alpha1.ConditionWorkloadsRefused, v1alpha1.ConditionRoutesAtRisk,
 	}
 	readyInPhase = map[v1alpha1.Phase]metav1.ConditionStatus{
 		v1alpha1.PhaseActive:  metav1.ConditionTrue,
