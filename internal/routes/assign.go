@@ -88,6 +88,9 @@ func (t *Table) Assign(asks []Ask) (*Table, map[string]*plan.Problem) {
 	for _, ask := range asks {
 		had, wanted := t.terms(ask)
 		room.take(had, room.growth(ask.tenant, nil, had))
+		if _, listed := t.held[ask.tenant]; listed && len(had) == 0 {
+			room.left -= lineBytes(ask.tenant)
+		}
 		for _, entry := range slices.Concat(had, wanted) {
 			if withinAny(entry, had) && withinAny(entry, wanted) && reserved.free(ask.tenant, entry) {
 				reserved.add(ask.tenant, keys(entry)...)
@@ -115,8 +118,11 @@ func (t *Table) Assign(asks []Ask) (*Table, map[string]*plan.Problem) {
 		if problems[ask.tenant] == nil {
 			continue
 		}
-		next.held[ask.tenant] = nil
 		had, wanted := t.terms(ask)
+		if _, listed := t.held[ask.tenant]; !listed && len(had) == 0 && !room.takeLine(ask.tenant) {
+			continue // In a full table, even saying so would fail everybody's next write.
+		}
+		next.held[ask.tenant] = nil
 		for _, entry := range slices.Concat(had, wanted) {
 			kept := withinAny(entry, had) && !withinAny(entry, next.held[ask.tenant]) && len(next.held[ask.tenant]) < maxEntries
 			if kept && valid(entry) && reserved.free(ask.tenant, entry) {
@@ -157,7 +163,7 @@ func obstacle(tenant string, wanted []string, reserved index, full bool) *plan.P
 	}
 	if full {
 		return &plan.Problem{Reason: v1alpha1.ReasonRouteTableFull, Message: "The routes of all tenants have reached their limit of 1.5 MB: " +
-			"replace many entries with one wildcard or shorter prefix, or delete offboarded TenantNamespaces." + meanwhile}
+			"replace many entries with one wildcard or shorter prefix, or delete offboarded TenantNamespaces. Until then the tenant keeps the routes that it has"}
 	}
 	return nil
 }

@@ -107,7 +107,7 @@ func TestTheTableTakesTenThousandTenantsAndNeverOutgrowsEtcd(t *testing.T) {
 	}
 	table, problems := Read(nil).Assign(asking(lines...))
 	stored, err := json.Marshal(table.Spec())
-	if fit := len(lines) - len(problems); err != nil || fit <= 10_000 || len(stored) > 1536<<10-4096 {
+	if fit := len(lines) - len(problems); err != nil || fit <= 10_000 || len(stored) > capacity+100 {
 		t.Errorf("%d tenants fit, in %d bytes: %v", fit, len(stored), err)
 	}
 	expect(t, "the last tenant", v1alpha1.ReasonRouteTableFull, problems["a-name-of-25-letter-11999"].Reason)

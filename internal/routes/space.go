@@ -32,11 +32,22 @@ func (s *space) take(entries []string, bytes int) {
 	}
 }
 
+// takeLine makes room for a tenant that holds nothing, if there is any.
+func (s *space) takeLine(tenant string) bool {
+	fits := s.left >= lineBytes(tenant)
+	if fits {
+		s.left -= lineBytes(tenant)
+	}
+	return fits
+}
+
+func lineBytes(tenant string) int { return len(tenant) + len(`"":"",`) }
+
 func ownBytes(tenant string, entries []string) int {
 	if len(entries) == 0 {
 		return 0
 	}
-	bytes := len(tenant) + len(abridge(tenant, entries)) + len(`"":"",`)
+	bytes := lineBytes(tenant) + len(abridge(tenant, entries))
 	for _, entry := range entries {
 		bytes += len(entry) + len(`"":1,`)
 	}
