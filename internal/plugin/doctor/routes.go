@@ -1,12 +1,14 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -14,6 +16,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/inspect"
+	"github.com/fission-tenancy/fission-tenancy/internal/routes"
 )
 
 func (e *exam) checkRoutes(ctx context.Context) error {
@@ -36,10 +39,15 @@ func (e *exam) checkRoutes(ctx context.Context) error {
 		}
 		return !e.setup.Fission.Dynamic()
 	})
-	for _, clash := range routeClashes(triggers) {
-		e.add(Problem, "Give each a host or a path of its own.",
-			"HTTPTriggers %s all claim %s. The router serves only one of them.", inspect.Some(clash.triggers), clash.what)
+	table, err := e.client.RouteTable(ctx)
+	if err != nil {
+		return err
 	}
+	if err := e.checkHolders(ctx, table); err != nil {
+		return err
+	}
+	e.checkTrespass(table, triggers)
+	e.checkOverlaps(table, triggers)
 	for _, clash := range ingressClashes(triggers) {
 		e.add(Problem, "Give each a name of its own.",
 			"HTTPTriggers %s share the Ingress name %s. Editing one replaces or deletes the Ingress of another.", inspect.Some(clash.triggers), clash.what)
@@ -51,6 +59,73 @@ func (e *exam) checkRoutes(ctx context.Context) error {
 	e.passUnlessFound("No route or Ingress name clashes across tenants (%d HTTPTriggers).", len(triggers))
 	return nil
 }
+
+// checkHolders tells what no tenant's status may: whose routes are in its way. It also looks for the policy.
+func (e *exam) checkHolders(ctx context.Context, table *routes.Table) error {
+	if table.Empty() {
+		return nil
+	}
+	for _, record := range e.records {
+		ask := routes.AskOf(record, e.namespaces[record.Name], e.sources.Resolve(record))
+		if rival, route, found := table.Rival(ask); found && !plan.Leaving(record) {
+			e.add(Problem, "Change the routes of either. An offboarded tenant holds its routes until its TenantNamespace is deleted.",
+				"Tenant %s asks for route %s, which overlaps the routes of tenant %s.", record.Name, route, rival)
+		}
+	}
+
+	admission := e.client.Kube.AdmissionregistrationV1()
+	_, err := admission.ValidatingAdmissionPolicies().Get(ctx, routes.PolicyName, metav1.GetOptions{})
+	if err == nil {
+		_, err = admission.ValidatingAdmissionPolicyBindings().Get(ctx, routes.PolicyName, metav1.GetOptions{})
+	}
+	switch {
+	case apierrors.IsNotFound(err):
+		e.add(Problem, "Install the chart with security.admissionPolicies=true.",
+			"Tenants have routes, and nothing enforces them: the admission policy %s or its binding is missing.", routes.PolicyName)
+	case apierrors.IsForbidden(err):
+		e.add(Warning, "", "You may not read the admission policy %s, so it was not checked that routes are enforced.", routes.PolicyName)
+	default:
+		return err
+	}
+	return nil
+}
+
+// checkTrespass names the triggers that the policy would refuse if they were made now.
+func (e *exam) checkTrespass(table *routes.Table, triggers []*fission.Trigger) {
+	for _, trigger := range triggers {
+		claim, refused := table.Refused(trigger)
+		if !refused {
+			continue
+		}
+		where := "outside the routes of its tenant"
+		if invaded := table.Invaded(trigger); len(invaded) > 0 {
+			where = "inside the routes of " + inspect.Some(invaded)
+		}
+		e.add(Problem, "Move or delete the HTTPTrigger, or change the routes. It serves until then.", "HTTPTrigger %s lies %s: %s.", nameOf(trigger), where, claim)
+	}
+}
+
+// checkOverlaps names the triggers of different namespaces that match the same request.
+func (e *exam) checkOverlaps(table *routes.Table, triggers []*fission.Trigger) {
+	const fix = "Give each a path of its own, or give a tenant the host that is its alone in spec.routes.hosts."
+	// One trigger stands for all that are equal, or each pair of them would be named again.
+	named := sets.New[string]()
+	for _, clash := range routeClashes(triggers) {
+		e.add(Problem, fix, "HTTPTriggers %s all claim %s. The router serves only one of them.", inspect.Some(clash.triggers), clash.what)
+		named.Insert(clash.triggers[1:]...)
+	}
+
+	losers, examples := map[string][]string{}, map[string]string{}
+	for _, shadow := range table.Shadows(slices.DeleteFunc(slices.Clone(triggers), func(t *fission.Trigger) bool { return named.Has(nameOf(t)) })) {
+		winner := nameOf(shadow.Winner)
+		losers[winner], examples[winner] = append(losers[winner], nameOf(shadow.Loser)), cmp.Or(examples[winner], shadow.Request)
+	}
+	for _, winner := range slices.Sorted(maps.Keys(losers)) {
+		e.add(Problem, fix, "HTTPTrigger %s shadows %s, and takes requests such as %q.", winner, inspect.Some(losers[winner]), examples[winner])
+	}
+}
+
+func nameOf(trigger *fission.Trigger) string { return trigger.Namespace + "/" + trigger.Name }
 
 // clash is something that triggers of several namespaces claim.
 type clash struct {
@@ -122,7 +197,7 @@ func acrossNamespaces(groups map[string][]*fission.Trigger) []clash {
 		namespaces, names := sets.New[string](), sets.New[string]()
 		for _, trigger := range groups[what] {
 			namespaces.Insert(trigger.Namespace)
-			names.Insert(trigger.Namespace + "/" + trigger.Name)
+			names.Insert(nameOf(trigger))
 		}
 		if namespaces.Len() > 1 {
 			clashes = append(clashes, clash{what, sets.List(names)})
