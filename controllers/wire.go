@@ -7,7 +7,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/wait"
 
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/claims"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/members"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/server/health"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/server/metrics"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/tenant"
@@ -46,6 +48,10 @@ func newCore(config Config, clients *cluster.Clients, m *metrics.Metrics) *core 
 	return &core{cluster: c, tenants: tenants, loops: []func(context.Context){
 		tenants.Run,
 		tenants.Enrollment.Run,
+		tenants.Guardrails.Routes.Run,
+		tenants.Guardrails.Teams.Run,
+		claims.New(c, tenants.Guardrails.Teams).Run,
+		members.New(c, tenants.Kinds).Run,
 	}}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/teams"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
@@ -32,12 +33,14 @@ var table = []guardrail{
 	{(*Guardrails).enforceMetadata, (*Guardrails).removeMetadata},
 	{(*Guardrails).reportWorkloads, nil},
 	{(*Guardrails).enforceRoutes, (*Guardrails).keepRoutes},
+	{(*Guardrails).enforcePullSecret, (*Guardrails).removePullSecret},
 }
 
 // Guardrails holds the watches that only guardrails need.
 type Guardrails struct {
-	// Routes has chores of its own, which the leader must Run.
+	// Routes and Teams have chores of their own, which the leader must Run.
 	Routes *Routes
+	Teams  *teams.Teams
 
 	cluster    *cluster.Cluster
 	definition *watch.Cache[*metav1.PartialObjectMetadata]
@@ -48,6 +51,7 @@ type Guardrails struct {
 	otherRanges *watch.Sieve[*corev1.LimitRange, *corev1.LimitRangeList, *corev1.LimitRange]
 
 	refusedFunctions, refusedBuilders *refusals
+	sharedSecrets                     *watch.Cache[*corev1.Secret]
 }
 
 // New makes a Guardrails, and starts its watches.
@@ -72,6 +76,7 @@ func New(c *cluster.Cluster, kinds *apply.Kinds) *Guardrails {
 		kinds.MemberBindings.Cache.Watch(plan.RoleName(role))
 		c.ClusterRoles.Watch(plan.RoleName(role))
 	}
+	g.Teams, g.sharedSecrets = teams.New(c, kinds), watchSharedSecrets(c, kinds)
 	return g
 }
 

@@ -29,7 +29,7 @@ func (g *Guardrails) enforceLimits(ctx context.Context, p *apply.Pass) error {
 		p.Remark(note)
 	}
 
-	writeQuota := func() error { return set(ctx, p, p.Kinds.Quotas, plan.ObjectName, verdict.Quota) }
+	writeQuota := func() error { return g.setQuota(ctx, p, verdict.Quota) }
 	writeDefaults := func() error { return set(ctx, p, p.Kinds.LimitRanges, plan.ObjectName, verdict.Defaults) }
 	// A held tenant loses nothing, not even an object that the cache has yet to show.
 	if p.Guardrails.Hold != nil && verdict.Quota == nil {

@@ -17,7 +17,7 @@ func (g *Guardrails) Observe(ctx context.Context, p *apply.Pass) plan.Resolution
 		unread := status.Of(err)
 		return facts.Hold(&plan.Problem{Reason: unread.Reason, Message: strings.TrimSuffix(unread.Message, ".")})
 	}
-	return plan.Resolve(facts)
+	return g.withTeam(ctx, p, facts, plan.Resolve(facts))
 }
 
 // readProfile fills in the chosen profile and its CRD. It reads live only where a cache that lags would fail the tenant or lift its guardrails.

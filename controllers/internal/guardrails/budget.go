@@ -1,0 +1,72 @@
+package guardrails
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+)
+
+// withTeam adds what a tenant's team gives to what its profile does. A team that cannot be had holds the tenant, as such a profile does.
+func (g *Guardrails) withTeam(ctx context.Context, p *apply.Pass, facts plan.ProfileFacts, resolved plan.Resolution) plan.Resolution {
+	name := p.Tenant.Spec.Team
+	if name == "" {
+		return resolved
+	}
+	err := g.Teams.Sync(ctx)
+	team, found := g.Teams.Cache.Named(name)
+	if err == nil && !found && !plan.Current(p.Tenant) {
+		// It may have come in the same apply as the tenant.
+		team, found, err = g.Teams.Cache.Refresh(ctx, g.cluster.Tenancy.TenancyV1alpha1().TenantTeams(), "", name)
+	}
+	switch {
+	case resolved.Hold != nil:
+	case err != nil:
+		unread := status.Of(fmt.Errorf("cannot read TenantTeam %s: %w", name, err))
+		return facts.Hold(&plan.Problem{Reason: unread.Reason, Message: strings.TrimSuffix(unread.Message, ".")})
+	case !found:
+		return facts.Hold(plan.TeamMissing(name))
+	default:
+		resolved.Inherited.Members = slices.Concat(resolved.Inherited.Members, team.Spec.Members)
+		resolved.Wanted.Members = slices.Concat(resolved.Wanted.Members, team.Spec.Members)
+	}
+	return resolved
+}
+
+// setQuota writes a tenant's quota, which may be nil, if the budget of its team allows it.
+func (g *Guardrails) setQuota(ctx context.Context, p *apply.Pass, quota *corev1.ResourceQuota) error {
+	team := p.Tenant.Spec.Team
+	var allotted v1alpha1.ResourceList
+	if team != "" {
+		if quota != nil {
+			allotted = plan.HeldByQuota(quota).Quota
+		}
+		if problem := g.Teams.Admit(p.Tenant, allotted); problem != nil {
+			if len(p.Before.Allotted) == 0 {
+				p.Amend(func(s *v1alpha1.TenantNamespaceStatus) { s.Team = team })
+			}
+			return status.Worst(keepAllotted(ctx, p), stall(problem))
+		}
+	}
+	err := set(ctx, p, p.Kinds.Quotas, plan.ObjectName, quota)
+	if err == nil {
+		p.Amend(func(s *v1alpha1.TenantNamespaceStatus) { s.Team, s.Allotted = team, allotted })
+	}
+	return err
+}
+
+// keepAllotted holds a tenant's quota at what it was last allotted, if anything.
+func keepAllotted(ctx context.Context, p *apply.Pass) error {
+	quota, _ := plan.Quota(p.Name, v1alpha1.Guardrails{Quota: p.Before.Allotted})
+	if quota == nil {
+		return nil
+	}
+	return p.Kinds.Quotas.Ensure(ctx, p, quota)
+}

@@ -1,0 +1,122 @@
+package guardrails
+
+import (
+	"bytes"
+	"context"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	coreinformers "k8s.io/client-go/informers/core/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+)
+
+// defaultAccount is the ServiceAccount of container functions, for which Fission names none.
+const defaultAccount = "default"
+
+// watchSharedSecrets watches the Secrets that pullSecretFrom may name, from the first time that a tenant names one.
+func watchSharedSecrets(c *cluster.Cluster, kinds *apply.Kinds) *watch.Cache[*corev1.Secret] {
+	shared := watch.New(c.Watches, watch.Source[*corev1.Secret]{
+		Resource: "secrets", Labels: v1alpha1.LabelShared + " in (true,True,TRUE)",
+		Informer: watch.Namespaced(coreinformers.NewFilteredSecretInformer, c.Watching.Kube, c.Namespace),
+	})
+	shared.OnChange(func(string) { c.Wake.All() })
+	kinds.Keys.Cache.Watch(v1alpha1.PullSecretName)
+	return shared
+}
+
+// pullSecrets adapts the kind of Fission's keys to the copies, whose whole content is ours.
+func pullSecrets(p *apply.Pass) *apply.Kind[*corev1.Secret] {
+	same := func(a, b *corev1.Secret) bool { return a.Type == b.Type && maps.EqualFunc(a.Data, b.Data, bytes.Equal) }
+	kind := *p.Kinds.Keys
+	kind.Merge = func(have, want *corev1.Secret) bool {
+		changed := !same(have, want)
+		have.Data = want.Data
+		return changed
+	}
+	kind.Recreate = func(have, want *corev1.Secret) bool {
+		return have.Type != want.Type || (have.Immutable != nil && *have.Immutable && !same(have, want))
+	}
+	kind.Lacks = func(have, want *corev1.Secret) string {
+		if same(have, want) {
+			return ""
+		}
+		return "is no copy of the Secret that pullSecretFrom names"
+	}
+	return &kind
+}
+
+// enforcePullSecret keeps the tenant's copy of a shared pull Secret. Fission's two accounts get it with their other additions.
+func (g *Guardrails) enforcePullSecret(ctx context.Context, p *apply.Pass) error {
+	name := p.Guardrails.Wanted.PullSecretFrom
+	if name == "" {
+		if p.Guardrails.Hold != nil {
+			// A copy that is in place may be the profile's.
+			return nil
+		}
+		return g.removePullSecret(ctx, p)
+	}
+
+	if err := g.sharedSecrets.Sync(ctx); err != nil {
+		return err
+	}
+	source, found := g.sharedSecrets.Get(g.cluster.Namespace, name)
+	if !found {
+		return status.Stall(v1alpha1.ReasonPullSecretNotShared,
+			"Secret %s/%s, which pullSecretFrom names, does not exist or lacks the label %s=true: create it, or label it. Until then the tenant keeps any copy that it has.",
+			g.cluster.Namespace, name, v1alpha1.LabelShared)
+	}
+	key := map[corev1.SecretType]string{corev1.SecretTypeDockerConfigJson: corev1.DockerConfigJsonKey, corev1.SecretTypeDockercfg: corev1.DockerConfigKey}[source.Type]
+	if key == "" {
+		return status.Stall(v1alpha1.ReasonPullSecretNotShared,
+			"Secret %s/%s, which pullSecretFrom names, has the type %.80q and so is no pull Secret: make it with kubectl create secret docker-registry.",
+			g.cluster.Namespace, name, source.Type)
+	}
+	copied := &corev1.Secret{ObjectMeta: marks.Meta(p.Name, v1alpha1.PullSecretName), Type: source.Type, Data: map[string][]byte{key: source.Data[key]}}
+	if err := pullSecrets(p).Ensure(ctx, p, copied); err != nil {
+		return err
+	}
+	return listOnDefaultAccount(ctx, p, true)
+}
+
+// removePullSecret deletes the copy last, because the copy is what tells that the account may list it.
+func (*Guardrails) removePullSecret(ctx context.Context, p *apply.Pass) error {
+	have, found, err := p.Kinds.Keys.Cache.Get(ctx, p.Name, v1alpha1.PullSecretName)
+	if err == nil && found && marks.OwnerOf(have) == marks.Ours {
+		err = listOnDefaultAccount(ctx, p, false)
+	}
+	if err != nil {
+		return err
+	}
+	return set(ctx, p, pullSecrets(p), v1alpha1.PullSecretName, nil)
+}
+
+// listOnDefaultAccount adds the copy to the pull Secrets of the account default, or takes it out. That account is Kubernetes', so nothing else of it changes.
+func listOnDefaultAccount(ctx context.Context, p *apply.Pass, wanted bool) error {
+	account, found, err := p.Kinds.Accounts.Cache.Get(ctx, p.Name, defaultAccount)
+	if err != nil || (!found && !wanted) {
+		return err
+	}
+	if !found {
+		return status.Wait(v1alpha1.ReasonProvisioning, "Kubernetes has yet to make ServiceAccount %s/%s, which container functions pull images with.", p.Name, defaultAccount)
+	}
+	ours := corev1.LocalObjectReference{Name: v1alpha1.PullSecretName}
+	if slices.Contains(account.ImagePullSecrets, ours) == wanted {
+		return nil
+	}
+	listed := slices.DeleteFunc(slices.Clone(account.ImagePullSecrets), func(secret corev1.LocalObjectReference) bool { return secret == ours })
+	if wanted {
+		listed = append(listed, ours)
+	}
+	return p.Write(apply.Change{Verb: "update", Kind: "ServiceAccount", Name: defaultAccount}, func() error {
+		_, err := apply.PatchCached(ctx, p.Kinds.Accounts.Cache.Watch(defaultAccount), p.Cluster.Kube.CoreV1().ServiceAccounts(p.Name), account,
+			[]apply.Op{apply.Set("/imagePullSecrets", listed)})
+		return err
+	})
+}

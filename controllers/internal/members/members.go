@@ -1,0 +1,98 @@
+// Package members shows a tenant's status to its members, in an annotation of its namespace.
+//
+// They may read their namespace, and not the TenantNamespace. A right to that would take a
+// ClusterRoleBinding per tenant, which slows every request to the API server, and would
+// show them messages that name other tenants.
+package members
+
+import (
+	"context"
+	"errors"
+
+	"go.uber.org/zap"
+	rbacv1 "k8s.io/api/rbac/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/queue"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+)
+
+// everyNamespace is the key that stands for all namespaces.
+const everyNamespace = "*"
+
+// Controller keeps v1alpha1.AnnotationStatus on the namespaces of tenants that have members, and off all others.
+type Controller struct {
+	*cluster.Cluster
+	bindings *watch.ByName[*rbacv1.RoleBinding]
+	queue    *queue.Queue
+}
+
+// New makes the Controller.
+func New(shared *cluster.Cluster, kinds *apply.Kinds) *Controller {
+	c := &Controller{Cluster: shared, bindings: kinds.MemberBindings.Cache, queue: shared.NewQueue("members")}
+	wake := func(name string) { c.queue.Add(name, queue.Bulk) }
+	c.Tenants.OnChange(wake)
+	c.Tenants.OnWrite(wake)
+	c.Namespaces.OnChange(wake)
+	for _, role := range plan.Roles {
+		c.bindings.Watch(plan.RoleName(role)).OnChange(wake)
+		c.bindings.Watch(plan.RoleName(role)).OnWrite(wake)
+	}
+	return c
+}
+
+// Run keeps the annotations until ctx ends.
+func (c *Controller) Run(ctx context.Context) {
+	c.queue.Run(ctx, func() { c.queue.Add(everyNamespace, queue.Bulk) }, func(ctx context.Context, name string) error {
+		err := c.sync(ctx, name)
+		switch {
+		case errors.Is(err, apply.ErrStale):
+			c.queue.Add(name, queue.Bulk)
+			return nil
+		case err != nil && ctx.Err() == nil && c.queue.Failures(name) == 0:
+			c.Log.Warn("cannot show a tenant's status to its members", zap.String("tenant", name), zap.Error(err))
+		}
+		return err
+	})
+}
+
+func (c *Controller) sync(ctx context.Context, name string) error {
+	if err := errors.Join(c.Tenants.Sync(ctx), c.Namespaces.Sync(ctx)); err != nil {
+		return err
+	}
+	if name == everyNamespace {
+		for _, namespace := range c.Namespaces.All() {
+			c.queue.Add(namespace.Name, queue.Bulk)
+		}
+		return nil
+	}
+	namespace, found := c.Namespaces.Named(name)
+	if !found || namespace.DeletionTimestamp != nil {
+		return nil
+	}
+
+	var shown string
+	if tenant, found := c.Tenants.Named(name); found && tenant.Status.NamespaceUID == namespace.UID {
+		for _, role := range plan.Roles {
+			_, hasMembers, err := c.bindings.Get(ctx, name, plan.RoleName(role))
+			if err != nil {
+				return err
+			}
+			if hasMembers {
+				shown = plan.ShownToMembers(tenant)
+				break
+			}
+		}
+	}
+	if namespace.Annotations[v1alpha1.AnnotationStatus] == shown {
+		return nil
+	}
+	show := apply.Annotate(namespace, map[string]string{v1alpha1.AnnotationStatus: shown})
+	_, err := apply.PatchCached(ctx, c.Namespaces, c.Kube.CoreV1().Namespaces(), namespace, []apply.Op{show})
+	// The cache announces no change that came before a write of ours, so the tenant may have missed one.
+	c.Wake.Bulk(name)
+	return err
+}

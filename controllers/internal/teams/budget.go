@@ -1,0 +1,55 @@
+package teams
+
+import (
+	"maps"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+)
+
+// Fits says why a tenant, which need not exist yet, may not have a quota. It is nil if it may.
+func (t *Teams) Fits(tenant *v1alpha1.TenantNamespace, quota v1alpha1.ResourceList) *plan.Problem {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.fits(tenant, quota)
+}
+
+// Admit is Fits, and also keeps the room for the tenant, so that no other can take it while the quota is written.
+// A restart forgets that, and loses nothing: a quota that was written counts by itself.
+func (t *Teams) Admit(tenant *v1alpha1.TenantNamespace, quota v1alpha1.ResourceList) *plan.Problem {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	problem := t.fits(tenant, quota)
+	if problem == nil && !maps.Equal(t.reserved[tenant.Name], quota) {
+		t.reserved[tenant.Name] = quota
+		t.index(tenant.Name)
+	}
+	return problem
+}
+
+func (t *Teams) fits(tenant *v1alpha1.TenantNamespace, quota v1alpha1.ResourceList) *plan.Problem {
+	team, found := t.Cache.Named(tenant.Spec.Team)
+	if !found {
+		return plan.TeamMissing(tenant.Spec.Team)
+	}
+	// What the tenant may keep must be what the others are counting for it now.
+	if latest, found := t.cluster.Tenants.Named(tenant.Name); found {
+		tenant = latest
+	}
+	// Most syncs change nothing, and need not add up the team. Beside others who hold the whole budget, only those pass.
+	if plan.Allot(team, tenant, quota, []v1alpha1.ResourceList{team.Spec.Budget}) == nil {
+		return nil
+	}
+	var others []v1alpha1.ResourceList
+	for _, other := range t.tenantsLocked(teamPrefix + team.Name) {
+		if other.Name != tenant.Name {
+			others = append(others, plan.Larger(t.holding(other, team.Name), t.reserved[other.Name]))
+		}
+	}
+	return plan.Allot(team, tenant, quota, others)
+}
+
+func (t *Teams) holding(tenant *v1alpha1.TenantNamespace, team string) v1alpha1.ResourceList {
+	inPlace, _ := t.quotas.Get(tenant.Name, plan.ObjectName)
+	return plan.Holding(tenant, team, inPlace)
+}
