@@ -3,11 +3,14 @@ package plan
 import (
 	"crypto/sha256"
 	"encoding/base64"
+	"maps"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 )
 
 // Additions identifies the entries that guardrails have put on one object or several. It is kept in the tenant's
@@ -42,11 +45,44 @@ func (a Additions) Namespace(current *corev1.Namespace) *corev1.Namespace {
 	return mended
 }
 
-// Account does for an account what Namespace does for a namespace.
-func (a Additions) Account(current *corev1.ServiceAccount) *corev1.ServiceAccount {
+// EditNamespace is the function of that name for a namespace whose ledger may have been tampered with, and always gives a copy.
+// While the ledger cannot be read nothing is put on, but the additions that are no longer wanted still go.
+func (a Additions) EditNamespace(current *corev1.Namespace, g v1alpha1.Guardrails) (*corev1.Namespace, *Problem) {
+	edited, problem := EditNamespace(a.Namespace(current), g)
+	if edited == nil {
+		edited = current.DeepCopy()
+		delete(edited.Annotations, v1alpha1.AnnotationGuardrails)
+		ideal, _ := EditNamespace(a.Namespace(edited), g)
+		edited.ObjectMeta = shrunk(current.ObjectMeta, ideal.ObjectMeta)
+	}
+	return edited, problem
+}
+
+// EditServiceAccount does for an account what EditNamespace does for the namespace.
+func (a Additions) EditServiceAccount(current *corev1.ServiceAccount, g v1alpha1.Guardrails) (*corev1.ServiceAccount, *Problem) {
 	mended := current.DeepCopy()
 	a.mend(&mended.ObjectMeta, mended.ImagePullSecrets)
-	return mended
+	edited, problem := EditServiceAccount(mended, g)
+	if edited == nil {
+		delete(mended.Annotations, v1alpha1.AnnotationGuardrails)
+		ideal, _ := a.EditServiceAccount(mended, g)
+		edited = mended
+		edited.ObjectMeta = shrunk(current.ObjectMeta, ideal.ObjectMeta)
+		edited.ImagePullSecrets = slices.DeleteFunc(edited.ImagePullSecrets, func(secret corev1.LocalObjectReference) bool {
+			return !slices.Contains(ideal.ImagePullSecrets, secret)
+		})
+	}
+	return edited, problem
+}
+
+// shrunk returns current without the labels and annotations that ideal lacks. Its ledger stays, for somebody to mend.
+func shrunk(current, ideal metav1.ObjectMeta) metav1.ObjectMeta {
+	less := *current.DeepCopy()
+	maps.DeleteFunc(less.Labels, func(key, _ string) bool { return !metav1.HasLabel(ideal, key) })
+	maps.DeleteFunc(less.Annotations, func(key, _ string) bool {
+		return !metav1.HasAnnotation(ideal, key) && key != v1alpha1.AnnotationGuardrails
+	})
+	return less
 }
 
 func (a Additions) mend(object *metav1.ObjectMeta, pullSecrets []corev1.LocalObjectReference) {
@@ -61,7 +97,8 @@ func (a Additions) recalled(book ledger, object *metav1.ObjectMeta, pullSecrets 
 	}
 	recall := func(field string, current map[string]string, former formerValues) formerValues {
 		for key, value := range current {
-			if _, known := former[key]; !known && slices.Contains(a, addition(object, field, key, value)) {
+			// A ledger that was rewritten may say that the entry was there before.
+			if before, known := former[key]; (!known || (before != nil && *before == value)) && slices.Contains(a, addition(object, field, key, value)) {
 				former = overlay(formerValues{key: nil}, former)
 			}
 		}

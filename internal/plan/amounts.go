@@ -131,7 +131,7 @@ func containerKeyMistake(key string) string {
 func extended(name corev1.ResourceName) bool {
 	domain, _, qualified := strings.Cut(string(name), "/")
 	first, _, _ := strings.Cut(domain, ".")
-	return qualified && !slices.Contains([]string{"requests", "limits", "count"}, first) &&
+	return qualified && !slices.Contains([]string{"requests", "limits", "count"}, first) && !strings.HasSuffix(domain, "fission.io") &&
 		(!strings.HasSuffix(domain, "kubernetes.io") || domain == "deviceclass.resource.kubernetes.io")
 }
 

@@ -95,13 +95,33 @@ func TestAnnotationsThatDoNotFitHoldUpNothingElse(t *testing.T) {
 	expectEqual(t, edit(t, EditNamespace, namespace, spec(t, "podSecurity: baseline")), gotNamespace)
 }
 
-func TestAdditionsGoThoughTheLedgerWasRemoved(t *testing.T) {
-	original := decode[*corev1.ServiceAccount](t, "{metadata: {annotations: {same: x, other: x}}, imagePullSecrets: [{name: theirs}]}")
-	account := edit(t, EditServiceAccount, original, spec(t, "serviceAccounts: {annotations: {same: x, role: a}, imagePullSecrets: [{name: theirs}, {name: ours}]}"))
-	additions := Additions{}.On(&account.ObjectMeta, account.ImagePullSecrets)
-	delete(account.Annotations, v1alpha1.AnnotationGuardrails)
-	expectEqual(t, additions, additions.On(&account.ObjectMeta, account.ImagePullSecrets))
-	expectEqual(t, original, edit(t, EditServiceAccount, additions.Account(account), v1alpha1.Guardrails{}))
+func TestAdditionsGoWhateverBecameOfTheLedger(t *testing.T) {
+	for name, tamper := range map[string]func(annotations map[string]string){
+		"removed": func(annotations map[string]string) { delete(annotations, v1alpha1.AnnotationGuardrails) },
+		"emptied": func(annotations map[string]string) { annotations[v1alpha1.AnnotationGuardrails] = "{}" },
+		"rewritten": func(annotations map[string]string) {
+			annotations[v1alpha1.AnnotationGuardrails] = `{"annotations":{"role":"a"}}`
+		},
+		"garbled": func(annotations map[string]string) { annotations[v1alpha1.AnnotationGuardrails] = "oops" },
+	} {
+		t.Run(name, func(t *testing.T) {
+			original := decode[*corev1.ServiceAccount](t, "{metadata: {annotations: {same: x, other: x}}, imagePullSecrets: [{name: theirs}]}")
+			g := spec(t, "serviceAccounts: {annotations: {same: x, role: a}, imagePullSecrets: [{name: theirs}, {name: ours}]}")
+			account := edit(t, EditServiceAccount, original, g)
+			additions := Additions{}.On(&account.ObjectMeta, account.ImagePullSecrets)
+			tamper(account.Annotations)
+			expectEqual(t, additions, additions.On(&account.ObjectMeta, account.ImagePullSecrets))
+
+			account, _ = additions.EditServiceAccount(account, g)
+			expectEqual(t, nil, AccountLacks(account, g))
+			account, problem := additions.EditServiceAccount(account, v1alpha1.Guardrails{})
+			if name == "garbled" {
+				expectEqual(t, v1alpha1.ReasonConflict, reasonOf(problem))
+				tamper(original.Annotations)
+			}
+			expectEqual(t, original, account)
+		})
+	}
 }
 
 // The status can lag behind the edit that put a former value back.
@@ -110,5 +130,5 @@ func TestValueThatWasPutBackIsNoAddition(t *testing.T) {
 	namespace := edit(t, EditNamespace, original, spec(t, "podSecurity: privileged"))
 	additions := Additions{}.On(&namespace.ObjectMeta, nil)
 	namespace = edit(t, EditNamespace, namespace, v1alpha1.Guardrails{})
-	expectEqual(t, original, edit(t, EditNamespace, additions.Namespace(namespace), v1alpha1.Guardrails{}))
+	expectEqual(t, original, edit(t, additions.EditNamespace, namespace, v1alpha1.Guardrails{}))
 }

@@ -11,12 +11,12 @@ import (
 
 // Held returns the guardrails that give the namespace what it has of ours, but for members and isolation.
 func (c Circumstances) Held() v1alpha1.Guardrails {
-	now, held := c.admission(), HeldByNamespace(new(orZero(c.Namespace)))
+	now, held := c.inPlace(), HeldByNamespace(new(orZero(c.Namespace)))
 	if now.Quota != nil {
 		held.Quota = HeldByQuota(now.Quota).Quota
 	}
 	if now.Defaults != nil {
-		held.ContainerDefaults = HeldByLimitRange(now.Defaults).ContainerDefaults
+		held.ContainerDefaults = heldByLimitRange(now.Defaults).ContainerDefaults
 	}
 	return held
 }
@@ -26,8 +26,8 @@ func HeldByQuota(quota *corev1.ResourceQuota) v1alpha1.Guardrails {
 	return v1alpha1.Guardrails{Quota: formatList(quota.Spec.Hard)}
 }
 
-// HeldByLimitRange returns the guardrails that give a LimitRange.
-func HeldByLimitRange(limitRange *corev1.LimitRange) v1alpha1.Guardrails {
+// heldByLimitRange returns the guardrails that give a LimitRange.
+func heldByLimitRange(limitRange *corev1.LimitRange) v1alpha1.Guardrails {
 	container := defaulted(corev1.ResourceRequirements{}, limitRange)
 	requests, limits := formatList(container.Requests), formatList(container.Limits)
 	for name, limit := range limits {

@@ -50,6 +50,7 @@ func TestMistakesNameTheEntryAndWhatToWrite(t *testing.T) {
 		"requests.nvidia.com/gpu: 500m":          "a whole number",
 		"nvidia.com/gpu: 1":                      "write requests.nvidia.com/gpu",
 		"limits.nvidia.com/gpu: 1":               "write requests.nvidia.com/gpu",
+		"fission.io/functions: 1":                "count/functions.fission.io",
 		"hugepages-2mi: 1Gi":                     "limits nothing",
 		"gold.storageclass.storage.k8s.io/x: 1":  "limits nothing",
 		"requests.count/functions.fission.io: 1": "limits nothing",
@@ -99,7 +100,7 @@ func TestLimitRange(t *testing.T) {
 
 func TestRecordOverHeldDefaults(t *testing.T) {
 	held, _ := LimitRange("team", spec(t, "containerDefaults: {requests: {cpu: 100m}, limits: {cpu: 1, memory: 1Gi, ephemeral-storage: 1Gi}}"))
-	got, _ := LimitRange("team", Merge(spec(t, "containerDefaults: {limits: {cpu: 500m, memory: 64Mi}}"), HeldByLimitRange(held)))
+	got, _ := LimitRange("team", Merge(spec(t, "containerDefaults: {limits: {cpu: 500m, memory: 64Mi}}"), heldByLimitRange(held)))
 	want, _ := LimitRange("team", spec(t, "containerDefaults: {requests: {cpu: 100m}, limits: {cpu: 500m, memory: 64Mi, ephemeral-storage: 1Gi}}"))
 	expectEqual(t, want, got)
 }

@@ -46,8 +46,8 @@ func functionPod(fetcher corev1.ResourceRequirements) *corev1.Pod {
 // perPod are the keys of a quota that count the first function pod, or what makes it, as one.
 var perPod = []corev1.ResourceName{"pods", "count/pods", "count/deployments.apps", "count/replicasets.apps"}
 
-// Closed says whether a quota, which may be nil, keeps out every pod on purpose, by an amount of zero.
-func Closed(quota *corev1.ResourceQuota) bool {
+// closed says whether a quota, which may be nil, keeps out every pod on purpose, by an amount of zero.
+func closed(quota *corev1.ResourceQuota) bool {
 	for key, amount := range orZero(quota).Spec.Hard {
 		if _, name := cutKey(key); amount.IsZero() && (name == corev1.ResourceCPU || name == corev1.ResourceMemory || slices.Contains(perPod, key)) {
 			return true
@@ -56,8 +56,8 @@ func Closed(quota *corev1.ResourceQuota) bool {
 	return false
 }
 
-// Admission holds the quotas and LimitRanges that decide whether a function pod gets into a namespace.
-type Admission struct {
+// admission holds the quotas and LimitRanges that decide whether a function pod gets into a namespace.
+type admission struct {
 	// Quota and Defaults are the guardrails' own, or nil.
 	Quota    *corev1.ResourceQuota
 	Defaults *corev1.LimitRange
@@ -67,9 +67,9 @@ type Admission struct {
 	Fetcher     corev1.ResourceRequirements
 }
 
-// Refusal says why even the first function pod is refused. It is nil where that is meant.
-func (a Admission) Refusal() *Problem {
-	if Closed(a.Quota) {
+// refusal says why even the first function pod is refused. It is nil where that is meant.
+func (a admission) refusal() *Problem {
+	if closed(a.Quota) {
 		return nil
 	}
 	ranges := a.Others
@@ -85,7 +85,7 @@ func (a Admission) Refusal() *Problem {
 	return a.refusalUnder(ranges)
 }
 
-func (a Admission) refusalUnder(ranges []*corev1.LimitRange) *Problem {
+func (a admission) refusalUnder(ranges []*corev1.LimitRange) *Problem {
 	pod := functionPod(a.Fetcher)
 	for i, container := range pod.Spec.Containers {
 		pod.Spec.Containers[i].Resources = defaulted(container.Resources, ranges...)
@@ -147,7 +147,7 @@ func inScope(quota *corev1.ResourceQuota, total corev1.ResourceRequirements) boo
 }
 
 // lacksDefaults finds what a quota needs every container to state, which is CPU and memory alone.
-func (a Admission) lacksDefaults(quota *corev1.ResourceQuota, pod *corev1.Pod) *Problem {
+func (a admission) lacksDefaults(quota *corev1.ResourceQuota, pod *corev1.Pod) *Problem {
 	hard, runtime := quota.Spec.Hard, pod.Spec.Containers[0].Resources
 	var missing []string
 	for _, name := range []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
@@ -166,7 +166,7 @@ func (a Admission) lacksDefaults(quota *corev1.ResourceQuota, pod *corev1.Pod) *
 }
 
 // invalid finds what makes the pod fail validation once it has its defaults.
-func (a Admission) invalid(pod *corev1.Pod, ranges []*corev1.LimitRange) *Problem {
+func (a admission) invalid(pod *corev1.Pod, ranges []*corev1.LimitRange) *Problem {
 	// sourceOf names the setting that gives the default limit of a resource.
 	sourceOf := func(name corev1.ResourceName) string {
 		giver := slices.IndexFunc(ranges, func(r *corev1.LimitRange) bool { return has(defaulted(corev1.ResourceRequirements{}, r).Limits, name) })
@@ -252,7 +252,7 @@ func stated(what string, list corev1.ResourceList, name corev1.ResourceName) str
 }
 
 // overQuota finds a key of a quota that has no room for even one pod.
-func (a Admission) overQuota(quota *corev1.ResourceQuota, total corev1.ResourceRequirements) *Problem {
+func (a admission) overQuota(quota *corev1.ResourceQuota, total corev1.ResourceRequirements) *Problem {
 	for _, key := range slices.Sorted(maps.Keys(quota.Spec.Hard)) {
 		entry := fmt.Sprintf("quota[%s]", key)
 		if quota != a.Quota {

@@ -5,14 +5,7 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
-
-	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 )
-
-func TestLevelRefuses(t *testing.T) {
-	expectEqual(t, "", reasonOf(LevelRefuses(spec(t, "podSecurity: baseline"))))
-	expectEqual(t, v1alpha1.ReasonPodSecurityTooStrict, reasonOf(LevelRefuses(spec(t, "podSecurity: restricted"))))
-}
 
 func TestAdmission(t *testing.T) {
 	const tight = "{quota: {limits.memory: 512Mi}, containerDefaults: {limits: {memory: 512Mi}}}"
@@ -40,13 +33,13 @@ func TestAdmission(t *testing.T) {
 		{guardrails: "quota: {limits.cpu: 1}", other: "{type: Container, default: {cpu: 1}}", want: "take 2"},
 		{guardrails: "quota: {limits.cpu: 1}", other: "{type: Container, default: {memory: 1Gi}}", want: "set containerDefaults.limits.cpu"},
 	} {
-		admission := Admission{Fetcher: Fetcher(decode[[]corev1.EnvVar](t, test.variables))}
+		admission := admission{Fetcher: Fetcher(decode[[]corev1.EnvVar](t, test.variables))}
 		admission.Quota, _ = Quota("team", spec(t, test.guardrails))
 		admission.Defaults, _ = LimitRange("team", spec(t, test.guardrails))
 		if test.other != "" {
 			admission.Others = decode[[]*corev1.LimitRange](t, "[{spec: {limits: ["+test.other+"]}}]")
 		}
-		if got := orZero(admission.Refusal()).Message; (got == "") != (test.want == "") || !strings.Contains(got, test.want) {
+		if got := orZero(admission.refusal()).Message; (got == "") != (test.want == "") || !strings.Contains(got, test.want) {
 			t.Errorf("%+v: got %q", test, got)
 		}
 	}

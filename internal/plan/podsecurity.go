@@ -18,14 +18,6 @@ var podSecurity = sync.OnceValue(func() policy.Evaluator {
 	return evaluator
 })
 
-// LevelRefuses says so where the guardrails' own Pod Security level refuses Fission's pods.
-func LevelRefuses(g v1alpha1.Guardrails) *Problem {
-	if g.PodSecurity == "" {
-		return nil
-	}
-	return levelRefuses(map[string]string{labelPodSecurity: string(g.PodSecurity)}, true)
-}
-
 // levelRefuses judges a function pod by the labels of its namespace. ours says whether the guardrails set the level.
 func levelRefuses(labels map[string]string, ours bool) *Problem {
 	level, pod := enforced(labels), functionPod(corev1.ResourceRequirements{})

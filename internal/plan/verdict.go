@@ -56,7 +56,7 @@ type Verdict struct {
 // Judge decides a tenant's quota and defaults, and says whether a function pod would be admitted.
 // The controller and the plugin both go by it.
 func Judge(c Circumstances) Verdict {
-	now := c.admission()
+	now := c.inPlace()
 	next := now
 
 	// A mistake takes nothing out of the quota, since it may be the misspelling of a key that is there.
@@ -84,7 +84,7 @@ func Judge(c Circumstances) Verdict {
 	}
 
 	// An edit that would stop every pod is an accident, unless it is a quota of zero.
-	refusal := next.Refusal()
+	refusal := next.refusal()
 	if refusal != nil && (c.Served || now.Quota != nil || now.Defaults != nil) && now.betterThan(next) {
 		refusal.Message += ". Until then the tenant keeps the quota and defaults that it had"
 		next = now
@@ -101,19 +101,19 @@ func Judge(c Circumstances) Verdict {
 
 	onlyQuota, onlyDefaults := now, now
 	onlyQuota.Quota, onlyDefaults.Defaults = next.Quota, next.Defaults
-	quotaHurts, defaultsHurt := onlyQuota.Refusal() != nil, onlyDefaults.Refusal() != nil
+	quotaHurts, defaultsHurt := onlyQuota.refusal() != nil, onlyDefaults.refusal() != nil
 	return Verdict{
 		Quota: next.Quota, Defaults: next.Defaults, QuotaFirst: defaultsHurt && !quotaHurts, DefaultsFirst: quotaHurts && !defaultsHurt,
 		Problems: problems, Notes: c.notes(next.Quota, namespace),
 	}
 }
 
-// admission sorts what the namespace has into ours and others'. Ours come out as they would be asked for.
-func (c Circumstances) admission() Admission {
+// inPlace sorts what the namespace has into ours and others'. Ours come out as they would be asked for.
+func (c Circumstances) inPlace() admission {
 	ours := func(object metav1.Object) bool {
 		return object.GetName() == ObjectName && marks.OwnerOf(object) != marks.Foreign
 	}
-	now := Admission{Fetcher: c.Fetcher}
+	now := admission{Fetcher: c.Fetcher}
 	for _, quota := range c.Quotas {
 		if ours(quota) {
 			now.Quota = quotaOf(c.Tenant, quota.Spec.Hard)
@@ -137,14 +137,14 @@ func (c Circumstances) admission() Admission {
 
 // betterThan says whether our limits in a are worth keeping, given that those in worse refuse every pod.
 // They are also while somebody else's refuse the pods anyway, so that they are still there when that ends.
-func (a Admission) betterThan(worse Admission) bool {
+func (a admission) betterThan(worse admission) bool {
 	if equality.Semantic.DeepEqual(a, worse) {
 		return false
 	}
-	alone := func(a Admission) Admission {
-		return Admission{Quota: a.Quota, Defaults: a.Defaults, Fetcher: a.Fetcher}
+	alone := func(a admission) admission {
+		return admission{Quota: a.Quota, Defaults: a.Defaults, Fetcher: a.Fetcher}
 	}
-	return a.Refusal() == nil || (alone(a).Refusal() == nil && alone(worse).Refusal() != nil)
+	return a.refusal() == nil || (alone(a).refusal() == nil && alone(worse).refusal() != nil)
 }
 
 func (c Circumstances) podNamespaces() (functions, builders string) {
@@ -186,7 +186,7 @@ func (c Circumstances) edited() *corev1.Namespace {
 }
 
 func (c Circumstances) notes(quota *corev1.ResourceQuota, namespace *corev1.Namespace) (notes []string) {
-	if Closed(quota) {
+	if closed(quota) {
 		notes = append(notes, "A quota of zero admits no function pod.")
 	}
 	if note := meshNote(namespace); note != "" {

@@ -117,6 +117,7 @@ func TestUnreadableNoteOfFormerValuesIsReported(t *testing.T) {
 	env.Kubectl(t, "annotate", "--overwrite", "namespace", name, v1alpha1.AnnotationGuardrails+"=oops")
 	env.DeleteTenant(t, name)
 	env.WaitTenantGone(t, name)
+	expectEqual(t, "", namespace(t, name).Labels[enforce])
 	testenv.Eventually(t, "a warning", func() error {
 		events, err := env.Kube.CoreV1().Events(metav1.NamespaceDefault).List(t.Context(), metav1.ListOptions{FieldSelector: "involvedObject.name=" + name})
 		testenv.Must(t, err)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
@@ -21,7 +23,7 @@ import (
 
 // These tests are about namespaces that other people and tools have shaped.
 
-func applyTheirs(t *testing.T, namespace, kind, spec string) {
+func applyTheirs(t testing.TB, namespace, kind, spec string) {
 	t.Helper()
 	env.ApplyYAML(t, fmt.Sprintf("{apiVersion: v1, kind: %s, metadata: {name: theirs, namespace: %s}, spec: %s}", kind, namespace, spec))
 }
@@ -309,4 +311,29 @@ func TestUnset(t *testing.T) {
 
 	applyActive(t, name, "{profile: unset}")
 	expectEqual(t, allObjects, guardrailObjects(t, name))
+}
+
+// BenchmarkMemoryForOthersQuotas reports how much the heap grows with each ResourceQuota in a namespace that is no tenant.
+func BenchmarkMemoryForOthersQuotas(b *testing.B) {
+	const tenant, elsewhere = "bench-tenant", "bench-elsewhere"
+	env.CreateNamespace(b, elsewhere, nil)
+	applyActive(b, tenant, "{}")
+	// One watch carries all quotas, so the tenant's shows that the earlier ones have arrived.
+	heap := func(hard string, phase v1alpha1.Phase) float64 {
+		applyTheirs(b, tenant, "ResourceQuota", "{hard: {"+hard+"}}")
+		env.WaitPhase(b, tenant, phase)
+		var memory runtime.MemStats
+		runtime.GC()
+		runtime.GC() // The first only empties the pools.
+		runtime.ReadMemStats(&memory)
+		return float64(memory.HeapAlloc)
+	}
+	before := heap("pods: 0", v1alpha1.PhaseFailed)
+	for b.Loop() {
+		quota := &corev1.ResourceQuota{ObjectMeta: metav1.ObjectMeta{GenerateName: "other-"}}
+		quota.Spec.Hard = corev1.ResourceList{corev1.ResourcePods: resource.MustParse("1")}
+		_, err := env.Kube.CoreV1().ResourceQuotas(elsewhere).Create(b.Context(), quota, metav1.CreateOptions{})
+		testenv.Must(b, err)
+	}
+	b.ReportMetric((heap("pods: 1", v1alpha1.PhaseActive)-before)/float64(b.N), "heap-B/quota")
 }

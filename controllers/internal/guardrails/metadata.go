@@ -33,17 +33,14 @@ func (*Guardrails) removeMetadata(ctx context.Context, p *apply.Pass) error {
 		return err
 	}
 	if !p.TornDown() {
-		p.Warn(v1alpha1.ReasonConflict, "The namespace keeps the labels and annotations that the guardrails set: "+err.Error())
+		p.Warn(v1alpha1.ReasonConflict, "The namespace keeps what could not be undone of the guardrails' edits: "+err.Error())
 	}
 	return nil
 }
 
 func editNamespace(ctx context.Context, p *apply.Pass, wanted v1alpha1.Guardrails) error {
 	noteAdditions(p)
-	edited, problem := plan.EditNamespace(additions(p).Namespace(p.Namespace), wanted)
-	if edited == nil {
-		return fail(problem)
-	}
+	edited, problem := additions(p).EditNamespace(p.Namespace, wanted)
 	if sameMetadata(p.Namespace, edited) {
 		return stall(problem)
 	}
@@ -56,7 +53,7 @@ func editNamespace(ctx context.Context, p *apply.Pass, wanted v1alpha1.Guardrail
 		return err
 	}
 	// A mutating webhook has the last word on what is stored.
-	if again, _ := plan.EditNamespace(stored, wanted); again == nil || !sameMetadata(stored, again) {
+	if again, _ := additions(p).EditNamespace(stored, wanted); !sameMetadata(stored, again) {
 		return status.Fail(v1alpha1.ReasonConflict,
 			"An admission webhook or policy changes what the guardrails set on Namespace %s. Exempt it, or take those entries out of the guardrails.", p.Name)
 	}
@@ -93,8 +90,8 @@ func EditAccounts(ctx context.Context, p *apply.Pass) error {
 	wanted := p.Guardrails.Wanted
 	adding := *p.Kinds.Accounts
 	adding.Merge = func(have, _ *corev1.ServiceAccount) bool {
-		edited, _ := plan.EditServiceAccount(additions(p).Account(have), wanted)
-		if edited == nil || equality.Semantic.DeepEqual(have, edited) {
+		edited, _ := additions(p).EditServiceAccount(have, wanted)
+		if equality.Semantic.DeepEqual(have, edited) {
 			return false
 		}
 		*have = *edited
@@ -114,10 +111,7 @@ func EditAccounts(ctx context.Context, p *apply.Pass) error {
 			}
 			return nil
 		}
-		edited, problem := plan.EditServiceAccount(additions(p).Account(have), wanted)
-		if edited == nil {
-			return fail(problem)
-		}
+		edited, problem := additions(p).EditServiceAccount(have, wanted)
 		if !equality.Semantic.DeepEqual(have, edited) {
 			// This is what is created if the account has gone meanwhile.
 			fresh, _ := plan.EditServiceAccount(&corev1.ServiceAccount{ObjectMeta: marks.Meta(p.Name, name)}, wanted)

@@ -1,0 +1,120 @@
+package watch
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	apiwatch "k8s.io/apimachinery/pkg/watch"
+)
+
+// pagedServer lists one ConfigMap to a page.
+type pagedServer struct {
+	namespace string
+	*serverState
+}
+
+type serverState struct {
+	objects []corev1.ConfigMap
+	events  chan apiwatch.Event
+	// during runs in the middle of a list of one namespace.
+	during func()
+	reads  int
+}
+
+func (s pagedServer) List(_ context.Context, options metav1.ListOptions) (*corev1.ConfigMapList, error) {
+	if s.namespace != metav1.NamespaceAll {
+		list := &corev1.ConfigMapList{Items: slices.DeleteFunc(slices.Clone(s.objects), func(o corev1.ConfigMap) bool { return o.Namespace != s.namespace })}
+		if s.reads++; s.during != nil {
+			s.during()
+		}
+		return list, nil
+	}
+	page, _ := strconv.Atoi(options.Continue)
+	list := &corev1.ConfigMapList{Items: slices.Clone(s.objects[page : page+1])}
+	if page+1 < len(s.objects) {
+		list.Continue = strconv.Itoa(page + 1)
+	}
+	return list, nil
+}
+
+func (s pagedServer) Watch(ctx context.Context, _ metav1.ListOptions) (apiwatch.Interface, error) {
+	context.AfterFunc(ctx, func() { close(s.events) })
+	return apiwatch.NewProxyWatcher(s.events), nil
+}
+
+func TestSieveKeepsOnlyWhatConcernsATenant(t *testing.T) {
+	object := func(namespace, name, value string) corev1.ConfigMap {
+		return corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}, Data: map[string]string{"value": value}}
+	}
+	server := &serverState{
+		objects: []corev1.ConfigMap{object("tenant", "a", "1"), object("later", "a", "2"), object("tenant", "b", "3"), object("other", "a", "4")},
+		events:  make(chan apiwatch.Event),
+	}
+	var laterIsTenant atomic.Bool
+	woken, set := make(chan string, 100), &Set{}
+	sieve := NewSieve(set, SieveSource[*corev1.ConfigMap, *corev1.ConfigMapList, string]{
+		Resource: "configmaps", Example: &corev1.ConfigMap{},
+		Client: func(namespace string) Lister[*corev1.ConfigMapList] { return pagedServer{namespace, server} },
+		Keep:   func(o *corev1.ConfigMap) (string, bool) { return o.Data["value"], o.Data["value"] != "" },
+		Wanted: func(namespace string) bool {
+			return namespace == "tenant" || (namespace == "later" && laterIsTenant.Load())
+		},
+		OnChange: func(namespace string) { woken <- namespace },
+	})
+	var running sync.WaitGroup
+	running.Go(func() { set.Run(t.Context()) })
+	t.Cleanup(running.Wait)
+
+	expect := func(namespace string, reads int, want ...string) {
+		t.Helper()
+		if got, err := sieve.In(t.Context(), namespace); err != nil || !slices.Equal(got, want) || server.reads != reads {
+			t.Fatalf("%s has %v, %v after %d reads; want %v after %d", namespace, got, err, server.reads, want, reads)
+		}
+	}
+	send := func(event apiwatch.EventType, o corev1.ConfigMap) {
+		server.events <- apiwatch.Event{Type: event, Object: &o}
+	}
+	change := func(event apiwatch.EventType, o corev1.ConfigMap) {
+		t.Helper()
+		if send(event, o); <-woken != o.Namespace {
+			t.Fatalf("another namespace than %s was woken", o.Namespace)
+		}
+	}
+	expect("tenant", 0, "1", "3")
+	expect("empty", 0)
+
+	// An event that changes nothing of what is kept wakes nobody, or the next change would see it.
+	send(apiwatch.Modified, object("tenant", "a", "1"))
+	change(apiwatch.Deleted, object("other", "a", "4"))
+	change(apiwatch.Modified, object("tenant", "b", ""))
+	expect("tenant", 0, "1")
+	sieve.mu.Lock()
+	if len(sieve.current) != 2 || sieve.current["later"].kept != nil || len(sieve.informer.All()) > 0 {
+		t.Errorf("too much is kept: %+v", sieve.current)
+	}
+	sieve.mu.Unlock()
+
+	// A namespace that becomes a tenant is read, and again only if an event overtook that read.
+	laterIsTenant.Store(true)
+	server.during = func() {
+		server.objects[1], server.during = object("later", "a", "5"), nil
+		change(apiwatch.Modified, server.objects[1])
+	}
+	expect("later", 1, "2")
+	expect("later", 2, "5")
+	change(apiwatch.Added, object("later", "b", "6"))
+	expect("later", 2, "5", "6")
+
+	// A new list tells of what the watch missed.
+	server.objects = server.objects[:1]
+	if _, err := sieve.List(t.Context(), metav1.ListOptions{}); err != nil || <-woken != "later" || len(woken) > 0 {
+		t.Fatalf("the list gave %v, or woke the wrong namespaces", err)
+	}
+	expect("later", 2)
+}
