@@ -1,0 +1,128 @@
+package fission
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
+)
+
+func applyTriggers(t *testing.T, tenant string, count int, spec string) {
+	t.Helper()
+	var documents []string
+	for i := range count {
+		documents = append(documents, fmt.Sprintf(`{apiVersion: fission.io/v1, kind: HTTPTrigger, metadata: {namespace: %s, name: many-%d},
+  spec: {relativeurl: /%[1]s/%[2]d, functionref: {type: name, name: hello}, %s}}`, tenant, i, spec))
+	}
+	env.ApplyYAML(t, strings.Join(documents, "\n---\n"))
+}
+
+func countParked(t *testing.T, tenant string) int {
+	return len(slices.DeleteFunc(routes(t, tenant), func(route string) bool { return !strings.Contains(route, "fission-tenancy-parked") }))
+}
+
+func TestOffboardingUnderFaults(t *testing.T) {
+	install(t, standin.Options{})
+	c := env.StartController(t, func(c *controllers.Config) { c.RetryInterval = time.Second })
+	patches := func(tenant, name string) faultproxy.Match {
+		return faultproxy.Match{Verb: "patch", Resource: "httptriggers", Namespace: tenant, Name: name}
+	}
+
+	parallel(t, "two-faults", "a trigger that cannot be parked hides no failure that a retry mends", func(t *testing.T, tenant string) {
+		onboard(t, tenant)
+		applyTriggers(t, tenant, 2, "")
+		invalid := apierrors.NewInvalid(schema.GroupKind{Kind: "HTTPTrigger"}, "many-0", field.ErrorList{field.Invalid(field.NewPath("spec"), "/", "no root path")}).ErrStatus
+		invalid.TypeMeta = metav1.TypeMeta{APIVersion: "v1", Kind: "Status"}
+		defer c.Proxy.Inject(patches(tenant, "many-0"), func(w http.ResponseWriter, _ *http.Request, _ http.Handler, _ <-chan struct{}) {
+			w.Header().Set("Content-Type", "application/json")
+			w.WriteHeader(http.StatusUnprocessableEntity)
+			_ = json.NewEncoder(w).Encode(invalid)
+		})()
+		lift := c.Proxy.Inject(patches(tenant, "many-1"), faultproxy.Status(http.StatusServiceUnavailable, "not now"))
+		env.DeleteTenant(t, tenant)
+		waitMessage(t, tenant, v1alpha1.PhaseFailed, v1alpha1.ReasonAPIError, "not now")
+		// The FissionTenant waits for the route, but the access does not.
+		if left := slices.DeleteFunc(access(t, tenant), func(object string) bool { return object == "FissionTenant" }); len(left) > 0 {
+			t.Errorf("not revoked: %v", left)
+		}
+		lift()
+		env.WaitTenantGone(t, tenant)
+		if got := countParked(t, tenant); got != 1 {
+			t.Errorf("%d triggers are parked, want 1", got)
+		}
+		expect(t, access(t, tenant))
+	})
+
+	parallel(t, "hoarder", "members lose write access first, and many slow triggers delay no revocation and fail nothing", func(t *testing.T, tenant string) {
+		applyTenantSpec(t, tenant, developers)
+		env.WaitPhase(t, tenant, v1alpha1.PhaseActive)
+		const triggers = 32
+		applyTriggers(t, tenant, triggers, "")
+		defer c.Proxy.Inject(patches(tenant, ""), faultproxy.Delay(750*time.Millisecond))()
+		before := len(writes(c, tenant))
+		offboard(t, tenant)
+		made := writes(c, tenant)[before:]
+		lastPatch := len(made) - 1
+		for !strings.HasPrefix(made[lastPatch], "patch httptriggers") {
+			lastPatch--
+		}
+		if revoked := slices.Index(made, "delete rolebindings fission-executor-workload"); made[0] != "delete rolebindings fission-tenancy-developer" || revoked > lastPatch {
+			t.Errorf("the writes came in the order %q", made)
+		}
+		if got := countParked(t, tenant); got != triggers {
+			t.Errorf("%d of %d triggers are parked", got, triggers)
+		}
+
+		env.SetState(t, tenant, v1alpha1.StateOnboarded)
+		env.WaitReason(t, tenant, v1alpha1.PhasePending, v1alpha1.ReasonProvisioning)
+		env.WaitPhase(t, tenant, v1alpha1.PhaseActive)
+		if slices.ContainsFunc(env.History(tenant), func(status v1alpha1.TenantNamespaceStatus) bool { return status.Phase == v1alpha1.PhaseFailed }) {
+			t.Errorf("the tenant failed on the way: %v", env.History(tenant))
+		}
+	})
+
+	parallel(t, "copycat", "many clashes of names make one Event", func(t *testing.T, tenant string) {
+		env.CreateNamespace(t, "original", nil)
+		applyTriggers(t, "original", 12, "createingress: true")
+		onboard(t, tenant)
+		applyTriggers(t, tenant, 12, "")
+		offboard(t, tenant)
+		waitWarning(t, tenant, v1alpha1.ReasonConflict, "original/many-0", "and 2 more")
+		events, err := env.Kube.CoreV1().Events(metav1.NamespaceDefault).List(ctx, metav1.ListOptions{FieldSelector: "reason=Conflict,involvedObject.name=" + tenant})
+		if testenv.Must(t, err); len(events.Items) != 1 {
+			t.Errorf("%d Events tell of the clashes", len(events.Items))
+		}
+	})
+}
+
+func TestANamespaceThatIsUnreadIsNotGone(t *testing.T) {
+	install(t, standin.Options{})
+	c := env.StartController(t, func(c *controllers.Config) { c.RetryInterval = time.Second })
+	const tenant = metav1.NamespaceDefault
+	for _, resource := range []string{"customresourcedefinitions", "namespaces"} {
+		onboard(t, tenant)
+		lift := c.Proxy.Inject(faultproxy.Match{Verb: "get", Resource: resource}, faultproxy.Status(http.StatusServiceUnavailable, "not now"))
+		env.DeleteTenant(t, tenant)
+		failed := waitMessage(t, tenant, v1alpha1.PhaseFailed, v1alpha1.ReasonAPIError, "not now")
+		if meta.FindStatusCondition(failed.Status.Conditions, v1alpha1.ConditionFissionRestartBlocked) != nil {
+			t.Errorf("unread %s raised an alarm: %s", resource, testenv.Describe(failed))
+		}
+		lift()
+		env.WaitTenantGone(t, tenant)
+	}
+}
