@@ -76,7 +76,7 @@ func (w *work) complete(ctx context.Context, found status.Findings) status.Findi
 	if found.Removed != nil {
 		fields.FissionMode = ""
 		if found.Removed.Reason != v1alpha1.ReasonSuspended {
-			fields.Profile, fields.ProfileDefinitionUID = "", ""
+			fields.Profile, fields.ProfileDefinitionUID, fields.Allotted = "", "", nil
 		}
 	}
 	if !guarded && fields.Profile == "" {
