@@ -27,6 +27,74 @@ func diff(t *testing.T, exitCode int, lines string, flags ...string) testenv.Res
 	return result
 }
 
+func TestDiffForetellsWhatTheControllerDoes(t *testing.T) {
+	t.Parallel()
+	const sized = "quota: {requests.cpu: 2}, containerDefaults: {requests: {cpu: 100m}}"
+	env.CreateNamespace(t, "df-strict", map[string]string{"pod-security.kubernetes.io/enforce": "restricted"})
+	blockExecutor(t, "df-h")
+	for _, step := range []struct {
+		lines string
+		// want holds, for each tenant that is affected, the reason that it ends with.
+		want map[string]string
+	}{
+		{`TenantProfile df {` + sized + `}
+			TenantTeam df {budget: {requests.cpu: 5}}
+			TenantNamespace df-a {profile: df, team: df, routes: {pathPrefixes: [/df]}}
+			TenantNamespace df-b {profile: df, team: df, containerDefaults: {requests: {cpu: 50m}}}
+			TenantNamespace df-strict {}`,
+			map[string]string{"df-a": v1alpha1.ReasonProvisioned, "df-b": v1alpha1.ReasonProvisioned, "df-strict": v1alpha1.ReasonPodSecurityTooStrict}},
+		{`TenantProfile df {quota: {requests.cpu: 2}}`, map[string]string{"df-a": v1alpha1.ReasonQuotaNeedsDefaults}},
+		{`TenantProfile df {` + sized + `}`, map[string]string{"df-a": v1alpha1.ReasonProvisioned}},
+		{`TenantNamespace df-c {profile: df, team: df}
+			TenantNamespace df-d {routes: {pathPrefixes: [/df/v2]}}
+			TenantNamespace df-e {profile: none}
+			TenantNamespace df-f {team: none}
+			TenantNamespace df-g {pullSecretFrom: none}
+			TenantNamespace df-h {}`,
+			map[string]string{
+				"df-c": v1alpha1.ReasonOverBudget, "df-d": v1alpha1.ReasonRouteConflict, "df-e": v1alpha1.ReasonProfileNotFound,
+				"df-f": v1alpha1.ReasonTeamNotFound, "df-g": v1alpha1.ReasonPullSecretNotShared, "df-h": v1alpha1.ReasonConflict,
+			}},
+		{`TenantTeam df {budget: {requests.cpu: 6}}`, map[string]string{"df-c": v1alpha1.ReasonProvisioned}},
+	} {
+		stored := func() string {
+			return env.Kubectl(t, "get", "tenantprofile/df", "tenantteam/df", "--ignore-not-found", "-o", "jsonpath={.items[*].spec}")
+		}
+		before := stored()
+		result := decode[forecast.Forecast](t, diff(t, exitDiffers, step.lines, "-o", "json").Stdout)
+		if stored() != before {
+			t.Fatalf("diff stored %s", step.lines)
+		}
+		foretold := map[string]string{}
+		for _, effect := range result.Tenants {
+			if foretold[effect.Name] = v1alpha1.ReasonProvisioned; effect.Failure != nil {
+				foretold[effect.Name] = effect.Failure.Reason
+			}
+		}
+		if fmt.Sprint(foretold) != fmt.Sprint(step.want) {
+			t.Fatalf("for %s\nit foretold %v, want %v", step.lines, foretold, step.want)
+		}
+		apply(t, step.lines)
+		for name, reason := range foretold {
+			env.WaitFor(t, name, "reason "+reason, func(r *v1alpha1.TenantNamespace) bool { return r.Status.Reason == reason })
+		}
+		if again := diff(t, 0, step.lines); again.Stdout+again.Stderr != "" {
+			t.Errorf("with no difference, it printed\n%s%s", again.Stdout, again.Stderr)
+		}
+	}
+
+	sameWords(t, diff(t, exitDiffers, `TenantProfile df {networkIsolation: Isolated, `+sized+`}`).Stdout, `
+		TenantProfile/df would be updated
+		  + networkIsolation: Isolated
+
+		3 tenants would change: df-a, df-b, df-c
+		  + networkIsolation: Isolated
+
+		3 tenants affected, 0 would fail.`)
+	applyTrigger(t, "df-a", "old", `{relativeurl: /df/old, methods: [GET]}`)
+	inOrder(t, diff(t, exitDiffers, `TenantNamespace df-a {profile: df, team: df, routes: {pathPrefixes: [/df/new]}}`).Stderr, "HTTPTrigger df-a/old", "/df/old")
+}
+
 func TestDiffAppliesAsTheLastApplyDid(t *testing.T) {
 	t.Parallel()
 	for name, flags := range map[string][]string{"by-client": nil, "by-server": {"--server-side", "--field-manager=flux"}} {

@@ -71,10 +71,11 @@ spec: {members: [{kind: Group, name: auditors, role: Viewer}]}`)
 		applyTrigger(t, "well-b", "thing", `{relativeurl: "/items/{name}", method: GET}`)
 		applyTrigger(t, "well-a", "web", `{relativeurl: /a, methods: [GET], createingress: true}`)
 		applyTrigger(t, "well-b", "web", `{relativeurl: /b, methods: [GET]}`)
-		// Another method, another host, or one name with no Ingress is no clash.
+		// Another method, or one name with no Ingress, is no clash. A host shadows a trigger that names none.
 		applyTrigger(t, "well-b", "item", `{relativeurl: "/items/{id}", methods: [POST]}`)
 		applyTrigger(t, "well-b", "hosted", `{host: b.example, relativeurl: /a, methods: [GET]}`)
-		waitProblems(t, env, "routes: well-a/item, well-b/thing all claim GET /items/{}", "routes: well-a/web, well-b/web share the Ingress name web")
+		waitProblems(t, env, "routes: well-a/item, well-b/thing all claim GET /items/{}", "routes: well-b/hosted shadows well-a/web",
+			"routes: well-a/web, well-b/web share the Ingress name web")
 	})
 
 	t.Run("objects with no record", func(t *testing.T) {

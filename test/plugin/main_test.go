@@ -23,7 +23,7 @@ const (
 	exitUnwell = 3
 )
 
-// env has a dynamic Fission and a running controller. Tests of doctor, which
+// env has a dynamic Fission and a running controller, with previews on. Tests of doctor, which
 // judges the whole cluster, run by themselves and so before all others.
 var env *testenv.Env
 
@@ -32,10 +32,12 @@ var plane = controlplane.Options{Controllers: []string{"serviceaccount", "cluste
 
 func TestMain(m *testing.M) {
 	testenv.Main(m, &env, testenv.Options{Plane: plane, Install: true, Setup: func(t testing.TB, env *testenv.Env) {
+		env.ApplyYAML(t, env.Helm(t, "template", "fission-tenancy", testenv.Path("deploy/chart"), "--namespace="+testenv.ControllerNamespace,
+			"--set=previews.enabled=true", "--show-only=templates/previews.yaml", "--show-only=templates/controller-rbac.yaml", "--show-only=templates/policies/policies.yaml"))
 		testenv.Build(t, "cmd/kubectl-tenancy")
 		standin.Install(t, env, standin.Options{})
 		env.ApplyFile(t, "test/plugin/testdata/fission-rights.yaml")
-		env.StartController(t, leading)
+		env.StartController(t, leading, func(config *controllers.Config) { config.Previews = true })
 	}})
 }
 

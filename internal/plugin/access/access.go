@@ -45,7 +45,7 @@ func Of(record *v1alpha1.TenantNamespace, sources *cluster.Sources, bindings []*
 		}{
 			{plan.FromTenant, record.Spec.Members},
 			{plan.FromTeam, sources.TeamMembers(record)},
-			{plan.FromProfile, sources.Resolve(record).Inherited.Members},
+			{plan.FromProfile, sources.Inherited(record).Members},
 		} {
 			for _, member := range source.members {
 				grant := grantOf(member)

@@ -184,3 +184,18 @@ func (c *Client) Metadata(ctx context.Context, resource schema.GroupVersionResou
 		return orNone(list[metav1.Object](c.metadata.Resource(resource).Namespace(namespace).List(ctx, options)))
 	})
 }
+
+// PullSecrets names, by namespace, the Secrets that images can be pulled with. The kubelet passes over those of any other type.
+func (c *Client) PullSecrets(ctx context.Context, labelSelector string, namespaces ...string) (map[string][]string, error) {
+	names := map[string][]string{}
+	for _, kind := range []corev1.SecretType{corev1.SecretTypeDockerConfigJson, corev1.SecretTypeDockercfg} {
+		found, err := c.Metadata(ctx, secrets, metav1.ListOptions{FieldSelector: "type=" + string(kind), LabelSelector: labelSelector}, namespaces...)
+		if err != nil {
+			return nil, err
+		}
+		for namespace, objects := range found {
+			names[namespace] = append(names[namespace], Names(objects)...)
+		}
+	}
+	return names, nil
+}

@@ -28,8 +28,7 @@ const (
 	KindFissionTenant  = "FissionTenant"
 )
 
-// Secrets is the resource of Secrets, whose metadata alone the plugin reads.
-var Secrets = corev1.SchemeGroupVersion.WithResource("secrets")
+var secrets = corev1.SchemeGroupVersion.WithResource("secrets")
 
 // fixedNames are read by name and as metadata only, so no Secret's data ever reaches the plugin.
 var fixedNames = []struct {
@@ -39,8 +38,8 @@ var fixedNames = []struct {
 }{
 	{KindServiceAccount, corev1.SchemeGroupVersion.WithResource("serviceaccounts"), plan.FetcherAccount},
 	{KindServiceAccount, corev1.SchemeGroupVersion.WithResource("serviceaccounts"), plan.BuilderAccount},
-	{KindSecret, Secrets, fission.KeysSecret},
-	{KindSecret, Secrets, v1alpha1.PullSecretName},
+	{KindSecret, secrets, fission.KeysSecret},
+	{KindSecret, secrets, v1alpha1.PullSecretName},
 	{KindResourceQuota, corev1.SchemeGroupVersion.WithResource("resourcequotas"), plan.ObjectName},
 	{KindLimitRange, corev1.SchemeGroupVersion.WithResource("limitranges"), plan.ObjectName},
 	{KindNetworkPolicy, networkingv1.SchemeGroupVersion.WithResource("networkpolicies"), plan.ObjectName},

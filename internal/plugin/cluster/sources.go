@@ -3,7 +3,6 @@ package cluster
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
@@ -55,6 +54,16 @@ func (c *Client) Sources(ctx context.Context, tenants ...string) (*Sources, erro
 
 // Resolve says which guardrails a tenant is to have, as the controller works it out.
 func (s *Sources) Resolve(record *v1alpha1.TenantNamespace) plan.Resolution {
+	facts := s.facts(record)
+	return facts.WithTeam(plan.Resolve(facts), s.Teams[record.Spec.Team])
+}
+
+// Inherited returns what a tenant has from its profile alone.
+func (s *Sources) Inherited(record *v1alpha1.TenantNamespace) v1alpha1.Guardrails {
+	return plan.Resolve(s.facts(record)).Inherited
+}
+
+func (s *Sources) facts(record *v1alpha1.TenantNamespace) plan.ProfileFacts {
 	namespace := s.Namespaces[record.Name]
 	facts := plan.ProfileFacts{
 		Tenant: record, Before: plan.Carried(record.Status), Namespace: namespace, Profile: s.Profiles[plan.Choose(record, namespace).Name],
@@ -62,9 +71,7 @@ func (s *Sources) Resolve(record *v1alpha1.TenantNamespace) plan.Resolution {
 	if facts.Definition = facts.Before.ProfileDefinitionUID; s.definition != nil {
 		facts.Definition = *s.definition
 	}
-	resolved := plan.Resolve(facts)
-	resolved.Wanted.Members = slices.Concat(resolved.Wanted.Members, s.TeamMembers(record))
-	return resolved
+	return facts
 }
 
 // TeamMembers returns the members that a tenant has from its team.
@@ -77,7 +84,7 @@ func (s *Sources) TeamMembers(record *v1alpha1.TenantNamespace) []v1alpha1.Membe
 
 // Origins lists the guardrails that a tenant is to have, and where each comes from.
 func (s *Sources) Origins(record *v1alpha1.TenantNamespace) []plan.Entry {
-	return plan.Origins(record.Spec, s.Resolve(record).Inherited, s.TeamMembers(record))
+	return plan.Origins(record.Spec, s.Inherited(record), s.TeamMembers(record))
 }
 
 // Name names an origin as users are told it: "tenant", "team NAME" or "profile NAME".

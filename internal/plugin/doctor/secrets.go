@@ -7,12 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
-	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
 )
 
 // checkPullSecrets finds imagePullSecrets that name nothing. The controller cannot, as it may not read tenants' Secrets.
@@ -28,16 +24,9 @@ func (e *exam) checkPullSecrets(ctx context.Context) error {
 		e.add(OK, "", "No tenant has imagePullSecrets.")
 		return nil
 	}
-	// The kubelet passes over a Secret of any other type, so for a pull that one is missing too.
-	usable := map[string][]string{}
-	for _, kind := range []corev1.SecretType{corev1.SecretTypeDockerConfigJson, corev1.SecretTypeDockercfg} {
-		secrets, err := e.client.Metadata(ctx, cluster.Secrets, metav1.ListOptions{FieldSelector: "type=" + string(kind)})
-		if err != nil {
-			return err
-		}
-		for namespace, found := range secrets {
-			usable[namespace] = append(usable[namespace], cluster.Names(found)...)
-		}
+	usable, err := e.client.PullSecrets(ctx, "")
+	if err != nil {
+		return err
 	}
 	missingIn := map[string][]string{}
 	for _, record := range e.records {

@@ -15,32 +15,7 @@ import (
 
 func (e *exam) checkTenants(context.Context) error {
 	for _, record := range e.records {
-		tenant := inspect.Describe(record, inspect.Surroundings{Setup: e.setup, Inventory: e.inventory, Sources: e.sources})
-		fix, state := "kubectl tenancy status "+tenant.Name, inspect.WithReason(tenant.Phase, tenant.Reason)
-		for _, report := range inspect.FailedReports(record) {
-			if tenant.Reason != v1alpha1.ReasonReportedFailure {
-				e.add(Warning, fix, "%s: the %s in process %s reports a failure: %s", tenant.Name, report.Component, report.Instance, report.Message)
-			}
-		}
-		why, _ := plan.Unhealthy(record)
-		switch faults := tenant.Faults(); {
-		case why == plan.ReasonStale:
-			e.add(Warning, "", "%s: the controller has not seen its latest change.", tenant.Name)
-		case why == v1alpha1.ReasonFissionUnavailable && e.fissionDown:
-			// The check of Fission has said that once, for all tenants.
-		case why != "" && why == tenant.Reason:
-			severity := Problem
-			if tenant.Phase == v1alpha1.PhasePending && !inspect.Stalled(record) && !plan.NamespaceLost(record) {
-				severity = Warning
-			}
-			e.add(severity, fix, "%s is %s: %s", tenant.Name, state, tenant.Message)
-		case len(faults) > 0:
-			var texts []string
-			for _, object := range faults {
-				texts = append(texts, fmt.Sprintf("%s is %s", object, object.State))
-			}
-			e.add(Problem, fix, "%s is %s, but %s.", tenant.Name, tenant.Phase, inspect.Some(texts))
-		}
+		e.checkTenant(record)
 	}
 	for _, name := range slices.Sorted(maps.Keys(e.namespaces)) {
 		managed, err := marks.Managed(e.namespaces[name])
@@ -55,6 +30,41 @@ func (e *exam) checkTenants(context.Context) error {
 		e.passUnlessFound("Every tenant is as its TenantNamespace asks (%d in all).", len(e.records))
 	}
 	return nil
+}
+
+func (e *exam) checkTenant(record *v1alpha1.TenantNamespace) {
+	tenant := inspect.Describe(record, inspect.Surroundings{Setup: e.setup, Inventory: e.inventory, Sources: e.sources})
+	fix, state := "kubectl tenancy status "+tenant.Name, inspect.WithReason(tenant.Phase, tenant.Reason)
+	for _, report := range inspect.FailedReports(record) {
+		if tenant.Reason != v1alpha1.ReasonReportedFailure {
+			e.add(Warning, fix, "%s: the %s in process %s reports a failure: %s", tenant.Name, report.Component, report.Instance, report.Message)
+		}
+	}
+	for _, hazard := range tenant.Hazards {
+		// The other hazards come from Fission's setup or from routes, which have checks of their own.
+		if hazard.Reason == v1alpha1.ConditionWorkloadsRefused {
+			e.add(Warning, fix, "%s has %s: %s", tenant.Name, hazard.Reason, hazard.Message)
+		}
+	}
+	why, _ := plan.Unhealthy(record)
+	switch faults := tenant.Faults(); {
+	case why == plan.ReasonStale:
+		e.add(Warning, "", "%s: the controller has not seen its latest change.", tenant.Name)
+	case why == v1alpha1.ReasonFissionUnavailable && e.fissionDown:
+		// The check of Fission has said that once, for all tenants.
+	case why != "" && why == tenant.Reason:
+		severity := Problem
+		if tenant.Phase == v1alpha1.PhasePending && !inspect.Stalled(record) && !plan.NamespaceLost(record) {
+			severity = Warning
+		}
+		e.add(severity, fix, "%s is %s: %s", tenant.Name, state, tenant.Message)
+	case len(faults) > 0:
+		var texts []string
+		for _, object := range faults {
+			texts = append(texts, fmt.Sprintf("%s is %s", object, object.State))
+		}
+		e.add(Problem, fix, "%s is %s, but %s.", tenant.Name, tenant.Phase, inspect.Some(texts))
+	}
 }
 
 // checkOrphans finds access that nobody looks after. The controller never sweeps it.

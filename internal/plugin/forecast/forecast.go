@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
@@ -88,11 +89,11 @@ func (w *World) readExtras(ctx context.Context, client *cluster.Client, into *Wo
 	}
 	if secrets {
 		home := w.Setup.Controller.Namespace
-		shared, err := client.Metadata(ctx, cluster.Secrets, metav1.ListOptions{LabelSelector: v1alpha1.LabelShared + "=true"}, home)
+		shared, err := client.PullSecrets(ctx, v1alpha1.LabelShared+" in (true,True,TRUE)", home)
 		if err != nil {
 			return []string{fmt.Sprintf("pullSecretFrom is not checked: %v", err)}
 		}
-		into.sharedSecrets = append([]string{}, cluster.Names(shared[home])...)
+		into.sharedSecrets = sets.New(shared[home]...)
 	}
 	return nil
 }
@@ -122,8 +123,6 @@ func compare(world *World, edits []Edit, named []string) (forecast Forecast, rou
 	}
 	return forecast, routesBefore, routesAfter
 }
-
-func (o *outlook) failure() *Failure { return (*Failure)(plan.Together(o.problems)) }
 
 func (f *Failure) reason() string {
 	if f == nil {

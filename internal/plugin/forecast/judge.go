@@ -2,6 +2,7 @@ package forecast
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/entries"
+	"github.com/fission-tenancy/fission-tenancy/internal/plugin/inspect"
 	"github.com/fission-tenancy/fission-tenancy/internal/routes"
 )
 
@@ -18,9 +20,10 @@ import (
 type outlook struct {
 	// entries are its state, its profile and team, and its merged guardrails.
 	entries entries.Entries
-	// problems fail the tenant. The first gives the reason.
-	problems []plan.Problem
-	notes    []string
+	// problems fail the tenant. So do limits and pull, which the controller tells of last.
+	problems     []plan.Problem
+	limits, pull *plan.Problem
+	notes        []string
 
 	// held says that its profile or team cannot be had, so that it keeps the guardrails that it has.
 	held bool
@@ -33,6 +36,18 @@ func (o *outlook) fail(problem *plan.Problem) {
 	if problem != nil {
 		o.problems = append(o.problems, *problem)
 	}
+}
+
+// failure gives the reason that the controller would, or nil.
+func (o *outlook) failure() *Failure {
+	var last []plan.Problem
+	for _, problem := range []*plan.Problem{o.limits, o.pull} {
+		if problem != nil {
+			last = append(last, *problem)
+		}
+	}
+	slices.SortFunc(last, func(a, b plan.Problem) int { return cmp.Compare(a.Reason, b.Reason) })
+	return (*Failure)(plan.Together(slices.Concat(o.problems, last)))
 }
 
 // judge gives the outlook of every tenant, and the routes that each would hold.
@@ -74,14 +89,14 @@ func (w *World) judgeAlone(tenant *v1alpha1.TenantNamespace, resolved plan.Resol
 		Profile string `json:"profile,omitempty"`
 		Team    string `json:"team,omitempty"`
 	}{resolved.Profile, tenant.Spec.Team}).AddGuardrails(w.Origins(tenant))
-	o.fail(resolved.Hold)
-	if team := tenant.Spec.Team; team != "" && w.Teams[team] == nil {
-		o.fail(plan.TeamMissing(team))
-	}
-	if o.held = len(o.problems) > 0; o.held {
+	if o.held = resolved.Hold != nil; o.held {
+		o.fail(resolved.Hold)
 		return o
 	}
 
+	if namespace != nil {
+		namespace = plan.Additions(tenant.Status.Additions).Namespace(namespace)
+	}
 	circumstances := plan.Circumstances{
 		Tenant: name, Wanted: resolved.Wanted, Served: tenant.Status.Served,
 		Namespace: namespace, Quotas: w.Quotas[name], LimitRanges: w.LimitRanges[name],
@@ -91,15 +106,47 @@ func (w *World) judgeAlone(tenant *v1alpha1.TenantNamespace, resolved plan.Resol
 		circumstances.Access = append(circumstances.Access, w.Setup.Plan(component.Name, name))
 	}
 	verdict := plan.Judge(circumstances)
-	o.problems, o.notes = verdict.Problems, append(o.notes, verdict.Notes...)
-	if source := resolved.Wanted.PullSecretFrom; source != "" && w.sharedSecrets != nil && !slices.Contains(w.sharedSecrets, source) {
-		o.fail(&plan.Problem{Reason: v1alpha1.ReasonPullSecretNotShared,
-			Message: "namespace " + w.Setup.Controller.Namespace + " has no Secret " + source + " with the label " + v1alpha1.LabelShared + "=true"})
+	o.problems, o.limits = w.conflicts(name, circumstances.Access), plan.Together(verdict.Problems)
+	o.notes = slices.Concat(o.notes, verdict.Notes, w.waits(name, circumstances.Access))
+	if source := resolved.Wanted.PullSecretFrom; source != "" && w.sharedSecrets != nil && !w.sharedSecrets.Has(source) {
+		o.pull = &plan.Problem{Reason: v1alpha1.ReasonPullSecretNotShared, Message: fmt.Sprintf(
+			"namespace %s has no pull Secret %s with the label %s=true: create it, or label it", w.Setup.Controller.Namespace, source, v1alpha1.LabelShared)}
 	}
 	if o.asks = namespace != nil || tenant.Status.NamespaceUID == ""; verdict.Quota != nil {
 		o.quota = plan.HeldByQuota(verdict.Quota).Quota
 	}
 	return o
+}
+
+// conflicts finds somebody else's RoleBindings that have a name which Fission needs, and do not serve.
+func (w *World) conflicts(tenant string, access []plan.Access) (problems []plan.Problem) {
+	for _, component := range access {
+		for _, want := range component.Bindings {
+			for _, have := range w.Bindings[tenant] {
+				if have.Name != want.Name || marks.OwnerOf(have) != marks.Foreign {
+					continue
+				}
+				if lack := inspect.BindingLacks(have, want); lack != "" {
+					problems = append(problems, plan.Problem{
+						Reason: v1alpha1.ReasonConflict, Message: fmt.Sprintf("RoleBinding %s/%s is somebody else's, and %s", tenant, have.Name, lack),
+					})
+				}
+			}
+		}
+	}
+	return problems
+}
+
+// waits says what in Fission's setup would keep a tenant from being Active.
+func (w *World) waits(tenant string, access []plan.Access) (notes []string) {
+	installation := w.Setup.Fission
+	if slices.ContainsFunc(access, func(a plan.Access) bool { return a.Static }) && len(installation.ListedBy(tenant)) == 0 {
+		notes = append(notes, "It waits until Fission's static list has the namespace ("+v1alpha1.ReasonRestartRequired+").")
+	}
+	if installation.Dynamic() && installation.Prunes(tenant) && !w.Setup.Controller.AcceptArchivePruning {
+		notes = append(notes, "It waits until Fission's archive pruner is off ("+v1alpha1.ReasonArchivePrunerEnabled+").")
+	}
+	return notes
 }
 
 // shareBudgets hands out each team's budget in the order of the tenants' names. Where it
@@ -112,7 +159,7 @@ func (w *World) shareBudgets(outlooks map[string]*outlook) {
 	for _, name := range slices.Sorted(maps.Keys(w.Tenants)) {
 		tenant := w.Tenants[name]
 		// A tenant that leaves its team, or is offboarded, gives back what it holds.
-		counted := outlooks[name].asks || (len(plan.InTeam(tenant)) > 0 && !plan.Leaving(tenant))
+		counted := outlooks[name].asks || (plan.Counted(tenant) && !plan.Leaving(tenant))
 		if team := holdings[tenant.Spec.Team]; team != nil && counted {
 			team[name] = plan.Holding(tenant, tenant.Spec.Team, w.ownQuota(name))
 			if outlooks[name].asks {
@@ -137,7 +184,7 @@ func (w *World) shareBudgets(outlooks map[string]*outlook) {
 		})
 	}
 	for name, refusal := range refusals {
-		outlooks[name].fail(refusal)
+		outlooks[name].limits = cmp.Or(refusal, outlooks[name].limits)
 	}
 }
 

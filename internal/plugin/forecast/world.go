@@ -6,7 +6,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
@@ -21,11 +23,12 @@ type World struct {
 	Tenants     map[string]*v1alpha1.TenantNamespace
 	Quotas      map[string][]*corev1.ResourceQuota
 	LimitRanges map[string][]*corev1.LimitRange
+	Bindings    map[string][]*rbacv1.RoleBinding
 	Routes      *routes.Table
 
 	// These are read only where a tenant's guardrails call for them, and are nil otherwise.
 	kinds         plan.Kinds
-	sharedSecrets []string
+	sharedSecrets sets.Set[string]
 }
 
 // Observe reads the world. It reads all tenants, since a budget or a route that one takes is denied to another.
@@ -41,6 +44,7 @@ func Observe(ctx context.Context, client *cluster.Client, overrides cluster.Over
 	reads.Go(func() (err error) { w.Setup, err = client.Setup(ctx, overrides); return err })
 	reads.Go(func() (err error) { w.Quotas, err = client.Quotas(ctx); return err })
 	reads.Go(func() (err error) { w.LimitRanges, err = client.LimitRanges(ctx); return err })
+	reads.Go(func() (err error) { w.Bindings, err = client.Bindings(ctx); return err })
 	reads.Go(func() (err error) { w.Routes, err = client.RouteTable(ctx); return err })
 	if err := reads.Wait(); err != nil {
 		return nil, err

@@ -157,7 +157,7 @@ func (i *Impact) addTenancy(record *v1alpha1.TenantNamespace, namespace *corev1.
 	if namespace == nil {
 		return
 	}
-	restored, problem := plan.EditNamespace(namespace, v1alpha1.Guardrails{})
+	restored, problem := plan.EditNamespace(plan.Additions(record.Status.Additions).Namespace(namespace), v1alpha1.Guardrails{})
 	if problem != nil {
 		i.warn("The namespace keeps the labels and annotations that the guardrails set: " + problem.Message)
 		return

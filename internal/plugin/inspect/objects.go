@@ -196,8 +196,7 @@ func (f finder) binding(want plan.Binding) Object {
 	if !found {
 		return object
 	}
-	sound := &rbacv1.RoleBinding{RoleRef: rbacv1.RoleRef{Kind: "ClusterRole", Name: want.ClusterRole}, Subjects: []rbacv1.Subject{want.Subject}}
-	switch lack, role := plan.BindingLacks(binding, sound), f.Setup.ClusterRoles[want.ClusterRole]; {
+	switch lack, role := BindingLacks(binding, want), f.Setup.ClusterRoles[want.ClusterRole]; {
 	case lack != "":
 		object.Detail = lack
 	case role == nil || len(role.Rules) == 0:
@@ -209,4 +208,9 @@ func (f finder) binding(want plan.Binding) Object {
 	}
 	object.State = Wrong
 	return object
+}
+
+// BindingLacks says what keeps a RoleBinding from being the one that a plan asks for. It is empty for a sound one.
+func BindingLacks(have *rbacv1.RoleBinding, want plan.Binding) string {
+	return plan.BindingLacks(have, &rbacv1.RoleBinding{RoleRef: rbacv1.RoleRef{Kind: "ClusterRole", Name: want.ClusterRole}, Subjects: []rbacv1.Subject{want.Subject}})
 }

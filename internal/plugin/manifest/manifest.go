@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,7 +9,6 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -17,6 +17,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
+	"github.com/fission-tenancy/fission-tenancy/internal/routes"
 )
 
 // survey is all that says which namespaces are tenants.
@@ -45,24 +46,18 @@ func Collect(ctx context.Context, client *cluster.Client, overrides cluster.Over
 			manifests = append(manifests, s.manifest(name))
 		}
 	}
-	if err := s.proposeRoutes(ctx, client, manifests); apierrors.IsForbidden(err) {
+	table, noTable := client.RouteTable(ctx)
+	triggers, noTriggers := client.Triggers(ctx)
+	if err := cmp.Or(noTable, noTriggers); err != nil {
 		s.notes = append(s.notes, fmt.Sprintf("no routes are proposed: %v.", err))
-	} else if err != nil {
-		return nil, nil, err
+	} else {
+		s.addRoutes(manifests, table, triggers)
 	}
 	return manifests, s.notes, nil
 }
 
-// proposeRoutes gives each tenant that has no routes those that its HTTPTriggers use today.
-func (s *survey) proposeRoutes(ctx context.Context, client *cluster.Client, manifests []*v1alpha1.TenantNamespace) error {
-	table, err := client.RouteTable(ctx)
-	if err != nil {
-		return err
-	}
-	triggers, err := client.Triggers(ctx)
-	if err != nil {
-		return err
-	}
+// addRoutes gives each tenant that has no routes those that its HTTPTriggers use today.
+func (s *survey) addRoutes(manifests []*v1alpha1.TenantNamespace, table *routes.Table, triggers []*fission.Trigger) {
 	proposals, skipped := table.Propose(triggers)
 	var proposed int
 	var hosts []string
@@ -86,7 +81,6 @@ func (s *survey) proposeRoutes(ctx context.Context, client *cluster.Client, mani
 	if len(hosts) > 0 {
 		s.notes = append(s.notes, "take the router's shared name, which must be nobody's, out of the proposed hosts if it is among them: "+strings.Join(hosts, ", ")+".")
 	}
-	return nil
 }
 
 func (s *survey) read(ctx context.Context, client *cluster.Client, overrides cluster.Overrides) error {

@@ -1,0 +1,44 @@
+package manifest
+
+import (
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"sigs.k8s.io/yaml"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+	"github.com/fission-tenancy/fission-tenancy/internal/routes"
+)
+
+func TestRoutesAreProposedOnlyWhereNoneIsAskedFor(t *testing.T) {
+	var given struct {
+		Profiles map[string]*v1alpha1.TenantProfile
+		Tenants  []*v1alpha1.TenantNamespace
+		Triggers []*fission.Trigger
+	}
+	if err := yaml.UnmarshalStrict([]byte(`
+profiles: {routed: {spec: {routes: {pathPrefixes: [/$(NAMESPACE)]}}}}
+tenants:
+- {metadata: {name: bare}}
+- {metadata: {name: own}, spec: {routes: {pathPrefixes: [/mine]}}}
+- {metadata: {name: heir}, spec: {profile: routed}}
+- {metadata: {name: idle}}
+triggers:
+- {metadata: {namespace: bare}, spec: {relativeurl: /cart/items}}
+- {metadata: {namespace: own}, spec: {relativeurl: /other}}
+- {metadata: {namespace: heir}, spec: {relativeurl: /third}}`), &given); err != nil {
+		t.Fatal(err)
+	}
+	(&survey{profiles: given.Profiles}).addRoutes(given.Tenants, routes.Read(nil), given.Triggers)
+
+	got := map[string][]string{}
+	for _, tenant := range given.Tenants {
+		if tenant.Spec.Routes != nil {
+			got[tenant.Name] = tenant.Spec.Routes.PathPrefixes
+		}
+	}
+	if diff := cmp.Diff(map[string][]string{"bare": {"/cart"}, "own": {"/mine"}}, got); diff != "" {
+		t.Error(diff)
+	}
+}
