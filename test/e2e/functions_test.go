@@ -4,13 +4,16 @@ import (
 	"archive/zip"
 	"crypto/rand"
 	"fmt"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
@@ -37,6 +40,14 @@ func archive(t *testing.T, commands string, padding int) string {
 	return file.Name()
 }
 
+// createStoredFunction makes a function that answers with its name, from an archive too large to stay in its Package.
+func (n tenant) createStoredFunction(t *testing.T, name string, flags ...string) string {
+	t.Helper()
+	n.fission(t, append([]string{"function", "create", "--name", name, "--env=shell", "--entrypoint=main.sh", "--url", n.path(name),
+		"--deployarchive", archive(t, "echo "+name, 2*inlineLimit)}, flags...)...)
+	return n.path(name)
+}
+
 // build has a source archive built, and makes a function of the result.
 func (n tenant) build(t *testing.T, name string) string {
 	t.Helper()
@@ -51,10 +62,13 @@ func (n tenant) build(t *testing.T, name string) string {
 	return n.path(name)
 }
 
-// timerCalls counts the lines in which Fission's timer tells of a call to one of the tenant's functions.
-func (n tenant) timerCalls(t *testing.T) int {
+// triggerCalls counts the lines in which Fission's timer and kubewatcher tell of a call to one of the tenant's functions.
+func (n tenant) triggerCalls(t *testing.T) (calls int) {
 	t.Helper()
-	return strings.Count(admin.kubectl(t, "logs", "deployment/timer", "--namespace", fissionNamespace), "/fission-function/"+n.name+"/")
+	for _, caller := range []string{"timer", "kubewatcher"} {
+		calls += strings.Count(admin.kubectl(t, "logs", "deployment/"+caller, "--namespace", fissionNamespace), "/fission-function/"+n.name+"/")
+	}
+	return calls
 }
 
 // The steps share a tenant, so that offboarding has all that they made to stop and to bring back.
@@ -83,11 +97,7 @@ func TestATenantsFunctions(t *testing.T) {
 		expect(t, n.path("contained"), "")
 	})
 	t.Run("a build", func(t *testing.T) { expect(t, n.build(t, "built"), "built") })
-	t.Run("a large archive", func(t *testing.T) {
-		n.fission(t, "function", "create", "--name=large", "--env=shell", "--entrypoint=main.sh", "--url", n.path("large"),
-			"--deployarchive", archive(t, "echo large", 2*inlineLimit))
-		expect(t, n.path("large"), "large")
-	})
+	t.Run("a large archive", func(t *testing.T) { expect(t, n.createStoredFunction(t, "large"), "large") })
 	t.Run("a Secret", func(t *testing.T) {
 		n.kubectl(t, "create", "secret", "generic", "word", "--from-literal=text=swordfish")
 		expect(t, n.createFunction(t, "secretive", "cat /secrets/"+n.name+"/word/text", "--secret=word"), "swordfish")
@@ -99,31 +109,59 @@ func TestATenantsFunctions(t *testing.T) {
 		n.awaitPod(t, "tick")
 	})
 
-	t.Run("offboarding stops it all", func(t *testing.T) {
-		n.setState(t, v1alpha1.StateOffboarded)
-		n.awaitPhase(t, v1alpha1.PhaseRemoved)
-		for path := range answers {
-			awaitNoRoute(t, path)
-		}
-		n.awaitNoPods(t)
-		eventually(t, "the timer to fall silent", func() error {
-			before := n.timerCalls(t)
-			// Silence can only be heard over time. This is three of the timer's periods.
-			time.Sleep(6 * time.Second)
-			if calls := n.timerCalls(t) - before; calls > 0 {
-				return fmt.Errorf("it told of %d more calls", calls)
-			}
-			return nil
-		})
+	t.Run("a watch", func(t *testing.T) {
+		n.fission(t, "function", "create", "--name=watcher", "--env=shell", "--code", script(t, "echo seen"))
+		n.fission(t, "watch", "create", "--name=services", "--function=watcher", "--type=service")
+		n.awaitPod(t, "watcher")
 	})
-	t.Run("onboarding brings it back", func(t *testing.T) {
-		n.setState(t, v1alpha1.StateOnboarded)
-		n.awaitPhase(t, v1alpha1.PhaseActive)
-		for path, text := range answers {
-			awaitAnswer(t, path, text)
+
+	for _, state := range []v1alpha1.State{v1alpha1.StateSuspended, v1alpha1.StateOffboarded} {
+		t.Run(string(state)+" and back", func(t *testing.T) {
+			before := n.triggers(t)
+			testStopping(t, n, state, slices.Collect(maps.Keys(answers)))
+
+			n.setState(t, v1alpha1.StateOnboarded)
+			n.awaitPhase(t, v1alpha1.PhaseActive)
+			if diff := cmp.Diff(before, n.triggers(t)); diff != "" {
+				t.Errorf("the triggers (-before +after):\n%s", diff)
+			}
+			for path, text := range answers {
+				awaitAnswer(t, path, text)
+			}
+			n.awaitPod(t, "tick")
+			n.awaitPod(t, "watcher")
+			name := "after-" + strings.ToLower(string(state))
+			expect(t, n.build(t, name), name)
+		})
+	}
+}
+
+// triggers prints all that users have written of the tenant's triggers.
+func (n tenant) triggers(t *testing.T) string {
+	t.Helper()
+	return n.kubectl(t, "get", "httptriggers,timetriggers,kuberneteswatchtriggers",
+		`--output=jsonpath={range .items[*]}{.metadata.name} {.metadata.labels} {.metadata.annotations} {.spec}{"\n"}{end}`)
+}
+
+func testStopping(t *testing.T, n tenant, state v1alpha1.State, paths []string) {
+	static := n.static(t)
+	n.setState(t, state)
+	if static {
+		n.awaitPhase(t, v1alpha1.PhaseRemoved)
+	}
+	expectRoutesToGo(t, paths...)
+	n.awaitPhase(t, v1alpha1.PhaseRemoved)
+	n.awaitNoPods(t)
+	eventually(t, "the timer and the watch to fall silent", func() error {
+		before := n.triggerCalls(t)
+		n.kubectl(t, "create", "service", "clusterip", "noticed", "--tcp=80")
+		n.kubectl(t, "delete", "service", "noticed")
+		// Silence can only be heard over time. This is three of the timer's periods.
+		time.Sleep(6 * time.Second)
+		if calls := n.triggerCalls(t) - before; calls > 0 {
+			return fmt.Errorf("they told of %d more calls", calls)
 		}
-		n.awaitPod(t, "tick")
-		awaitAnswer(t, n.build(t, "built-again"), "built-again")
+		return nil
 	})
 }
 

@@ -19,6 +19,8 @@ const (
 	patience = 3 * time.Minute
 	// callTimeout is the longest wait for one HTTP call, a cold start included.
 	callTimeout = 30 * time.Second
+	// stopTime is how soon the routes of a tenant that stops must answer 404.
+	stopTime = 2 * time.Second
 )
 
 var (
@@ -56,7 +58,7 @@ func checkSetup() (err error) {
 			err = errors.Join(err, fmt.Errorf("set %s", name))
 		}
 	}
-	for _, program := range []string{"kubectl", "fission"} {
+	for _, program := range []string{"kubectl", "helm", "fission"} {
 		_, missing := exec.LookPath(program)
 		err = errors.Join(err, missing)
 	}
@@ -76,7 +78,7 @@ func checkSetup() (err error) {
 	return nil
 }
 
-// eventually waits until check returns nil. Most checks start a program, so it pauses between them.
+// eventually waits until check returns nil.
 func eventually(t *testing.T, what string, check func() error) {
 	t.Helper()
 	testenv.EventuallyWithin(t, patience, what, check)

@@ -3,7 +3,6 @@ package e2e
 import (
 	"fmt"
 	"testing"
-	"time"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 )
@@ -19,14 +18,7 @@ func TestDeletingANamespace(t *testing.T) {
 	}
 
 	admin.kubectl(t, "delete", "namespace", n.name, "--wait=false")
-	deleted := time.Now()
-	awaitNoRoute(t, hello)
-	took := time.Since(deleted)
-	t.Logf("The route was gone %.1f s after the namespace was deleted.", took.Seconds())
-	// Kubernetes itself deletes the triggers after five seconds, and the router's resync takes up to a minute.
-	if took > 4*time.Second {
-		t.Error("The route outlived the namespace's deletion.")
-	}
+	expectRoutesToGo(t, hello)
 	admin.kubectl(t, "wait", "--for=delete", "namespace/"+n.name, "--timeout="+patience.String())
 	n.awaitPhase(t, v1alpha1.PhaseRemoved)
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 )
 
 var httpClient = &http.Client{Timeout: callTimeout}
@@ -55,4 +56,18 @@ func awaitNoRoute(t *testing.T, path string) {
 		}
 		return err
 	})
+}
+
+// expectRoutesToGo fails unless the paths answer 404 within stopTime from now.
+func expectRoutesToGo(t *testing.T, paths ...string) {
+	t.Helper()
+	start := time.Now()
+	for _, path := range paths {
+		awaitNoRoute(t, path)
+	}
+	took := time.Since(start)
+	t.Logf("The routes were gone after %.2f s.", took.Seconds())
+	if took > stopTime {
+		t.Errorf("That is more than %s.", stopTime)
+	}
 }

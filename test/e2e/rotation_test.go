@@ -1,0 +1,78 @@
+package e2e
+
+import (
+	"context"
+	"net/http"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
+)
+
+// callPace leaves a pool the time to replace the pod that a cold start took.
+const callPace = time.Second
+
+// guide returns the first shell block under a heading of a page in docs, for the suite's chart.
+func guide(t *testing.T, page, heading string) string {
+	t.Helper()
+	text, err := os.ReadFile("../../docs/" + page)
+	testenv.Must(t, err)
+	_, section, _ := strings.Cut(string(text), "# "+heading+"\n")
+	_, block, _ := strings.Cut(section, "```sh\n")
+	block, _, found := strings.Cut(block, "```")
+	if !found {
+		t.Fatalf("%s has no commands under %q", page, heading)
+	}
+	return strings.ReplaceAll(block, publishedChart, fissionChart+" "+helmArgs)
+}
+
+// stream calls a path again and again until stop is called. Each call that fails, fails the test.
+func stream(t *testing.T, path, text string) (stop func()) {
+	ctx, cancel := context.WithCancel(t.Context())
+	var calling sync.WaitGroup
+	calling.Go(func() {
+		calls := 0
+		for ; ctx.Err() == nil; calls++ {
+			if err := call(path, http.StatusOK, text); err != nil {
+				t.Errorf("at %s: %v", time.Now().Format(time.TimeOnly), err)
+			}
+			time.Sleep(callPace)
+		}
+		t.Logf("%s got %d calls.", path, calls)
+	})
+	return func() {
+		cancel()
+		calling.Wait()
+	}
+}
+
+func TestRotatingTheMasterKey(t *testing.T) {
+	master := func() string {
+		return admin.kubectl(t, "get", "secret/fission-internal-auth", "--namespace", fissionNamespace, "--ignore-not-found", "--output=jsonpath={.data.secret}")
+	}
+	before := master()
+	if allowTenants || fissionNamespace != "fission" || before == "" {
+		t.Skip("The guide is for a Fission with internal authentication in the namespace fission, and restarts the pools of every tenant.")
+	}
+	n := newTenant(t, "rotated", "{}")
+	if n.static(t) {
+		t.Skip("In static mode Fission's chart hands out the keys.")
+	}
+	n.createEnvironment(t, "--builder", builderImage, "--poolsize=3")
+	// With --onceonly every call is a cold start, which fetches the archive from storagesvc.
+	cold := n.createStoredFunction(t, "cold", "--onceonly", "--idletimeout=5")
+	warm := n.createStoredFunction(t, "warm")
+	awaitAnswer(t, cold, "cold")
+	awaitAnswer(t, warm, "warm")
+
+	defer stream(t, cold, "cold")()
+	defer stream(t, warm, "warm")()
+	t.Log(admin.run(t, "", "sh", "-ec", guide(t, "fission-dynamic.md", "Rotate the master key")))
+	if master() == before {
+		t.Error("The master key is the same.")
+	}
+	awaitAnswer(t, n.build(t, "built"), "built")
+}
