@@ -3,6 +3,7 @@ package e2e
 import (
 	"archive/zip"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -112,7 +113,7 @@ func TestATenantsFunctions(t *testing.T) {
 	t.Run("a watch", func(t *testing.T) {
 		n.fission(t, "function", "create", "--name=watcher", "--env=shell", "--code", script(t, "echo seen"))
 		n.fission(t, "watch", "create", "--name=services", "--function=watcher", "--type=service")
-		n.awaitPod(t, "watcher")
+		n.awaitWatcher(t)
 	})
 
 	for _, state := range []v1alpha1.State{v1alpha1.StateSuspended, v1alpha1.StateOffboarded} {
@@ -129,11 +130,29 @@ func TestATenantsFunctions(t *testing.T) {
 				awaitAnswer(t, path, text)
 			}
 			n.awaitPod(t, "tick")
-			n.awaitPod(t, "watcher")
+			n.awaitWatcher(t)
 			name := "after-" + strings.ToLower(string(state))
 			expect(t, n.build(t, name), name)
 		})
 	}
+}
+
+// touchService gives a watch of Services something to see.
+func (n tenant) touchService(t *testing.T) {
+	t.Helper()
+	n.kubectl(t, "create", "service", "clusterip", "noticed", "--tcp=80")
+	n.kubectl(t, "delete", "service", "noticed")
+}
+
+// awaitWatcher waits until the function watcher has a pod, which only its watch can give it.
+func (n tenant) awaitWatcher(t *testing.T) {
+	t.Helper()
+	eventually(t, "a call from the watch", func() error {
+		if n.touchService(t); len(n.pods(t, "functionName=watcher")) == 0 {
+			return errors.New("the function has no pod")
+		}
+		return nil
+	})
 }
 
 // triggers prints all that users have written of the tenant's triggers.
@@ -154,8 +173,7 @@ func testStopping(t *testing.T, n tenant, state v1alpha1.State, paths []string) 
 	n.awaitNoPods(t)
 	eventually(t, "the timer and the watch to fall silent", func() error {
 		before := n.triggerCalls(t)
-		n.kubectl(t, "create", "service", "clusterip", "noticed", "--tcp=80")
-		n.kubectl(t, "delete", "service", "noticed")
+		n.touchService(t)
 		// Silence can only be heard over time. This is three of the timer's periods.
 		time.Sleep(6 * time.Second)
 		if calls := n.triggerCalls(t) - before; calls > 0 {
