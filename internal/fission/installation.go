@@ -94,12 +94,6 @@ func (i *Installation) PodNamespaces(namespace string) (functions, builders stri
 	return namespace, namespace
 }
 
-// PodsElsewhere names the other namespaces that hold pods of a namespace. Its guardrails and keys do not reach those.
-func (i *Installation) PodsElsewhere(namespace string) []string {
-	functions, builders := i.PodNamespaces(namespace)
-	return slices.DeleteFunc(slices.Compact([]string{functions, builders}), func(name string) bool { return name == namespace })
-}
-
 // Component finds one of Fission's workloads by name, whichever its kind: the router can be a DaemonSet.
 // While both kinds exist, as they do during a switch, it is the one that is available.
 func (i *Installation) Component(name string) (component Workload, found bool) {

@@ -13,6 +13,9 @@ const (
 	buildermgr = v1alpha1.ComponentBuilderMgr
 )
 
+// WatcherBinding is the RoleBinding of Fission's kubewatcher.
+const WatcherBinding = "fission-tenancy-kubewatcher"
+
 var accounts = map[string]string{executor: FetcherAccount, buildermgr: BuilderAccount}
 
 // grant is one RoleBinding that a tenant can have.
@@ -38,8 +41,8 @@ var grants = []grant{
 	{component: buildermgr, binding: "fission-buildermgr-workload", account: "fission-buildermgr",
 		fissionRole: "fission-buildermgr-tenant-workload", ourRole: "fission-tenancy-buildermgr"},
 	{component: router, binding: "fission-router-dataplane", account: "fission-router",
-		fissionRole: "fission-router-dataplane-tenant", ourRole: "fission-tenancy-router", optional: true},
-	{component: router, binding: "fission-tenancy-kubewatcher", account: "fission-kubewatcher",
+		fissionRole: fission.RouterRole, ourRole: "fission-tenancy-router", optional: true},
+	{component: router, binding: WatcherBinding, account: "fission-kubewatcher",
 		ourRole: "fission-tenancy-kubewatcher", trigger: fission.Kubewatcher},
 	{component: router, binding: "fission-tenancy-keda", account: "fission-keda",
 		ourRole: "fission-tenancy-keda", trigger: fission.KEDA},

@@ -18,10 +18,10 @@ const (
 
 // Annotations that hold what offboarding changed, until the tenant is onboarded again.
 const (
-	// AnnotationParkedCron holds the schedule of a TimeTrigger.
+	// AnnotationParkedCron holds, as JSON, the schedule of a TimeTrigger.
 	AnnotationParkedCron = "tenancy.fission.io/parked-cron"
 	// AnnotationParkedPause holds, as JSON, the pause annotation that a KEDA ScaledObject had.
 	AnnotationParkedPause = "tenancy.fission.io/parked-pause"
-	// AnnotationParkedEnvironment holds the UID and the resourceVersion that the Environment of a pool had.
+	// AnnotationParkedEnvironment holds, as JSON, the UID and the resourceVersion that the Environment of a pool had, and when.
 	AnnotationParkedEnvironment = "tenancy.fission.io/parked-environment"
 )

@@ -59,6 +59,7 @@ type Cluster struct {
 	Profiles     *watch.Cache[*v1alpha1.TenantProfile]
 	ClusterRoles *watch.ByName[*rbacv1.ClusterRole]
 	Installation *Installation
+	Processes    *Processes
 
 	definitions map[string]*watch.Cache[*metav1.PartialObjectMetadata]
 }
@@ -98,7 +99,7 @@ func New(settings Settings, clients *Clients, log *zap.Logger, m *metrics.Metric
 	c.Tenants.Start()
 	c.Namespaces.Start()
 
-	c.Installation = newInstallation(c)
+	c.Installation, c.Processes = newInstallation(c), newProcesses(c)
 	c.ClusterRoles = watch.NewByName(c.Watches, watch.Source[*rbacv1.ClusterRole]{
 		Resource: "clusterroles", Informer: watch.ClusterScoped(rbacinformers.NewFilteredClusterRoleInformer, clients.Watching.Kube),
 	}, func(string) {

@@ -36,14 +36,15 @@ func Grant(ctx context.Context, p *apply.Pass, component plan.Component) error {
 		return err
 	}
 	var unread error
-	access := plan.For(component.Name, plan.Input{
-		Namespace: p.Name, Fission: p.Fission, External: p.Cluster.ExternalComponents,
-		HasClusterRole: func(name string) bool {
-			_, found, err := p.Cluster.ClusterRoles.Get(ctx, "", name)
-			unread = status.Worst(unread, err)
-			return found
-		},
-	})
+	hasClusterRole := func(name string) bool {
+		_, found, err := p.Cluster.ClusterRoles.Get(ctx, "", name)
+		unread = status.Worst(unread, err)
+		return found
+	}
+	access := plan.For(component.Name, plan.Input{Namespace: p.Name, Fission: p.Fission, External: p.Cluster.ExternalComponents, HasClusterRole: hasClusterRole})
+	if component.Name == v1alpha1.ComponentRouter {
+		warnOfWaste(p, hasClusterRole(fission.RouterRole))
+	}
 	if unread != nil {
 		return unread
 	}
@@ -73,8 +74,19 @@ func Grant(ctx context.Context, p *apply.Pass, component plan.Component) error {
 		return notFound(p, component.Name)
 	case access.Static:
 		return checkStatic(ctx, p, component, workload, access)
+	case access.Keys:
+		return checkKeysReach(p, component.Name)
 	default:
 		return nil
+	}
+}
+
+// warnOfWaste raises PodsNotReused. The tenant stays Active, since its functions do run.
+func warnOfWaste(p *apply.Pass, routerRole bool) {
+	if p.Fission.WastesPods(p.Name, routerRole) && !p.External(v1alpha1.ComponentRouter) && !p.External(v1alpha1.ComponentExecutor) {
+		p.Raise(plan.Warning{Condition: v1alpha1.ConditionPodsNotReused, Reason: v1alpha1.ReasonEndpointsNotWatched,
+			Message: "This Fission starts a new pod for each call to a poolmgr function of the tenant, until the quota or the cluster is full. " +
+				"Its cluster mode does not, but lets the executor and the buildermgr into every namespace. To switch: " + p.Fission.ReusePodsCommand()})
 	}
 }
 

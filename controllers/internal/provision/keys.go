@@ -2,6 +2,7 @@ package provision
 
 import (
 	"context"
+	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -10,40 +11,63 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
 // ensureKeys keeps the tenant's derived keys, which the executor and the buildermgr share.
 func ensureKeys(ctx context.Context, p *apply.Pass, wanted bool) (err error) {
-	var master, oldMaster []byte
+	var masters fission.Masters
 	if wanted {
-		if master, oldMaster, err = readMaster(ctx, p); err != nil {
+		if masters, err = readMasters(ctx, p); err != nil {
 			return err
 		}
 	}
-	if len(master) == 0 {
+	if len(masters.Current) == 0 {
 		// Pods that find keys demand signed requests, which a Fission without a master never sends.
 		return p.Kinds.Keys.Prune(ctx, p, fission.KeysSecret)
 	}
-	data, err := fission.DeriveKeys(master, oldMaster, p.Name)
+
+	var held map[string][]byte
+	if secret, found, err := p.Kinds.Keys.Cache.Get(ctx, p.Name, fission.KeysSecret); err != nil {
+		return err
+	} else if found {
+		held = secret.Data
+	}
+	keys, heldBack, err := masters.Keys(p.Name, held)
 	if err != nil {
 		return err
 	}
-	return p.Kinds.Keys.Ensure(ctx, p, &corev1.Secret{ObjectMeta: marks.Meta(p.Name, fission.KeysSecret), Type: corev1.SecretTypeOpaque, Data: data})
+	if heldBack {
+		p.Raise(plan.Warning{Condition: v1alpha1.ConditionKeyRotationPending, Reason: v1alpha1.ReasonStorageNotRestarted, Message: fmt.Sprintf(
+			"Fission's master key has changed since storagesvc read it, so the tenant still signs with its old key. "+
+				"Go on with the rotation: kubectl rollout restart --namespace %s deployment/%s", p.Fission.Namespace, fission.Storage)})
+	}
+	return p.Kinds.Keys.Ensure(ctx, p, &corev1.Secret{ObjectMeta: marks.Meta(p.Name, fission.KeysSecret), Type: corev1.SecretTypeOpaque, Data: keys})
 }
 
-func readMaster(ctx context.Context, p *apply.Pass) (master, oldMaster []byte, err error) {
+// readMasters returns no master where Fission runs without one.
+func readMasters(ctx context.Context, p *apply.Pass) (fission.Masters, error) {
 	at := p.Fission.Master
-	secret, found, err := p.Kinds.Keys.Cache.Get(ctx, p.Fission.Namespace, at.Secret)
-	switch {
-	case err != nil:
-		return nil, nil, err
-	case found && len(secret.Data[at.Key]) > 0:
-		return secret.Data[at.Key], secret.Data[at.OldKey], nil
-	case at.Optional:
-		return nil, nil, nil
-	default:
-		return nil, nil, status.Fail(v1alpha1.ReasonMasterKeyMissing,
+	masters, err := p.Cluster.Processes.Masters(ctx, at)
+	if err == nil && len(masters.Current) == 0 && !at.Optional {
+		err = status.Fail(v1alpha1.ReasonMasterKeyMissing,
 			"Secret %s/%s is missing or has no entry %q, so the tenant's keys cannot be derived. Restore it, or upgrade Fission's Helm release to make it.",
 			p.Fission.Namespace, at.Secret, at.Key)
 	}
+	return masters, err
+}
+
+// checkKeysReach fails where the pods of a component run in another namespace than their keys are in. Keys
+// there would not help: Fission signs for such pods with the master, and stores archives for this namespace.
+func checkKeysReach(p *apply.Pass, component string) error {
+	namespace, builders := p.Fission.PodNamespaces(p.Name)
+	if component == v1alpha1.ComponentBuilderMgr {
+		namespace = builders
+	}
+	if namespace == p.Name {
+		return nil
+	}
+	return status.Fail(v1alpha1.ReasonPodsRunElsewhere,
+		"Fission's %s runs this tenant's pods in namespace %s, where they have no keys, so builds and stored archives fail. "+
+			"Take functionNamespace and builderNamespace out of Fission's Helm values.", component, namespace)
 }

@@ -2,6 +2,7 @@ package provision
 
 import (
 	"context"
+	"slices"
 
 	rbacv1 "k8s.io/api/rbac/v1"
 
@@ -11,11 +12,13 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
-// Revoke takes away one component's objects of every mode.
-func Revoke(ctx context.Context, p *apply.Pass, component plan.Component) error {
+// Revoke takes away one component's objects of every mode, but for the RoleBindings that are to be spared.
+func Revoke(ctx context.Context, p *apply.Pass, component plan.Component, spared ...string) error {
 	var deletes []func() error
 	for _, name := range plan.BindingNames(component.Name) {
-		deletes = append(deletes, func() error { return p.Kinds.Bindings.Remove(ctx, p, name) })
+		if !slices.Contains(spared, name) {
+			deletes = append(deletes, func() error { return p.Kinds.Bindings.Remove(ctx, p, name) })
+		}
 	}
 	if account := plan.AccountOf(component.Name); account != "" {
 		deletes = append(deletes,

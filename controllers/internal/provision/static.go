@@ -67,13 +67,13 @@ func checkGrant(ctx context.Context, p *apply.Pass, grant plan.ChartGrant) error
 }
 
 func checkMasterCopy(ctx context.Context, p *apply.Pass) error {
-	master, _, err := readMaster(ctx, p)
-	if err != nil || len(master) == 0 {
+	masters, err := readMasters(ctx, p)
+	if err != nil || len(masters.Current) == 0 {
 		return err
 	}
 	at := p.Fission.Master
 	secret, found, err := read(ctx, p, p.Kinds.Keys, at.Secret)
-	if err == nil && (!found || !bytes.Equal(secret.Data[at.Key], master)) {
+	if err == nil && (!found || !bytes.Equal(secret.Data[at.Key], masters.Current)) {
 		return accessMissing(p, "Secret", at.Secret, "is missing or differs from Fission's own")
 	}
 	return err

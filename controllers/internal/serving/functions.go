@@ -15,10 +15,10 @@ import (
 
 var functionResource = fission.GroupVersion.WithResource(fission.ResourceFunctions)
 
-// functionClient gives the metadata client the Get of a typed one.
-type functionClient struct{ metadata.ResourceInterface }
+// metadataClient gives the metadata client the Get of a typed one.
+type metadataClient struct{ metadata.ResourceInterface }
 
-func (c functionClient) Get(ctx context.Context, name string, options metav1.GetOptions) (*metav1.PartialObjectMetadata, error) {
+func (c metadataClient) Get(ctx context.Context, name string, options metav1.GetOptions) (*metav1.PartialObjectMetadata, error) {
 	return c.ResourceInterface.Get(ctx, name, options)
 }
 
@@ -35,7 +35,7 @@ func (s *Serving) FreeFunctions(ctx context.Context, p *apply.Pass, onlyDeleted 
 	if err != nil || (!cached && !lastChance) {
 		return err
 	}
-	client := functionClient{p.Cluster.Metadata.Resource(functionResource).Namespace(p.Name)}
+	client := metadataClient{p.Cluster.Metadata.Resource(functionResource).Namespace(p.Name)}
 	list, err := client.List(ctx, metav1.ListOptions{})
 	if err != nil {
 		return listError(p, "Functions", err)
@@ -51,7 +51,7 @@ func (s *Serving) FreeFunctions(ctx context.Context, p *apply.Pass, onlyDeleted 
 		return err
 	})
 	if err == nil && len(functions) > 0 && lastChance {
-		p.AgainIn(settleTime(p))
+		p.AgainIn(settleTime(p.RemovalAge()))
 		return status.Wait(v1alpha1.ReasonRemoving, "Fission's finalizer is being taken off the Functions of namespace %s.", p.Name)
 	}
 	return err

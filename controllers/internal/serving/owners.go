@@ -11,10 +11,10 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 )
 
-// Parking takes the function reference from its field managers. Unless they get it
-// back, their next server-side apply cannot drop a function that it no longer names.
+// Parking takes a field from its managers. Unless they get it back, their
+// next server-side apply cannot drop a function that it no longer names.
 
-const keySpec, keyFunctionRef = "f:spec", "f:functionref"
+const keySpec = "f:spec"
 
 // fieldSet is one level of the fields of a managedFields entry.
 type fieldSet map[string]json.RawMessage
@@ -31,14 +31,14 @@ func ownerKey(entry metav1.ManagedFieldsEntry) string {
 	return string(entry.Operation) + "/" + entry.Subresource + "/" + entry.Manager
 }
 
-// refOwners gives, as JSON, each manager's part of a trigger's function reference.
-func refOwners(trigger metav1.Object) string {
+// ownersOf gives, as JSON, each manager's part of a field of a trigger's spec.
+func ownersOf(trigger metav1.Object, field string) string {
 	owners := fieldSet{}
 	for _, entry := range trigger.GetManagedFields() {
 		if entry.FieldsV1 == nil || entry.Manager == marks.FieldManager {
 			continue
 		}
-		if owned := parseFields(parseFields(entry.FieldsV1.GetRawBytes())[keySpec])[keyFunctionRef]; owned != nil {
+		if owned := parseFields(parseFields(entry.FieldsV1.GetRawBytes())[keySpec])["f:"+field]; owned != nil {
 			owners[ownerKey(entry)] = owned
 		}
 	}
@@ -48,14 +48,14 @@ func refOwners(trigger metav1.Object) string {
 }
 
 // handBack gives the owners their parts again, and drops our own claim, over which their next apply would conflict.
-func handBack(trigger metav1.Object, owners fieldSet) (ops []apply.Op) {
+func handBack(trigger metav1.Object, field string, owners fieldSet) (ops []apply.Op) {
 	for i, entry := range slices.Backward(trigger.GetManagedFields()) {
 		path := fmt.Sprintf("/metadata/managedFields/%d", i)
 		if entry.Manager == marks.FieldManager {
 			ops = append(ops, apply.Unset(path))
 		} else if owned := owners[ownerKey(entry)]; owned != nil && entry.FieldsV1 != nil {
 			spec := parseFields(parseFields(entry.FieldsV1.GetRawBytes())[keySpec])
-			spec[keyFunctionRef] = owned
+			spec["f:"+field] = owned
 			ops = append(ops, apply.Set(path+"/fieldsV1/"+keySpec, spec))
 		}
 	}

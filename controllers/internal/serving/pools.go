@@ -2,10 +2,13 @@ package serving
 
 import (
 	"context"
+	"slices"
 	"strconv"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
@@ -25,48 +28,70 @@ func hasReplicasNote(pool *appsv1.Deployment) bool {
 	return metav1.HasAnnotation(pool.ObjectMeta, v1alpha1.AnnotationParkedReplicas)
 }
 
-// parkPool scales a pool to zero. Deleting it would be for good: the executor remembers a pool, and never makes it again.
-func (s *Serving) parkPool(ctx context.Context, p *apply.Pass, pool *appsv1.Deployment) error {
-	return s.editPool(ctx, p, pool, func(pool *appsv1.Deployment) []apply.Op {
-		if !isRunning(pool) {
+// scaleDown parks a pool or a connector. Deleting it would be for good: Fission remembers it, and never makes it again.
+func (s *Serving) scaleDown(ctx context.Context, p *apply.Pass, deployment *appsv1.Deployment, environment string) error {
+	return s.editDeployment(ctx, p, deployment, func(deployment *appsv1.Deployment) []apply.Op {
+		if !isRunning(deployment) {
 			return nil
 		}
 		return []apply.Op{
-			apply.Annotate(pool, map[string]string{v1alpha1.AnnotationParkedReplicas: strconv.Itoa(int(replicas(pool)))}),
+			apply.Annotate(deployment, map[string]string{
+				v1alpha1.AnnotationParkedReplicas: strconv.Itoa(int(replicas(deployment))), v1alpha1.AnnotationParkedEnvironment: environment,
+			}),
 			apply.Set(pathReplicas, 0),
 		}
 	})
 }
 
-// RestorePools gives parked pools their replicas back.
-func (s *Serving) RestorePools(ctx context.Context, p *apply.Pass) error {
-	noted, err := anyCached(ctx, p, s.deployments, hasReplicasNote)
-	if err != nil || (!noted && (p.Before.RemovalStartTime == nil || !p.Fission.Installed())) {
+// RestoreWorkloads gives parked pools and connectors their replicas back.
+func (s *Serving) RestoreWorkloads(ctx context.Context, p *apply.Pass) error {
+	poolNoted, err := anyCached(ctx, p, s.deployments, hasReplicasNote)
+	if err != nil {
 		return err
 	}
-	list, err := p.Cluster.Kube.AppsV1().Deployments(p.Name).List(ctx, metav1.ListOptions{LabelSelector: fission.SelectPools})
+	// Connectors have no label to watch them by, so their ScaledObjects tell.
+	if connectorNoted, err := anyCached(ctx, p, s.scalers, hasPauseNote); err != nil || (!poolNoted && !connectorNoted && !returning(p)) {
+		return err
+	}
+	list, err := p.Cluster.Kube.AppsV1().Deployments(p.Name).List(ctx, metav1.ListOptions{})
 	if err != nil {
 		return listError(p, "Deployments", err)
 	}
-	return apply.Each(pick(list.Items, hasReplicasNote), func(pool *appsv1.Deployment) error { return s.editPool(ctx, p, pool, unparkPool) })
+	parked := pick(list.Items, func(deployment *appsv1.Deployment) bool {
+		return hasReplicasNote(deployment) && (pools.Matches(labels.Set(deployment.Labels)) || fission.OfQueueTrigger(deployment))
+	})
+
+	var known environments
+	var executorSince time.Time
+	if slices.ContainsFunc(parked, hasEnvironmentNote) {
+		if known, err = listEnvironments(ctx, p); err != nil {
+			return err
+		}
+		if executorSince, err = p.Cluster.Processes.Since(ctx, v1alpha1.ComponentExecutor); err != nil {
+			return err
+		}
+	}
+	return apply.Each(parked, func(deployment *appsv1.Deployment) error {
+		return s.editDeployment(ctx, p, deployment, func(deployment *appsv1.Deployment) []apply.Op {
+			if !hasReplicasNote(deployment) {
+				return nil
+			}
+			ops := []apply.Op{apply.Annotate(deployment, map[string]string{v1alpha1.AnnotationParkedReplicas: "", v1alpha1.AnnotationParkedEnvironment: ""})}
+			// Replicas that somebody set meanwhile win.
+			saved, err := strconv.ParseUint(deployment.Annotations[v1alpha1.AnnotationParkedReplicas], 10, 31)
+			if err == nil && !isRunning(deployment) && !known.outdate(deployment, executorSince) {
+				ops = append(ops, apply.Set(pathReplicas, saved))
+			}
+			return ops
+		})
+	})
 }
 
-func unparkPool(pool *appsv1.Deployment) []apply.Op {
-	if !hasReplicasNote(pool) {
-		return nil
-	}
-	ops := []apply.Op{apply.Annotate(pool, map[string]string{v1alpha1.AnnotationParkedReplicas: ""})}
-	// Replicas that somebody set meanwhile win.
-	if saved, err := strconv.ParseUint(pool.Annotations[v1alpha1.AnnotationParkedReplicas], 10, 31); err == nil && !isRunning(pool) {
-		ops = append(ops, apply.Set(pathReplicas, saved))
-	}
-	return ops
-}
-
-func (s *Serving) editPool(ctx context.Context, p *apply.Pass, pool *appsv1.Deployment, opsFor func(*appsv1.Deployment) []apply.Op) error {
-	pool, exists, err := apply.Edit(ctx, p, kindDeployment, p.Cluster.Kube.AppsV1().Deployments(p.Name), pool, opsFor)
-	if err == nil && exists {
-		s.deployments.Observe(pool)
+func (s *Serving) editDeployment(ctx context.Context, p *apply.Pass, deployment *appsv1.Deployment, opsFor func(*appsv1.Deployment) []apply.Op) error {
+	edited, exists, err := apply.Edit(ctx, p, kindDeployment, p.Cluster.Kube.AppsV1().Deployments(p.Name), deployment, opsFor)
+	// The watch would never catch up with a connector, which it does not select.
+	if err == nil && exists && pools.Matches(labels.Set(edited.Labels)) {
+		s.deployments.Observe(edited)
 	}
 	return err
 }

@@ -1,14 +1,9 @@
-// Package serving tells Fission to serve a tenant, and stops it from doing so.
-//
-// A dynamic Fission serves a namespace while a FissionTenant names it. It leaves routes and
-// workloads running when that goes, so this package parks them, and undoes every edit of that
-// when the tenant returns. Its caches hold only enough to tell whether there is work. The work
-// itself is done on live lists.
 package serving
 
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -26,10 +21,11 @@ import (
 
 // Serving holds the watches of what Fission serves.
 type Serving struct {
-	tenants     *watch.Cache[*fission.Tenant]
-	triggers    *watch.Cache[*fission.Trigger]
-	deployments *watch.Cache[*appsv1.Deployment]
-	functions   *watch.Cache[*metav1.PartialObjectMetadata]
+	tenants                 *watch.Cache[*fission.Tenant]
+	routes, timers, watches *triggerKind
+	deployments             *watch.Cache[*appsv1.Deployment]
+	functions               *watch.Cache[*metav1.PartialObjectMetadata]
+	scalers                 *watch.Cache[scaler]
 	// reparking slows the parking of a trigger that somebody keeps putting back. A restart forgets it, and merely parks sooner.
 	reparking *flowcontrol.Backoff
 }
@@ -45,11 +41,6 @@ func New(c *cluster.Cluster) *Serving {
 			Informer: watch.Ungenerated(c.Watching.Fission.Tenants(), &fission.Tenant{}),
 			Tenant:   func(tenant *fission.Tenant) string { return tenant.Spec.Namespace }, Trim: trimTenant,
 		}),
-		triggers: watch.New(c.Watches, watch.Source[*fission.Trigger]{
-			Resource: fission.ResourceTriggers, Definition: definition(fission.ResourceTriggers),
-			Informer: watch.Ungenerated(c.Watching.Fission.Triggers(metav1.NamespaceAll), &fission.Trigger{}),
-			Tenant:   watch.InNamespace[*fission.Trigger], Trim: trimTrigger,
-		}),
 		deployments: watch.New(c.Watches, watch.Source[*appsv1.Deployment]{
 			Resource: "deployments", Labels: fission.SelectExecutors,
 			Informer: watch.Namespaced(appsinformers.NewFilteredDeploymentInformer, c.Watching.Kube, metav1.NamespaceAll),
@@ -61,14 +52,22 @@ func New(c *cluster.Cluster) *Serving {
 			Tenant:   watch.InNamespace[*metav1.PartialObjectMetadata],
 			Trim:     func(function *metav1.PartialObjectMetadata) { function.ObjectMeta = essentials(function.ObjectMeta) },
 		}),
+		scalers: watch.New(c.Watches, watch.Source[scaler]{
+			Resource: fission.ScaledObjects.Resource, Definition: c.Definition(fission.ScaledObjects.GroupResource().String()),
+			Informer: watch.Ungenerated(c.Watching.Metadata.Resource(fission.ScaledObjects), &metav1.PartialObjectMetadata{}),
+			Tenant:   watch.InNamespace[scaler], Trim: trimScaler,
+			// KEDA writes the status of an active one at every poll.
+			Matters: func(before, after scaler) bool { return !maps.Equal(before.Annotations, after.Annotations) },
+		}),
 		reparking: flowcontrol.NewBackOff(timing.FirstRepark, timing.LongestRepark),
 	}
 	s.tenants.OnChange(c.Wake.Drift)
-	s.triggers.OnChange(c.Wake.Bulk)
+	s.scalers.OnChange(c.Wake.Bulk)
 	s.deployments.OnChange(c.Wake.Bulk)
 	s.functions.OnChange(c.Wake.Bulk)
 	s.tenants.Start()
-	s.triggers.Start()
+	s.routes, s.timers, s.watches = watchTriggers(c)
+	s.scalers.Start()
 	s.deployments.Start()
 	return s
 }

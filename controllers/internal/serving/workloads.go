@@ -2,6 +2,7 @@ package serving
 
 import (
 	"context"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -20,8 +21,8 @@ import (
 
 // settleTime is how long Fission gets to finish what it had begun, before the namespace is looked at again.
 // It grows with the age of the removal, in case somebody keeps making workloads.
-func settleTime(p *apply.Pass) time.Duration {
-	return min(max(timing.FirstRedrain, p.RemovalAge()/10), timing.LongestRedrain)
+func settleTime(age time.Duration) time.Duration {
+	return min(max(timing.FirstRedrain, age/10), timing.LongestRedrain)
 }
 
 var (
@@ -83,7 +84,7 @@ func (s *Serving) drain(ctx context.Context, p *apply.Pass) error {
 		},
 	)
 	if err == nil && d.found.Load() && !p.TornDown() {
-		p.AgainIn(settleTime(p))
+		p.AgainIn(settleTime(p.RemovalAge()))
 		return status.Wait(v1alpha1.ReasonRemoving, "Fission's workloads in namespace %s are being stopped.", p.Name)
 	}
 	return err
@@ -100,13 +101,19 @@ func (d *drain) deployments(ctx context.Context) error {
 	if err != nil {
 		return listError(d.p, "Deployments", err)
 	}
+	environments := sync.OnceValues(func() (environments, error) { return listEnvironments(ctx, d.p) })
 	return apply.Each(list.Items, func(deployment appsv1.Deployment) error {
 		switch {
 		case d.disposable(&deployment):
 			return d.delete(ctx, kindDeployment, deploymentResource, &deployment)
 		case d.executor && pools.Matches(labels.Set(deployment.Labels)) && isRunning(&deployment):
 			d.found.Store(true)
-			return d.parkPool(ctx, d.p, &deployment)
+			// A pool must stop even if its Environment cannot be read. Without the note it merely always comes back.
+			known, _ := environments()
+			return d.scaleDown(ctx, d.p, &deployment, known.note(&deployment))
+		case fission.OfQueueTrigger(&deployment) && isRunning(&deployment):
+			d.found.Store(true)
+			return d.scaleDown(ctx, d.p, &deployment, "")
 		default:
 			return nil
 		}
@@ -141,6 +148,7 @@ func (d *drain) delete(ctx context.Context, kind string, resource schema.GroupVe
 func (s *Serving) Stop(ctx context.Context, p *apply.Pass) error {
 	return apply.All(
 		func() error { return s.drain(ctx, p) },
+		func() error { return s.editScalers(ctx, p, needsPausing, pause) },
 		func() error { return s.FreeFunctions(ctx, p, false) },
 		func() error { return s.gone(ctx, p) },
 	)

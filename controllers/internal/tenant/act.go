@@ -121,22 +121,24 @@ func (w *work) takeTowardRemoval(ctx context.Context, next step) (proceed bool) 
 		if err := guardrails.LockOut(ctx, p); err != nil {
 			results.file(v1alpha1.ConditionGuardrailsReady, err)
 		}
-	case parkRoutes:
-		w.parkRoutes(ctx)
+	case parkTriggers:
+		w.parkTriggers(ctx)
 	case leaveFission:
 		if w.heldUp && p.RemovalAge() < timing.RemovalPatience {
 			// Parking has more to do, which the router hears of at once only until this step. Access is revoked all the same.
 			return true
 		}
 		return results.fileComponents(w.Serving.Leave(ctx, p))
+	case seeOut:
+		return results.fileComponents(w.Serving.SeeOut(ctx, p))
 	case withdraw:
 		return results.fileComponents(w.Serving.Withdraw(ctx, p))
 	case awaitReports:
 		return w.awaitReports(ctx)
 	case revokeAccess:
-		w.eachPart(ctx, provision.Revoke, nil)
+		w.eachPart(ctx, w.revoke, nil)
 	case revokeAll:
-		w.eachPart(ctx, provision.Revoke, w.Guardrails.Remove)
+		w.eachPart(ctx, w.revoke, w.Guardrails.Remove)
 	case stopWorkloads:
 		results.file(v1alpha1.ConditionExecutorReady, w.Serving.Stop(ctx, p))
 	case freeFunctions:
@@ -206,25 +208,33 @@ func (w *work) serve(ctx context.Context) error {
 	} else if !ready {
 		return nil
 	}
-	w.results.file(v1alpha1.ConditionExecutorReady, w.Serving.RestorePools(ctx, p))
+	w.results.file(v1alpha1.ConditionExecutorReady, w.Serving.RestoreWorkloads(ctx, p))
 	if p.Fission.Dynamic() && ready {
 		if err := w.Serving.Join(ctx, p); err != nil {
 			return err
 		}
 	}
-	w.results.file(v1alpha1.ConditionRouterReady, w.Serving.RestoreRoutes(ctx, p))
+	w.results.file(v1alpha1.ConditionRouterReady, w.Serving.RestoreTriggers(ctx, p))
 	return nil
 }
 
-// parkRoutes never keeps the later steps from running, or a tenant could keep its access by keeping a trigger that cannot be edited.
-func (w *work) parkRoutes(ctx context.Context) {
-	err := w.Serving.ParkRoutes(ctx, w.p)
+// parkTriggers never keeps the later steps from running, or a tenant could keep its access by keeping a trigger that cannot be edited.
+func (w *work) parkTriggers(ctx context.Context) {
+	err := w.Serving.ParkTriggers(ctx, w.p)
 	if serving.Unparkable(err) && w.p.Deleted() {
-		w.p.Warn(v1alpha1.ReasonAPIError, "A route stays, with no pod behind it: "+err.Error())
+		w.p.Warn(v1alpha1.ReasonAPIError, "A trigger stays, with no pod behind it: "+err.Error())
 		return
 	}
 	w.heldUp = err != nil && !serving.Unparkable(err)
 	w.results.file(v1alpha1.ConditionRouterReady, err)
+}
+
+// revoke leaves kubewatcher its access while it has a watch open there, unless no later sync would take that away.
+func (w *work) revoke(ctx context.Context, p *apply.Pass, component plan.Component) error {
+	if w.Serving.Watched(p) && !p.Deleted() {
+		return provision.Revoke(ctx, p, component, plan.WatcherBinding)
+	}
+	return provision.Revoke(ctx, p, component)
 }
 
 // awaitReports says whether every external component has dropped the tenant, or has run out of time to.

@@ -25,7 +25,8 @@ const (
 	confirm         step = "confirm what the caches showed"
 
 	lockOutMembers step = "take the members' write access"
-	parkRoutes     step = "park the routes"
+	parkTriggers   step = "park the triggers"
+	seeOut         step = "keep Fission until it has let go of a deleted namespace"
 	leaveFission   step = "delete the FissionTenants"
 	withdraw       step = "delete our own FissionTenant"
 	awaitReports   step = "wait for other processes to stop"
@@ -97,7 +98,7 @@ func decide(f facts) decision {
 	if f.Tenant.Spec.State == v1alpha1.StateSuspended {
 		d.ending = status.Done(v1alpha1.ReasonSuspended,
 			"The tenant's routes and workloads are stopped. Its members, guardrails and data stay. Set spec.state to Onboarded to resume it.")
-		return d.stop(f, parkRoutes, leaveFission, awaitReports, revokeAccess, stopWorkloads, keepGuardrails)
+		return d.stop(f, parkTriggers, leaveFission, awaitReports, revokeAccess, stopWorkloads, keepGuardrails)
 	}
 	d.steps = append(d.steps, grantAccess, serve, checkComponents, confirm)
 	return d
@@ -135,7 +136,7 @@ func (d decision) offboard(f facts) decision {
 	// Routes are parked while the router still listens. Other processes clean up while they still have
 	// access. The access goes before the workloads, so that Fission cannot make again what is stopped.
 	d.ending = status.Done(v1alpha1.ReasonOffboarded, "The tenant's routes and workloads are stopped, and its access is revoked. Its data is untouched.")
-	steps := []step{parkRoutes, leaveFission, awaitReports, revokeAll, stopWorkloads}
+	steps := []step{parkTriggers, leaveFission, awaitReports, revokeAll, stopWorkloads}
 	if f.Fission.Installed() || f.Before.FissionMode != "" {
 		steps = slices.Insert(steps, 0, lockOutMembers)
 	}
@@ -181,10 +182,10 @@ func (d decision) withoutNamespace(f facts) decision {
 
 // withTerminatingNamespace clears the way for the namespace controller, and leaves the rest to it.
 func (d decision) withTerminatingNamespace(f facts) decision {
-	d.steps = []step{leaveFission, freeFunctions}
+	d.steps = []step{seeOut, leaveFission, freeFunctions}
 	if f.Fission.Enrolls(f.Namespace) && f.Before.Phase != v1alpha1.PhaseActive {
 		// Fission's own controller would make its FissionTenant again.
-		d.steps = []step{withdraw, freeFunctions}
+		d.steps = []step{seeOut, withdraw, freeFunctions}
 	}
 	d.meanwhile = []step{freeFunctions}
 	switch {

@@ -37,7 +37,7 @@ func (w *work) findings(ctx context.Context) (found status.Findings, finished bo
 		return status.Findings{Components: everywhere(p, w.todo.verdict)}, false
 	case worst == nil && (w.todo.stopping || w.todo.ending != nil):
 		return status.Findings{Removed: w.ending(ctx)}, true
-	case worst != nil && !slices.Contains(w.todo.steps, grantAccess) && !slices.Contains(w.todo.steps, parkRoutes):
+	case worst != nil && !slices.Contains(w.todo.steps, grantAccess) && !slices.Contains(w.todo.steps, parkTriggers):
 		return status.Findings{Components: everywhere(p, worst)}, false
 	case w.todo.stopping:
 		return w.removing(), false
@@ -103,6 +103,9 @@ func (w *work) ending(ctx context.Context) *status.Outcome {
 		message = "The tenant's routes and workloads are stopped, and its data is untouched. " +
 			"When it was removed, these RoleBindings of others stayed, with what they grant: " + status.Names(foreign) + "."
 	}
+	if _, kept, _ := p.Kinds.Bindings.Cache.Get(ctx, p.Name, plan.WatcherBinding); kept && w.Serving.Watched(p) {
+		message += " Only RoleBinding " + plan.WatcherBinding + " stays, since Fission's kubewatcher exits when it loses a watch."
+	}
 	if len(w.silent) > 0 {
 		warning := fmt.Sprintf("These did not report in time that they have dropped the tenant: %s.", status.Names(w.silent))
 		p.Warn(v1alpha1.ReasonWaitingForReport, warning)
@@ -135,7 +138,7 @@ func (w *work) removing() (found status.Findings) {
 // showsProgress says whether a sync that has been writing for so long is to say that it is under way.
 func (w *work) showsProgress(after time.Duration) bool {
 	switch phase := w.p.Before.Phase; {
-	case !slices.Contains(w.todo.steps, grantAccess) && !slices.Contains(w.todo.steps, parkRoutes):
+	case !slices.Contains(w.todo.steps, grantAccess) && !slices.Contains(w.todo.steps, parkTriggers):
 		return false
 	case phase == v1alpha1.PhaseFailed, phase == v1alpha1.PhaseRemoved && w.todo.stopping:
 		// A retry keeps the failure in sight, and tidying up after a removal does not reopen it.

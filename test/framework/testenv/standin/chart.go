@@ -145,6 +145,10 @@ func deployments(options Options, listed []string) (objects []runtime.Object) {
 		{Name: "FISSION_RESOURCE_NAMESPACES", Value: strings.Join(listed, ",")},
 		{Name: "FISSION_TENANCY_MODE", Value: strings.ToLower(string(options.Mode))},
 	}
+	if options.PodNamespace != "" {
+		shared = append(shared,
+			corev1.EnvVar{Name: "FISSION_FUNCTION_NAMESPACE", Value: options.PodNamespace}, corev1.EnvVar{Name: "FISSION_BUILDER_NAMESPACE", Value: options.PodNamespace})
+	}
 	if !options.NoInternalAuth {
 		shared = append(shared, fromMaster("FISSION_INTERNAL_AUTH_SECRET", "secret", false), fromMaster("FISSION_INTERNAL_AUTH_SECRET_OLD", "oldSecret", true))
 	}

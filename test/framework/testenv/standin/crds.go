@@ -11,13 +11,13 @@ import (
 const crdTemplate = `---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
-metadata: {name: %[2]s.fission.io}
+metadata: {name: %[2]s.%[4]s}
 spec:
-  group: fission.io
+  group: %[4]s
   names: {kind: %[1]s, plural: %[2]s}
   scope: %[3]s
   versions:
-    - name: v1
+    - name: %[5]s
       served: true
       storage: true
       subresources: {status: {}}
@@ -25,7 +25,7 @@ spec:
         openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}
 `
 
-// InstallCRDs installs Fission's CRDs alone. They accept any fields. With no
+// InstallCRDs installs Fission's CRDs alone, or KEDA's ScaledObject. They accept any fields. With no
 // kinds given, they are those of FissionTenant, Function, HTTPTrigger, Package, Environment and TimeTrigger.
 func InstallCRDs(t testing.TB, env *testenv.Env, kinds ...string) {
 	t.Helper()
@@ -34,11 +34,14 @@ func InstallCRDs(t testing.TB, env *testenv.Env, kinds ...string) {
 	}
 	var documents strings.Builder
 	for _, kind := range kinds {
-		scope := "Namespaced"
-		if kind == "FissionTenant" {
+		scope, group, version := "Namespaced", "fission.io", "v1"
+		switch kind {
+		case "FissionTenant":
 			scope = "Cluster"
+		case "ScaledObject":
+			group, version = "keda.sh", "v1alpha1"
 		}
-		fmt.Fprintf(&documents, crdTemplate, kind, strings.ToLower(kind)+"s", scope)
+		fmt.Fprintf(&documents, crdTemplate, kind, strings.ToLower(kind)+"s", scope, group, version)
 	}
 	env.ApplyYAML(t, documents.String())
 }

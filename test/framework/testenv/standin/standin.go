@@ -52,6 +52,8 @@ type Options struct {
 	WastefulRouter bool
 	// RouterDaemonSet is router.deployAsDaemonSet.
 	RouterDaemonSet bool
+	// PodNamespace is functionNamespace and builderNamespace.
+	PodNamespace string
 	// Down names the Deployments that have no replicas.
 	Down []string
 }

@@ -1,0 +1,66 @@
+package serving
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+)
+
+// SeeOut stops the triggers of a namespace that is being deleted, seconds before Kubernetes deletes them.
+//
+// Fission hears of deletions only while a FissionTenant names the namespace. So this is a wait, and sees
+// to it that there is one, for as long as the namespace holds an object whose deletion Fission must hear of.
+func (s *Serving) SeeOut(ctx context.Context, p *apply.Pass) error {
+	if !p.Fission.Dynamic() || (!p.Before.Served && len(p.FissionTenants) == 0) {
+		return nil
+	}
+	if len(p.FissionTenants) > 0 {
+		if err := s.ParkTriggers(ctx, p); err != nil && !Unparkable(err) {
+			return err
+		}
+	}
+	holder, err := s.awaitedByFission(ctx, p)
+	if err != nil || holder == "" {
+		return err
+	}
+	if err := s.Join(ctx, p); err != nil {
+		return err
+	}
+	p.AgainIn(settleTime(time.Since(p.Namespace.DeletionTimestamp.Time)))
+	return status.Wait(v1alpha1.ReasonNamespaceTerminating,
+		"Namespace %s is being deleted. Fission serves it until it has let go of %s. If that does not end, see whether all of Fission runs: kubectl get pods --namespace %s",
+		p.Name, holder, p.Fission.Namespace)
+}
+
+// awaitedByFission names an object whose deletion Fission must hear of, if there is one.
+func (s *Serving) awaitedByFission(ctx context.Context, p *apply.Pass) (holder string, err error) {
+	if err := status.Worst(s.watches.cache.Sync(ctx), s.functions.Sync(ctx)); err != nil {
+		return "", err
+	}
+	// kubewatcher would keep the watch, and exit when that is refused.
+	if watches := s.watches.cache.In(p.Name); len(watches) > 0 {
+		return s.watches.name + " " + watches[0].Name, nil
+	}
+	for _, function := range s.functions.In(p.Name) {
+		if slices.Contains(function.Finalizers, fission.FinalizerState) {
+			return "Function " + function.Name, nil
+		}
+	}
+	runs, err := p.Cluster.Metadata.Resource(fission.GroupVersion.WithResource(fission.ResourceWorkflowRuns)).Namespace(p.Name).List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return "", listError(p, "WorkflowRuns", err)
+	}
+	for _, run := range runs.Items {
+		if slices.Contains(run.Finalizers, fission.FinalizerWorkflow) {
+			return "WorkflowRun " + run.Name, nil
+		}
+	}
+	return "", nil
+}

@@ -1,0 +1,147 @@
+package serving
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
+	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+)
+
+// ParkTriggers takes the tenant's triggers out of service. A dynamic Fission keeps those of a
+// namespace that has left, and hears of edits only while a FissionTenant names it.
+//
+// It is a wait if there were more triggers than one turn could park, so that no number of them delays the revocation.
+func (s *Serving) ParkTriggers(ctx context.Context, p *apply.Pass) error {
+	if dynamic := p.Fission.Dynamic() || (!p.Fission.Installed() && fission.IsDynamic(p.Before.FissionMode)); !dynamic {
+		return nil
+	}
+	// A refusal that lasts must not hide a failure that a retry can mend, so it is told last.
+	var refused atomic.Pointer[error]
+	err := apply.Each(s.triggerKinds(), func(k *triggerKind) error { return s.parkAll(ctx, p, k, &refused) })
+	if err == nil && refused.Load() != nil {
+		return *refused.Load()
+	}
+	return err
+}
+
+func (s *Serving) parkAll(ctx context.Context, p *apply.Pass, k *triggerKind, refused *atomic.Pointer[error]) error {
+	if !runs(p, k.caller) {
+		return nil
+	}
+	due := func(trigger *fission.Trigger) bool { return !k.parked(trigger) && s.mayPark(p, k, trigger) }
+	if cached, err := anyCached(ctx, p, k.cache, due); err != nil || (!cached && p.TornDown()) {
+		return err
+	}
+	list, err := p.Cluster.Fission.TriggersOf(k.resource, p.Name).List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return listError(p, k.name+"s", err)
+	}
+	triggers := pick(list.Items, due)
+	if len(triggers) == 0 {
+		return nil
+	}
+	s.reparking.GC()
+	if k == s.routes {
+		s.warnOfClashes(p, list.Items)
+	}
+
+	// In a fixed order, a few triggers that fail slowly could use up every turn.
+	rand.Shuffle(len(triggers), func(i, j int) { triggers[i], triggers[j] = triggers[j], triggers[i] })
+	turnEnds := time.Now().Add(timing.ParkingTurn)
+	err = apply.Each(triggers, func(trigger *fission.Trigger) error {
+		if time.Now().After(turnEnds) {
+			p.AgainIn(0)
+			return status.Wait(v1alpha1.ReasonRemoving, "The triggers of namespace %s are being parked.", p.Name)
+		}
+		err := s.park(ctx, p, k, trigger)
+		if Unparkable(err) {
+			refused.Store(&err)
+			return nil
+		}
+		return err
+	})
+
+	if len(p.FissionTenants) > 0 && err == nil {
+		// A Fission that says nothing has had its time when this ends.
+		_ = wait.PollUntilContextTimeout(ctx, timing.RouterPoll, timing.RouterDrop, true, func(context.Context) (bool, error) {
+			return !slices.ContainsFunc(k.cache.In(p.Name), unseen), nil
+		})
+	}
+	return err
+}
+
+func parkingKey(p *apply.Pass, k *triggerKind, trigger *fission.Trigger) string {
+	return fmt.Sprint(p.Tenant.UID, p.Tenant.Generation, "/", k.resource, "/", trigger.Name)
+}
+
+// mayPark holds back the parking of a trigger that somebody keeps putting back, unless there will be no later sync.
+func (s *Serving) mayPark(p *apply.Pass, k *triggerKind, trigger *fission.Trigger) bool {
+	if key := parkingKey(p, k, trigger); !p.Deleted() && s.reparking.IsInBackOffSinceUpdate(key, time.Now()) {
+		p.AgainIn(s.reparking.Get(key))
+		return false
+	}
+	return true
+}
+
+func (s *Serving) park(ctx context.Context, p *apply.Pass, k *triggerKind, trigger *fission.Trigger) error {
+	parked, exists, err := apply.Edit(ctx, p, k.name, p.Cluster.Fission.TriggersOf(k.resource, p.Name), trigger, func(trigger *fission.Trigger) []apply.Op {
+		if k.parked(trigger) {
+			return nil
+		}
+		// One write, so that no crash can lose the value.
+		return []apply.Op{
+			apply.Annotate(trigger, map[string]string{k.note: string(k.value(trigger)), v1alpha1.AnnotationParkedOwners: ownersOf(trigger, k.field)}),
+			apply.Set("/spec/"+k.field, k.off),
+		}
+	})
+	if err == nil && exists {
+		s.reparking.Next(parkingKey(p, k, parked), time.Now())
+		k.cache.Observe(parked)
+	}
+	return err
+}
+
+// warnOfClashes tells of Ingresses that Fission may delete, since it names those by the trigger's name alone.
+// It goes by all of the tenant's triggers, so that every turn of parking gives the same Event.
+func (s *Serving) warnOfClashes(p *apply.Pass, triggers []fission.Trigger) {
+	own := sets.New[string]()
+	for _, trigger := range triggers {
+		own.Insert(trigger.Name)
+	}
+	var clashing []string
+	for _, other := range s.routes.cache.All() {
+		if other.Namespace != p.Name && own.Has(other.Name) && other.Spec.Exposed() {
+			clashing = append(clashing, other.Namespace+"/"+other.Name)
+		}
+	}
+	if slices.Sort(clashing); len(clashing) > 0 {
+		p.Warn(v1alpha1.ReasonConflict, fmt.Sprintf(
+			"HTTPTriggers of namespace %s have the names of %s, whose Ingresses Fission may delete when the first are edited. "+
+				"Check the Ingresses in namespace %s, and give the triggers different names.", p.Name, status.Names(clashing), p.Fission.Namespace))
+	}
+}
+
+// Unparkable says whether ParkTriggers failed on a trigger that its CRD no longer admits, which no retry can change.
+func Unparkable(err error) bool {
+	refusal, refused := errors.AsType[*apierrors.StatusError](err)
+	return refused && apierrors.IsInvalid(err) && refusal.ErrStatus.Details != nil &&
+		slices.ContainsFunc(refusal.ErrStatus.Details.Causes, func(cause metav1.StatusCause) bool { return cause.Field != "" })
+}
+
+// Watched says whether kubewatcher may still have a watch open in the namespace. It keeps even
+// a parked one, and exits when that is refused, which interrupts the watches of every tenant.
+func (s *Serving) Watched(p *apply.Pass) bool { return len(s.watches.cache.In(p.Name)) > 0 }

@@ -1,0 +1,72 @@
+package serving
+
+import (
+	"bytes"
+	"context"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+)
+
+// RestoreTriggers undoes ParkTriggers, and lets KEDA scale the tenant's connectors again.
+func (s *Serving) RestoreTriggers(ctx context.Context, p *apply.Pass) error {
+	var worst error
+	// One after the other, since for most tenants each is only a look at a cache.
+	for _, k := range s.triggerKinds() {
+		worst = status.Worst(worst, k.unparkAll(ctx, p))
+	}
+	return status.Worst(worst, s.editScalers(ctx, p, hasPauseNote, resume))
+}
+
+// returning says whether a tenant was stopped lately, so that the caches may have yet to show what was parked.
+func returning(p *apply.Pass) bool { return p.Before.RemovalStartTime != nil && p.Fission.Installed() }
+
+func (k *triggerKind) unparkAll(ctx context.Context, p *apply.Pass) error {
+	if noted, err := anyCached(ctx, p, k.cache, k.touched); err != nil || (!noted && !returning(p)) {
+		return err
+	}
+	list, err := p.Cluster.Fission.TriggersOf(k.resource, p.Name).List(ctx, metav1.ListOptions{})
+	if err != nil {
+		return listError(p, k.name+"s", err)
+	}
+	return apply.Each(pick(list.Items, k.touched), func(trigger *fission.Trigger) error { return k.unpark(ctx, p, trigger) })
+}
+
+// unpark takes two writes, since one that sets the field makes us its manager.
+func (k *triggerKind) unpark(ctx context.Context, p *apply.Pass, trigger *fission.Trigger) error {
+	client := p.Cluster.Fission.TriggersOf(k.resource, p.Name)
+	trigger, exists, err := apply.Edit(ctx, p, k.name, client, trigger, func(trigger *fission.Trigger) []apply.Op {
+		saved := k.saved(trigger)
+		if !k.parked(trigger) || saved == nil {
+			// A value that the user set meanwhile wins.
+			return nil
+		}
+		return []apply.Op{apply.Set("/spec/"+k.field, saved)}
+	})
+	if err != nil || !exists {
+		return err
+	}
+	if k.parked(trigger) {
+		return status.Fail(v1alpha1.ReasonConflict, "%s %s/%s is parked, and its annotation %s no longer holds what it had. Set its spec.%s again.",
+			k.name, p.Name, trigger.Name, k.note, k.field)
+	}
+
+	trigger, exists, err = apply.Edit(ctx, p, k.name, client, trigger, func(trigger *fission.Trigger) []apply.Op {
+		if !k.noted(trigger) {
+			return nil
+		}
+		var owners fieldSet
+		if bytes.Equal(k.saved(trigger), k.value(trigger)) {
+			owners = parseFields([]byte(trigger.Annotations[v1alpha1.AnnotationParkedOwners]))
+		}
+		return append(handBack(trigger, k.field, owners), apply.Annotate(trigger, map[string]string{k.note: "", v1alpha1.AnnotationParkedOwners: ""}))
+	})
+	if err == nil && exists {
+		k.cache.Observe(trigger)
+	}
+	return err
+}

@@ -1,0 +1,99 @@
+package fission
+
+import (
+	"bytes"
+	"fmt"
+	"testing"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
+)
+
+// waitCondition waits for an Active tenant with a warning condition that has a text, or without one where the text is empty.
+func waitCondition(t *testing.T, tenant, condition, text string) {
+	t.Helper()
+	env.WaitFor(t, tenant, fmt.Sprintf("Active with %s %q", condition, text), func(record *v1alpha1.TenantNamespace) bool {
+		warning := meta.FindStatusCondition(record.Status.Conditions, condition)
+		return record.Status.Phase == v1alpha1.PhaseActive && (warning == nil) == (text == "") && (warning == nil || hasAll(warning.Message, text))
+	})
+}
+
+func TestAFissionThatWastesPodsIsTold(t *testing.T) {
+	const tenant = "wasteful"
+	install(t, standin.Options{WastefulRouter: true})
+	env.StartController(t)
+	onboard(t, tenant)
+	waitCondition(t, tenant, v1alpha1.ConditionPodsNotReused, "--set tenancy.mode=cluster")
+	release.Upgrade(t, func(o *standin.Options) { o.Mode = v1alpha1.FissionModeCluster })
+	waitCondition(t, tenant, v1alpha1.ConditionPodsNotReused, "")
+}
+
+func TestPodsThatRunWithoutKeysAreTold(t *testing.T) {
+	install(t, standin.Options{PodNamespace: "fission-function"})
+	env.StartController(t)
+	onboard(t, "unmoved")
+	env.CreateTenant(t, metav1.NamespaceDefault)
+	waitMessage(t, metav1.NamespaceDefault, v1alpha1.PhaseFailed, v1alpha1.ReasonPodsRunElsewhere, "namespace fission-function")
+}
+
+// startStorage plays a pod of storagesvc, and returns once the API server's clock has passed its start.
+func startStorage(t *testing.T) (stop func()) {
+	t.Helper()
+	pods := env.Kube.CoreV1().Pods(standin.Namespace)
+	pod, err := pods.Create(ctx, &corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{GenerateName: "storagesvc-", Labels: map[string]string{"svc": "storagesvc"}},
+		Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "storagesvc", Image: "registry.invalid/stand-in"}}},
+	}, metav1.CreateOptions{})
+	testenv.Must(t, err)
+	pod.Status.Phase = corev1.PodRunning
+	_, err = pods.UpdateStatus(ctx, pod, metav1.UpdateOptions{})
+	testenv.Must(t, err)
+	time.Sleep(time.Until(pod.CreationTimestamp.Add(time.Second)))
+	stop = func() { _ = pods.Delete(ctx, pod.Name, metav1.DeleteOptions{}) }
+	t.Cleanup(stop)
+	return stop
+}
+
+func TestANewKeyIsHandedOutOnlyOnceStorageKnowsIt(t *testing.T) {
+	const next = "the-next-master-key-of-32-bytes!"
+	install(t, standin.Options{})
+	stopStorage := startStorage(t)
+	c := env.StartController(t)
+	onboard(t, "rotated")
+	expectKeys := func(tenant string, masters map[string]string) {
+		t.Helper()
+		for name, master := range masters {
+			want, err := fission.DeriveKeys([]byte(master), []byte(master), tenant)
+			testenv.Must(t, err)
+			if !bytes.Equal(keys(t, tenant).Data[name], want[name]) {
+				t.Errorf("the %s of %s is not derived from %q", name, tenant, master)
+			}
+		}
+	}
+
+	release.Upgrade(t, func(o *standin.Options) { o.Master, o.OldMaster = next, standin.Master })
+	waitCondition(t, "rotated", v1alpha1.ConditionKeyRotationPending, "deployment/storagesvc")
+	// The wait is in the API server, so another process knows of it too.
+	c.Stop()
+	env.StartController(t)
+	tenants := []string{"rotated", "rotated-late"}
+	onboard(t, tenants[1])
+	for _, tenant := range tenants {
+		expectKeys(tenant, map[string]string{"storageKey": standin.Master, "fetcherKey": next, "fetcherKeyOld": standin.Master})
+	}
+
+	startStorage(t)
+	expectKeys(tenants[0], map[string]string{"storageKey": standin.Master})
+	stopStorage()
+	for _, tenant := range tenants {
+		waitCondition(t, tenant, v1alpha1.ConditionKeyRotationPending, "")
+		expectKeys(tenant, map[string]string{"storageKey": next, "fetcherKey": next, "fetcherKeyOld": standin.Master})
+	}
+}
