@@ -132,6 +132,7 @@ func TestTheMasterKey(t *testing.T) {
 	}
 	rotate := func(master, old string) {
 		release.Upgrade(t, func(o *standin.Options) { o.Master, o.OldMaster = master, old })
+		standin.Restart(t, env, "storagesvc")
 		for _, tenant := range tenants {
 			want, err := fission.DeriveKeys([]byte(master), []byte(old), tenant)
 			testenv.Must(t, err)

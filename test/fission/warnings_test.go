@@ -6,7 +6,6 @@ import (
 	"testing"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -43,28 +42,11 @@ func TestPodsThatRunWithoutKeysAreTold(t *testing.T) {
 	waitMessage(t, metav1.NamespaceDefault, v1alpha1.PhaseFailed, v1alpha1.ReasonPodsRunElsewhere, "namespace fission-function")
 }
 
-// startStorage plays a pod of storagesvc, and returns once the API server's clock has passed its start.
-func startStorage(t *testing.T) (stop func()) {
-	t.Helper()
-	pods := env.Kube.CoreV1().Pods(standin.Namespace)
-	pod, err := pods.Create(ctx, &corev1.Pod{
-		ObjectMeta: metav1.ObjectMeta{GenerateName: "storagesvc-", Labels: map[string]string{"svc": "storagesvc"}},
-		Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "storagesvc", Image: "registry.invalid/stand-in"}}},
-	}, metav1.CreateOptions{})
-	testenv.Must(t, err)
-	pod.Status.Phase = corev1.PodRunning
-	_, err = pods.UpdateStatus(ctx, pod, metav1.UpdateOptions{})
-	testenv.Must(t, err)
-	time.Sleep(time.Until(pod.CreationTimestamp.Add(time.Second)))
-	stop = func() { _ = pods.Delete(ctx, pod.Name, metav1.DeleteOptions{}) }
-	t.Cleanup(stop)
-	return stop
-}
-
 func TestANewKeyIsHandedOutOnlyOnceStorageKnowsIt(t *testing.T) {
 	const next = "the-next-master-key-of-32-bytes!"
 	install(t, standin.Options{})
-	stopStorage := startStorage(t)
+	// Both times are in whole seconds, and a storagesvc that started in the second of a change counts as knowing it.
+	time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))
 	c := env.StartController(t)
 	onboard(t, "rotated")
 	expectKeys := func(tenant string, masters map[string]string) {
@@ -89,9 +71,7 @@ func TestANewKeyIsHandedOutOnlyOnceStorageKnowsIt(t *testing.T) {
 		expectKeys(tenant, map[string]string{"storageKey": standin.Master, "fetcherKey": next, "fetcherKeyOld": standin.Master})
 	}
 
-	startStorage(t)
-	expectKeys(tenants[0], map[string]string{"storageKey": standin.Master})
-	stopStorage()
+	standin.Restart(t, env, "storagesvc")
 	for _, tenant := range tenants {
 		waitCondition(t, tenant, v1alpha1.ConditionKeyRotationPending, "")
 		expectKeys(tenant, map[string]string{"storageKey": next, "fetcherKey": next, "fetcherKeyOld": standin.Master})

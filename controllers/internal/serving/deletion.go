@@ -18,7 +18,7 @@ import (
 // Fission hears of deletions only while a FissionTenant names the namespace. So this is a wait, and sees
 // to it that there is one, for as long as the namespace holds an object whose deletion Fission must hear of.
 func (s *Serving) SeeOut(ctx context.Context, p *apply.Pass) error {
-	if !p.Fission.Dynamic() || (!p.Before.Served && len(p.FissionTenants) == 0) {
+	if everServed := len(p.FissionTenants) > 0 || p.Before.Served || p.TornDown(); !everServed || !p.Fission.Dynamic() {
 		return nil
 	}
 	if len(p.FissionTenants) > 0 {

@@ -21,6 +21,13 @@ func FinishRollout(t testing.TB, env *testenv.Env, names ...string) {
 	roll(t, env, func(name string, _ bool) bool { return len(names) == 0 || slices.Contains(names, name) })
 }
 
+// Restart replaces the pods of one of Fission's Deployments, and waits until the new ones are ready.
+func Restart(t testing.TB, env *testenv.Env, name string) {
+	t.Helper()
+	env.Kubectl(t, "rollout", "restart", "--namespace", Namespace, "deployment/"+name)
+	FinishRollout(t, env, name)
+}
+
 // MakeAvailable is FinishRollout for the workloads that have no available pod.
 func MakeAvailable(t testing.TB, env *testenv.Env) {
 	t.Helper()
