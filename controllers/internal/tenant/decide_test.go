@@ -45,8 +45,8 @@ func TestDecide(t *testing.T) {
 	replaced := func(f *facts) { f.replaced = true }
 
 	onboarding := []step{grantAccess, serve, checkComponents, confirm}
-	teardown := []step{lockOutMembers, parkRoutes, leaveFission, awaitReports, revokeAll, stopWorkloads}
-	suspension := []step{parkRoutes, leaveFission, awaitReports, revokeAccess, stopWorkloads, keepGuardrails}
+	teardown := []step{lockOutMembers, parkTriggers, leaveFission, awaitReports, revokeAll, stopWorkloads}
+	suspension := []step{parkTriggers, leaveFission, awaitReports, revokeAccess, stopWorkloads, keepGuardrails}
 	type outcome struct {
 		Steps   []step
 		Reason  string
@@ -61,7 +61,7 @@ func TestDecide(t *testing.T) {
 		"waits for its namespace":       {[]edit{unseen, noNamespace, existing}, outcome{[]step{withdraw}, v1alpha1.ReasonWaitingForNamespace, false}},
 		"namespace is never made again": {[]edit{noNamespace}, outcome{[]step{leaveFission}, v1alpha1.ReasonNamespaceDeleted, true}},
 		"nor for a suspended tenant":    {[]edit{noNamespace, suspend}, outcome{[]step{leaveFission}, v1alpha1.ReasonNamespaceDeleted, true}},
-		"namespace is going":            {[]edit{terminating}, outcome{[]step{leaveFission, freeFunctions}, v1alpha1.ReasonNamespaceTerminating, false}},
+		"namespace is going":            {[]edit{terminating}, outcome{[]step{seeOut, leaveFission, freeFunctions}, v1alpha1.ReasonNamespaceTerminating, false}},
 		"refused":                       {[]edit{refused}, outcome{nil, v1alpha1.ReasonNamespaceRefused, false}},
 		"offboarded":                    {[]edit{offboard}, outcome{teardown, v1alpha1.ReasonOffboarded, false}},
 		"deleted":                       {[]edit{deleted}, outcome{teardown, v1alpha1.ReasonOffboarded, true}},
