@@ -122,17 +122,22 @@ func (t *Table) Assign(asks []Ask) (*Table, map[string]*plan.Problem) {
 		if _, listed := t.held[ask.tenant]; !listed && len(had) == 0 && !room.takeLine(ask.tenant) {
 			continue // In a full table, even saying so would fail everybody's next write.
 		}
-		next.held[ask.tenant] = nil
-		for _, entry := range slices.Concat(had, wanted) {
-			kept := withinAny(entry, had) && !withinAny(entry, next.held[ask.tenant]) && len(next.held[ask.tenant]) < maxEntries
-			if kept && valid(entry) && reserved.free(ask.tenant, entry) {
-				reserved.add(ask.tenant, keys(entry)...)
-				next.grant(ask.tenant, entry)
-			}
-		}
-		slices.Sort(next.held[ask.tenant])
+		next.confine(ask.tenant, had, wanted, reserved)
 	}
 	return next, problems
+}
+
+// confine gives a refused tenant what is still free of its former routes. Where part of one is taken, the part that it wants stays.
+func (t *Table) confine(tenant string, had, wanted []string, reserved index) {
+	t.held[tenant] = nil
+	for _, entry := range slices.Concat(had, wanted) {
+		kept := withinAny(entry, had) && !withinAny(entry, t.held[tenant]) && len(t.held[tenant]) < maxEntries
+		if kept && valid(entry) && reserved.free(tenant, entry) {
+			reserved.add(tenant, keys(entry)...)
+			t.grant(tenant, entry)
+		}
+	}
+	slices.Sort(t.held[tenant])
 }
 
 // rank puts the tenants that the table lists first, since a status can be out of date.

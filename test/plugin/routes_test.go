@@ -22,7 +22,9 @@ func TestDoctorNamesWhatTakesATenantsRequests(t *testing.T) {
 	}
 	applyTrigger(t, owner, "cards", `{prefix: /owned, methods: [GET]}`)
 	applyTrigger(t, other, "thief", `{host: router.example, relativeurl: /owned/cards, methods: [GET]}`)
-	route(owner, `{"pathPrefixes":["/owned"]}`)
+	applyTrigger(t, "default", "anywhere", `{relativeurl: /anywhere, methods: [GET]}`)
+	defer env.Kubectl(t, "delete", "httptrigger", "anywhere", "--namespace=default")
+	route(owner, `{"hosts":["owned.example"],"pathPrefixes":["/owned"]}`)
 	env.WaitPhase(t, owner, v1alpha1.PhaseActive)
 	route(other, `{"pathPrefixes":["/owned/cards"]}`)
 	env.WaitReason(t, other, v1alpha1.PhaseFailed, v1alpha1.ReasonRouteConflict)
@@ -30,5 +32,6 @@ func TestDoctorNamesWhatTakesATenantsRequests(t *testing.T) {
 	inOrder(t, run(t, env, exitUnwell, "doctor").Stdout,
 		"Tenant routed-other asks for route /owned/cards, which overlaps the routes of tenant routed-owner.",
 		`HTTPTrigger routed-other/thief lies inside the routes of routed-owner: relativeurl "router.example/owned/cards".`,
+		"Namespaces without routes have HTTPTriggers that name no host: default.",
 		`HTTPTrigger routed-other/thief shadows routed-owner/cards, and takes requests such as "GET router.example/owned/cards".`)
 }

@@ -74,13 +74,17 @@ func newRouteRisks(c *cluster.Cluster, askForScan func()) *routeRisks {
 
 // scan judges the triggers that have changed, or all if the table has, and wakes the tenants that this concerns.
 func (r *routeRisks) scan(ctx context.Context, source *routeTable) error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	table, namespaces := source.current().Table, sets.New[string]()
-	if !table.Empty() {
+	hadRoutes := !source.current().Empty()
+	if hadRoutes {
 		if err := r.triggers.Sync(ctx); err != nil {
 			return err
 		}
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	table, namespaces := source.current().Table, sets.New[string]()
+	if !hadRoutes && !table.Empty() {
+		return nil // The triggers may not be listed yet. The new table has asked for a scan of its own.
 	}
 	for namespace := range r.edited.Range {
 		r.edited.Delete(namespace)

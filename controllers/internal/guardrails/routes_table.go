@@ -64,7 +64,8 @@ func newRouteTable(c *cluster.Cluster, askFor func(chore string)) *routeTable {
 		askFor(scanTriggers)
 	})
 	freeIfGone := func(name string) {
-		if _, exists := c.Tenants.Named(name); !exists {
+		// A write that is under way may be about to list the tenant.
+		if _, exists := c.Tenants.Named(name); !exists && (len(t.turn) > 0 || t.current().Of(name) != nil) {
 			askFor(settleTable)
 		}
 	}

@@ -90,11 +90,15 @@ func (e *exam) checkHolders(ctx context.Context, table *routes.Table) error {
 	return nil
 }
 
-// checkTrespass names the triggers that the policy would refuse if they were made now.
+// checkTrespass names the triggers that the policy would refuse if they were made now, and those that it cannot keep off a tenant's host.
 func (e *exam) checkTrespass(table *routes.Table, triggers []*fission.Trigger) {
+	onEveryHost := sets.New[string]()
 	for _, trigger := range triggers {
 		claim, refused := table.Refused(trigger)
 		if !refused {
+			if trigger.Spec.Host == "" && table.Of(trigger.Namespace) == nil {
+				onEveryHost.Insert(trigger.Namespace)
+			}
 			continue
 		}
 		where := "outside the routes of its tenant"
@@ -102,6 +106,14 @@ func (e *exam) checkTrespass(table *routes.Table, triggers []*fission.Trigger) {
 			where = "inside the routes of " + inspect.Some(invaded)
 		}
 		e.add(Problem, "Move or delete the HTTPTrigger, or change the routes. It serves until then.", "HTTPTrigger %s lies %s: %s.", nameOf(trigger), where, claim)
+	}
+	hasHosts := func(r *v1alpha1.TenantNamespace) bool {
+		return r.Status.Routes != nil && len(r.Status.Routes.Hosts) > 0
+	}
+	if onEveryHost.Len() > 0 && slices.ContainsFunc(e.records, hasHosts) {
+		e.add(Warning, "Give those namespaces routes.pathPrefixes, or give their HTTPTriggers a host.",
+			"Namespaces without routes have HTTPTriggers that name no host: %s. These also answer on the tenants' own hosts, wherever the tenant has no trigger.",
+			inspect.Some(sets.List(onEveryHost)))
 	}
 }
 
