@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
@@ -13,7 +14,11 @@ import (
 // allow is the label that an administrator sets, as the refusals give it.
 const allow = v1alpha1.LabelAllowed + "=true"
 
-// checkRevoking turns security.memberBindings off under a tenant that has members.
+func executorIn(namespace string) testenv.Access {
+	return testenv.Access{User: testenv.ServiceAccountUser("fission", "fission-executor"), Verb: "create", Resource: "deployments.apps", Namespace: namespace}
+}
+
+// checkRevoking turns security.memberBindings off under a tenant that has members, and protects the namespace of another.
 func (c cluster) checkRevoking() {
 	t := c.t
 	setDevelopers := func(names ...string) {
@@ -29,7 +34,9 @@ func (c cluster) checkRevoking() {
 	controller := c.StartController(t)
 	defer controller.Stop()
 	setDevelopers("stays", "leaves", "replaced")
+	c.CreateTenant(t, "late-system")
 	c.WaitPhase(t, "shop", v1alpha1.PhaseActive)
+	c.WaitPhase(t, "late-system", v1alpha1.PhaseActive)
 
 	c.Helm(t, "upgrade", "fission-tenancy", "deploy/chart", "--namespace=fission-tenancy", "--reuse-values",
 		"--set=security.memberBindings=false,security.protectedNamespaces={platform,openshift-*,*-system}")
@@ -60,13 +67,21 @@ func (c cluster) checkHardened() {
 	w.allowed(create("Namespace", "platform-team", ""), create("Namespace", "my-openshift-app", ""), create("Namespace", "flux-systems", ""))
 	w.refused("attempting to grant", bind("team/fission-tenancy-owner", "fission-tenancy-owner", "{kind: User, name: dev}"))
 
-	controller := c.StartController(t)
+	controller := c.StartController(t, func(config *controllers.Config) { config.ProtectedNamespaces = []string{"openshift-*", "*-system"} })
 	defer controller.Stop()
+	c.CreateTenant(t, "openshift-logging")
+	c.WaitReason(t, "openshift-logging", v1alpha1.PhaseFailed, v1alpha1.ReasonNamespaceRefused)
+	c.DeleteTenant(t, "openshift-logging")
+	c.DeleteTenant(t, "late-system")
+	c.WaitTenantGone(t, "late-system")
+	c.WaitDenied(t, executorIn("late-system"))
+
+	// This controller was not told of the namespace platform, so only the policy stops it.
 	c.CreateTenant(t, "later")
 	c.CreateTenant(t, "platform")
 	c.WaitPhase(t, "later", v1alpha1.PhaseActive)
 	if message := c.WaitPhase(t, "platform", v1alpha1.PhaseFailed).Status.Message; !strings.Contains(message, protected) {
-		t.Errorf("the record of a protected namespace says %q", message)
+		t.Errorf("the tenant of a protected namespace says %q", message)
 	}
 	c.DeleteTenant(t, "platform")
 	c.WaitTenantGone(t, "platform")
@@ -102,7 +117,7 @@ func (c cluster) checkConfined() {
 	w.refused(allow, patch("Namespace", "payroll", newLabel), create("ResourceQuota", "payroll/fission-tenancy", ""))
 	c.DeleteTenant(t, "payroll")
 	c.WaitTenantGone(t, "payroll")
-	c.WaitDenied(t, testenv.Access{User: testenv.ServiceAccountUser("fission", "fission-executor"), Verb: "create", Resource: "deployments.apps", Namespace: "payroll"})
+	c.WaitDenied(t, executorIn("payroll"))
 	controller.Stop()
 
 	c.ApplyFile(t, "test/install/testdata/crds.yaml")

@@ -73,27 +73,28 @@ func waitCalled(t *testing.T, env *testenv.Env, called *atomic.Bool, want bool) 
 	})
 }
 
-// stamps returns the webhook's patch. The stamp differs each time, and overwrites the annotation note that testdata has.
+// stamps returns the webhook's patch. Its labels and annotations differ each time, and overwrite the annotation note that testdata has.
 func stamps(t *testing.T, request *reviewv1.AdmissionRequest) []byte {
 	object := &unstructured.Unstructured{}
 	if err := object.UnmarshalJSON(request.Object.Raw); err != nil {
 		t.Error(err)
 	}
-	fields := [][]string{{"metadata", "labels", "example.com/stamp"}, {"metadata", "annotations", "note"}}
-	switch object.GetKind() {
-	case "Deployment":
-		fields = append(fields, []string{"spec", "template", "metadata", "labels", "stamp"}, []string{"spec", "template", "metadata", "annotations", "stamp"},
-			[]string{"spec", "template", "spec", "nodeSelector", "stamp"})
-	case "Function", "HTTPTrigger", "FissionTenant":
-		fields = append(fields, []string{"spec", "added"})
-	}
-	for _, field := range fields {
-		if err := unstructured.SetNestedField(object.Object, rand.String(8), field...); err != nil {
+	set := func(path string, value any) {
+		if err := unstructured.SetNestedField(object.Object, value, strings.Split(path, ".")...); err != nil {
 			t.Error(err)
 		}
 	}
-	if object.GetKind() == "ServiceAccount" && object.GetName() == "default" {
-		object.Object["automountServiceAccountToken"] = false
+	set("metadata.labels.stamp", rand.String(8))
+	set("metadata.annotations.note", rand.String(8))
+	switch object.GetKind() {
+	case "Deployment":
+		set("spec.template.metadata.labels.stamp", rand.String(8))
+		set("spec.template.metadata.annotations.stamp", rand.String(8))
+		set("spec.template.spec.nodeSelector.pool", "functions")
+	case "Function", "HTTPTrigger", "FissionTenant":
+		set("spec.added", "a default")
+	case "ServiceAccount":
+		set("automountServiceAccountToken", false)
 	}
 	// Nobody would take this finalizer off again, so only dry runs get it.
 	if *request.DryRun {
