@@ -37,10 +37,12 @@ func TestEveryRightIsUsedAndNoWriteIsRefused(t *testing.T) {
 	loseEachFirstWrite(c.proxy)
 	controller := c.StartControllerBehind(t, c.proxy, func(config *controllers.Config) {
 		config.LeaderElect, config.RetryInterval, config.RemovedRetention = true, time.Second, time.Millisecond
+		config.Previews = true
 	})
 
 	c.CreateNamespace(t, "misspelt", map[string]string{v1alpha1.LabelManaged: "yes"})
 	c.guardrails()
+	c.teams()
 	installed := c.dynamicFission()
 	c.staticFission(installed)
 	controller.Stop()
@@ -115,18 +117,59 @@ func (c tour) guardrails() {
 	c.WaitPhase(t, "lost", v1alpha1.PhaseFailed)
 	c.Kubectl(t, "delete", "tenantprofile", "default")
 	c.waitDone(faultproxy.Match{Verb: "get", Resource: "customresourcedefinitions", Name: "tenantprofiles.tenancy.fission.io"})
+	c.DeleteTenant(t, "lost")
 }
+
+const team = `
+---
+{apiVersion: v1, kind: Secret, metadata: {name: registry, namespace: fission-tenancy, labels: {tenancy.fission.io/shared: "true"}},
+  type: kubernetes.io/dockerconfigjson, stringData: {.dockerconfigjson: '{"auths": {"%s.example.com": {}}}'}}
+---
+{apiVersion: tenancy.fission.io/v1alpha1, kind: TenantProfile, metadata: {name: paying}, spec: {routes: {pathPrefixes: ["/$(NAMESPACE)"]}}}
+---
+{apiVersion: tenancy.fission.io/v1alpha1, kind: TenantTeam, metadata: {name: pay}, spec: {previews: {profile: paying}}}
+---
+{apiVersion: tenancy.fission.io/v1alpha1, kind: TenantNamespace, metadata: {name: pay-dev}, spec: {team: pay, profile: paying, pullSecretFrom: registry}}
+`
+
+func (c tour) teams() {
+	t := c.t
+	c.ApplyYAML(t, fmt.Sprintf(team, "first"))
+	c.WaitPhase(t, "pay-dev", v1alpha1.PhaseActive)
+	c.waitDone(faultproxy.Match{Verb: "patch", Resource: "serviceaccounts", Name: "default"})
+	c.ApplyYAML(t, fmt.Sprintf(team, "second"))
+	c.waitDone(faultproxy.Match{Verb: "update", Resource: "secrets", Name: v1alpha1.PullSecretName})
+
+	c.ApplyYAML(t, "{apiVersion: tenancy.fission.io/v1alpha1, kind: TenantClaim, metadata: {name: pr-7, namespace: pay-dev}, spec: {lifetime: 1h}}")
+	c.WaitPhase(t, "pay-pr-7", v1alpha1.PhaseActive)
+	c.Kubectl(t, "delete", "tenantclaim", "pr-7", "--namespace=pay-dev", "--wait=false")
+	c.waitDone(faultproxy.Match{Verb: "delete", Resource: "namespaces"})
+	c.DeleteTenant(t, "pay-dev")
+}
+
+// otherTriggers are what offboarding stops besides routes. The kind MessageQueueTrigger is not served, so nothing collects what it owns.
+const otherTriggers = `
+---
+{apiVersion: fission.io/v1, kind: TimeTrigger, metadata: {name: hourly, namespace: team}, spec: {cron: "@hourly", functionref: {type: name, name: hello}}}
+---
+{apiVersion: fission.io/v1, kind: KubernetesWatchTrigger, metadata: {name: pods, namespace: team}, spec: {type: pod, functionref: {type: name, name: hello}}}
+---
+{apiVersion: keda.sh/v1alpha1, kind: ScaledObject,
+  metadata: {name: queue, namespace: team, ownerReferences: [{apiVersion: fission.io/v1, kind: MessageQueueTrigger, name: queue, uid: queue}]}}
+`
 
 func (c tour) dynamicFission() *standin.Fission {
 	t := c.t
 	installed := standin.Install(t, c.Env, standin.Options{Triggers: true, RouterRole: true})
+	standin.InstallCRDs(t, c.Env, "KubernetesWatchTrigger", "WorkflowRun", "ScaledObject")
 	c.CreateNamespace(t, "team", map[string]string{v1alpha1.LabelManaged: "true"})
 	c.waitActiveIn("team", v1alpha1.FissionModeDynamic)
 	c.Kubectl(t, "patch", "secret", fission.KeysSecret, "--namespace=team", `--patch={"stringData":{"fetcherKey":"wrong"}}`)
-	c.waitDone(faultproxy.Match{Verb: "update", Resource: "secrets"})
+	c.waitDone(faultproxy.Match{Verb: "update", Resource: "secrets", Name: fission.KeysSecret})
 	c.Kubectl(t, "patch", "fissiontenant", "team", "--type=merge", `--patch={"metadata":{"finalizers":["`+fission.FinalizerTenant+`"]}}`)
 	standin.ApplyFunction(t, c.Env, "team", "hello")
 	standin.ApplyTrigger(t, c.Env, "team", "hello", "hello")
+	c.ApplyYAML(t, otherTriggers)
 	standin.CreatePool(t, c.Env, "team", "pool", 1)
 	standin.CreateSpecialisedPod(t, c.Env, "team", "specialised")
 	standin.CreateBuilder(t, c.Env, "team", "builder")
