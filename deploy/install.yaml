@@ -2243,31 +2243,13 @@ spec:
       (object == null || request.kind.kind != ''Secret'' || dyn(object).type in (object.metadata.name
       == ''fission-tenancy-pull'' ? [''kubernetes.io/dockerconfigjson'', ''kubernetes.io/dockercfg'']
       : [''Opaque''])) && (!(request.operation == ''UPDATE'' && request.kind.kind
-      == ''ServiceAccount'' && request.name == ''default'') || ( dyn(oldObject).?imagePullSecrets.orValue([]).all(s,
-      s.?name.orValue('''') == ''fission-tenancy-pull'' || s in dyn(object).?imagePullSecrets.orValue([]))
-      && dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
-      && [dyn(object).metadata.?managedFields.orValue([])].all(entries, [size(entries)
-      > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl'' && (oldObject
-      == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
-      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
-      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
-      true && [dyn(object)].all(now, [dyn(oldObject == null ? {} : dyn(oldObject))].all(was,
-      now == was || (was.all(k, k in now || k in [''metadata'', ''imagePullSecrets''])
-      && now.all(k, k in [''metadata'', ''imagePullSecrets''] || (k in was ? now[k]
-      == was[k] : (booked && !sent.exists(e, e.?fieldsV1[?''f:'' + k].hasValue())))))))
-      && [dyn(object).?metadata.?annotations.orValue({})].all(now, [dyn(oldObject
-      == null ? {} : dyn(oldObject).?metadata.?annotations.orValue({}))].all(was,
-      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
-      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:''
-      + k].hasValue())))))) && [dyn(object).?metadata.?finalizers.orValue([])].all(now,
-      [dyn(oldObject == null ? [] : dyn(oldObject).?metadata.?finalizers.orValue([]))].all(was,
-      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
-      ? true : (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:finalizers''][?''v:"''
-      + k + ''"''].hasValue()))))))) && [dyn(object).?metadata.?labels.orValue({})].all(now,
-      [dyn(oldObject == null ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was,
-      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
-      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
-      + k].hasValue()))))))))))))'
+      == ''ServiceAccount'' && request.name == ''default'') || [dyn(object).?imagePullSecrets.orValue([]).map(s,
+      s.?name.orValue(''''))].all(now, [dyn(oldObject).?imagePullSecrets.orValue([]).map(s,
+      s.?name.orValue(''''))].all(was, (''fission-tenancy-pull'' in now) != (''fission-tenancy-pull''
+      in was) && was.all(name, name == ''fission-tenancy-pull'' || name in now) &&
+      dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
+      && dyn(object).?secrets == dyn(oldObject).?secrets && (!dyn(object).?automountServiceAccountToken.orValue(true)
+      || dyn(object).?automountServiceAccountToken == dyn(oldObject).?automountServiceAccountToken)))))'
     name: breaks-a-rule
   matchConstraints:
     resourceRules:
@@ -2328,33 +2310,15 @@ spec:
       Secret fission-tenancy-pull
     reason: Forbidden
   - expression: '!(request.operation == ''UPDATE'' && request.kind.kind == ''ServiceAccount''
-      && request.name == ''default'') || ( dyn(oldObject).?imagePullSecrets.orValue([]).all(s,
-      s.?name.orValue('''') == ''fission-tenancy-pull'' || s in dyn(object).?imagePullSecrets.orValue([]))
-      && dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
-      && [dyn(object).metadata.?managedFields.orValue([])].all(entries, [size(entries)
-      > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl'' && (oldObject
-      == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
-      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
-      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
-      true && [dyn(object)].all(now, [dyn(oldObject == null ? {} : dyn(oldObject))].all(was,
-      now == was || (was.all(k, k in now || k in [''metadata'', ''imagePullSecrets''])
-      && now.all(k, k in [''metadata'', ''imagePullSecrets''] || (k in was ? now[k]
-      == was[k] : (booked && !sent.exists(e, e.?fieldsV1[?''f:'' + k].hasValue())))))))
-      && [dyn(object).?metadata.?annotations.orValue({})].all(now, [dyn(oldObject
-      == null ? {} : dyn(oldObject).?metadata.?annotations.orValue({}))].all(was,
-      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
-      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:''
-      + k].hasValue())))))) && [dyn(object).?metadata.?finalizers.orValue([])].all(now,
-      [dyn(oldObject == null ? [] : dyn(oldObject).?metadata.?finalizers.orValue([]))].all(was,
-      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
-      ? true : (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:finalizers''][?''v:"''
-      + k + ''"''].hasValue()))))))) && [dyn(object).?metadata.?labels.orValue({})].all(now,
-      [dyn(oldObject == null ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was,
-      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
-      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
-      + k].hasValue()))))))))))'
-    message: the tenant controller may only add pull Secrets to the ServiceAccount
-      default, and take its own out
+      && request.name == ''default'') || [dyn(object).?imagePullSecrets.orValue([]).map(s,
+      s.?name.orValue(''''))].all(now, [dyn(oldObject).?imagePullSecrets.orValue([]).map(s,
+      s.?name.orValue(''''))].all(was, (''fission-tenancy-pull'' in now) != (''fission-tenancy-pull''
+      in was) && was.all(name, name == ''fission-tenancy-pull'' || name in now) &&
+      dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
+      && dyn(object).?secrets == dyn(oldObject).?secrets && (!dyn(object).?automountServiceAccountToken.orValue(true)
+      || dyn(object).?automountServiceAccountToken == dyn(oldObject).?automountServiceAccountToken)))'
+    message: the tenant controller may change the ServiceAccount default only to add
+      its pull Secret, or to take it out
     reason: Forbidden
 ---
 apiVersion: admissionregistration.k8s.io/v1

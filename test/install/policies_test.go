@@ -75,12 +75,12 @@ func TestPolicyOnPullSecrets(t *testing.T) {
 		create("Secret", "empty/fission-tenancy-pull", "type: kubernetes.io/service-account-token, metadata: {annotations: {kubernetes.io/service-account.name: default}}"),
 	)
 	w.refused("only under its fixed names", create("ServiceAccount", "empty/default", ""))
-	w.refused("may only add pull Secrets",
+	w.refused("only to add its pull Secret",
 		patch("ServiceAccount", "team/default", "imagePullSecrets: [{name: fission-tenancy-pull}]"),
 		patch("ServiceAccount", "team/default", lend+", secrets: [{name: a}]"),
 		patch("ServiceAccount", "team/default", lend+", automountServiceAccountToken: true"),
 		patch("ServiceAccount", "team/default", newAnnotation),
-		patch("ServiceAccount", "team/default", newOwner),
+		patch("ServiceAccount", "team/default", lend+", "+newOwner),
 		patch("ServiceAccount", "kube-system/default", "automountServiceAccountToken: false"),
 	)
 	w.refused(protected, patch("ServiceAccount", "kube-system/default", lend))

@@ -49,7 +49,7 @@ func TestEveryRightIsUsedAndNoWriteIsRefused(t *testing.T) {
 	c.StartControllerBehind(t, c.proxy, func(config *controllers.Config) { config.ExternalComponents = []string{v1alpha1.ComponentRouter} })
 
 	granted := grantedRights(t, everyFeature)
-	testenv.Eventually(t, "every right to be used", func() (unused error) {
+	testenv.EventuallyWithin(t, 20*time.Second, "every right to be used", func() (unused error) {
 		for r := range granted {
 			// The API server uses bind, on the controller's behalf; TestPolicyOnBindings sees to it.
 			if r.verb != "bind" && len(c.proxy.Requests(r.requests())) == 0 {

@@ -24,13 +24,15 @@
         object == null || request.kind.kind != 'Secret' || dyn(object).type in
         (object.metadata.name == 'fission-tenancy-pull' ? ['kubernetes.io/dockerconfigjson', 'kubernetes.io/dockercfg'] : ['Opaque'])
       message: the tenant controller may make only Secrets of type Opaque, and the pull Secret fission-tenancy-pull
-    # Any entry may be added, since a webhook's cannot be told from ours in this list.
+    # Kubernetes makes this account without managedFields, so nothing tells a webhook's labels, annotations
+    # or pull Secrets from ours. They pass, but only along with the one change that is ours to make.
     - expression: >-
-        !{{ include "fission-tenancy.updatesDefaultAccount" . }} || (
-        dyn(oldObject).?imagePullSecrets.orValue([]).all(s, s.?name.orValue('') == 'fission-tenancy-pull' || s in dyn(object).?imagePullSecrets.orValue([])) &&
-        {{ include "fission-tenancy.same" (list "metadata.?ownerReferences") }} &&
-        {{ include "fission-tenancy.writesOnly" (dict "" "k in ['metadata', 'imagePullSecrets']" "metadata.labels" "false" "metadata.annotations" "false" "metadata.finalizers" "false") }})
-      message: the tenant controller may only add pull Secrets to the ServiceAccount default, and take its own out
+        !{{ include "fission-tenancy.updatesDefaultAccount" . }} ||
+        [dyn(object).?imagePullSecrets.orValue([]).map(s, s.?name.orValue(''))].all(now, [dyn(oldObject).?imagePullSecrets.orValue([]).map(s, s.?name.orValue(''))].all(was,
+        ('fission-tenancy-pull' in now) != ('fission-tenancy-pull' in was) && was.all(name, name == 'fission-tenancy-pull' || name in now) &&
+        {{ include "fission-tenancy.same" (list "metadata.?ownerReferences" "?secrets") }} &&
+        (!dyn(object).?automountServiceAccountToken.orValue(true) || {{ include "fission-tenancy.same" (list "?automountServiceAccountToken") }})))
+      message: the tenant controller may change the ServiceAccount default only to add its pull Secret, or to take it out
 {{- end }}
 
 {{- define "fission-tenancy.policy.bindings" }}

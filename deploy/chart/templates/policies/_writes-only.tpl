@@ -1,7 +1,7 @@
 {{/*
 CEL: in the parts of the object that are given, the request itself writes only some entries.
-It takes a dict from a part's path, such as metadata.labels or "" for the top level, to a test
-of the key k that says which entries those are. In the test, `now` is the part as it would be stored.
+It takes a dict from a part's path, such as metadata.labels or spec, to a test of the key k
+that says which entries those are. In the test, `now` is the part as it would be stored.
 
 A policy sees the object after mutating webhooks and policies have had their turn, and must
 not blame the sender for what they added. The API server tells the two apart for us: it books
@@ -27,17 +27,11 @@ A match condition cannot use a policy's variables, so [VALUE].all(NAME, ...) sta
 {{- range $path, $own := . }}
 {{- $isList := hasSuffix "finalizers" $path }}
 {{- $none := ternary "[]" "{}" $isList }}
-{{- $part := "" }}
-{{- $booking := "e.?fieldsV1" }}
-{{- range compact (splitList "." $path) }}
-{{- $part = printf "%s.?%s" $part . }}
-{{- $booking = printf "%s[?'f:%s']" $booking . }}
-{{- end }}
-{{- if $part }}{{ $part = printf "%s.orValue(%s)" $part $none }}{{ end }}
+{{- $part := printf "?%s.orValue(%s)" (replace "." ".?" $path) $none }}
 {{- $field := ternary "'v:\"' + k + '\"'" "'f:' + k" $isList }}
-{{- $mutated := printf "(booked && !sent.exists(e, %s[?%s].hasValue()))" $booking $field }}
+{{- $mutated := printf "(booked && !sent.exists(e, e.?fieldsV1[?'f:%s'][?%s].hasValue()))" (replace "." "'][?'f:" $path) $field }}
 {{- $kept := ternary "true" "now[k] == was[k]" $isList }}
-{{- "" }} && [dyn(object){{ $part }}].all(now, [dyn(oldObject == null ? {{ $none }} : dyn(oldObject){{ $part }})].all(was,
+{{- "" }} && [dyn(object).{{ $part }}].all(now, [dyn(oldObject == null ? {{ $none }} : dyn(oldObject).{{ $part }})].all(was,
 {{- "" }} now == was || (was.all(k, k in now || {{ $own }}) && now.all(k, {{ $own }} ||
 {{- if regexMatch "(labels|annotations)$" $path }} (k in was && {{ $kept }}) || {{ $mutated }}
 {{- else }} (k in was ? {{ $kept }} : {{ $mutated }})
