@@ -14,9 +14,12 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 )
 
-// annotationProfileMembers is on a members' RoleBinding, and says which subjects the profile
-// gave, for when the profile is gone. It holds digests, as the names may not fit an annotation.
-const annotationProfileMembers = "tenancy.fission.io/profile-members"
+// These are on a members' RoleBinding, and say which subjects the profile and the team gave,
+// for when either is gone. They hold digests, as the names may not fit an annotation.
+const (
+	annotationProfileMembers = "tenancy.fission.io/profile-members"
+	annotationTeamMembers    = "tenancy.fission.io/team-members"
+)
 
 // Roles are the roles that a member can have.
 var Roles = []v1alpha1.MemberRole{v1alpha1.RoleOwner, v1alpha1.RoleDeveloper, v1alpha1.RoleViewer}
@@ -26,46 +29,47 @@ func RoleName(role v1alpha1.MemberRole) string {
 	return ObjectName + "-" + strings.ToLower(string(role))
 }
 
-// MemberBinding returns the RoleBinding of a role, or nil if neither the record nor its profile has such a member.
-func MemberBinding(namespace string, role v1alpha1.MemberRole, record, profile []v1alpha1.Member) *rbacv1.RoleBinding {
-	return binding(namespace, role, subjects(namespace, role, record), subjects(namespace, role, profile))
+// MemberBinding returns the RoleBinding of a role, or nil if neither the tenant, its profile nor its team has such a member.
+func MemberBinding(namespace string, role v1alpha1.MemberRole, record, profile []v1alpha1.Member, team ...v1alpha1.Member) *rbacv1.RoleBinding {
+	return binding(namespace, role, subjects(namespace, role, record), subjects(namespace, role, profile), subjects(namespace, role, team))
 }
 
-// NarrowedBinding stands in for MemberBinding while the profile cannot be had. It keeps those
-// subjects of the current RoleBinding that the profile gave or the record still lists.
-// It adds nobody, who would come without the profile's limits.
-func NarrowedBinding(current *rbacv1.RoleBinding, role v1alpha1.MemberRole, record []v1alpha1.Member) *rbacv1.RoleBinding {
-	listed := sets.New(subjects(current.Namespace, role, record)...)
-	given := sets.New(strings.Split(current.Annotations[annotationProfileMembers], ",")...)
-	var own, inherited []rbacv1.Subject
-	for _, subject := range current.Subjects {
-		if listed.Has(subject) {
-			own = append(own, subject)
-		}
-		if given.Has(digest(subject)) {
-			inherited = append(inherited, subject)
-		}
+// NarrowedBinding stands in for MemberBinding while a tenant is held. It keeps those subjects of the current RoleBinding
+// that are still listed, or that came from a profile or team that cannot be had. It adds nobody, who would come without their limits.
+func NarrowedBinding(current *rbacv1.RoleBinding, role v1alpha1.MemberRole, record []v1alpha1.Member, held Resolution) *rbacv1.RoleBinding {
+	staying := func(members []v1alpha1.Member, known bool, annotation string) []rbacv1.Subject {
+		listed := sets.New(subjects(current.Namespace, role, members)...)
+		given := sets.New(strings.Split(current.Annotations[annotation], ",")...)
+		return slices.DeleteFunc(slices.Clone(current.Subjects), func(subject rbacv1.Subject) bool {
+			return !listed.Has(subject) && (known || !given.Has(digest(subject)))
+		})
 	}
-	return binding(current.Namespace, role, own, inherited)
+	return binding(current.Namespace, role, staying(record, true, ""),
+		staying(held.Inherited.Members, held.ProfileKnown, annotationProfileMembers), staying(held.TeamMembers, held.TeamKnown, annotationTeamMembers))
 }
 
-func binding(namespace string, role v1alpha1.MemberRole, own, inherited []rbacv1.Subject) *rbacv1.RoleBinding {
-	if len(own)+len(inherited) == 0 {
+func binding(namespace string, role v1alpha1.MemberRole, own, profile, team []rbacv1.Subject) *rbacv1.RoleBinding {
+	all := sorted(slices.Concat(own, profile, team))
+	if len(all) == 0 {
 		return nil
 	}
-	var digests []string
-	for _, subject := range sorted(inherited) {
-		digests = append(digests, digest(subject))
+	annotations := map[string]string{annotationProfileMembers: digests(profile)}
+	if len(team) > 0 {
+		annotations[annotationTeamMembers] = digests(team)
 	}
 	return &rbacv1.RoleBinding{
-		ObjectMeta: metav1.ObjectMeta{
-			Namespace:   namespace,
-			Name:        RoleName(role),
-			Annotations: map[string]string{annotationProfileMembers: strings.Join(digests, ",")},
-		},
-		RoleRef:  rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: RoleName(role)},
-		Subjects: sorted(slices.Concat(own, inherited)),
+		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: RoleName(role), Annotations: annotations},
+		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: RoleName(role)},
+		Subjects:   all,
 	}
+}
+
+func digests(subjects []rbacv1.Subject) string {
+	var each []string
+	for _, subject := range sorted(subjects) {
+		each = append(each, digest(subject))
+	}
+	return strings.Join(each, ",")
 }
 
 // subjects returns the members of one role, as the API server would store them.

@@ -46,7 +46,7 @@ func TestNarrowedBinding(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			current := MemberBinding("team", role, test.before, test.profile)
 			current.Subjects = append(current.Subjects, subjects("team", role, viewers("added by hand"))...)
-			expectEqual(t, MemberBinding("team", role, test.want, test.profile), NarrowedBinding(current, role, test.after))
+			expectEqual(t, MemberBinding("team", role, test.want, test.profile), NarrowedBinding(current, role, test.after, Resolution{}))
 		})
 	}
 }

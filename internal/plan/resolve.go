@@ -42,6 +42,10 @@ type Resolution struct {
 	Idle []string
 	// Hold says why the profile cannot be had. The tenant then keeps what is in place, and Wanted has only its own guardrails.
 	Hold *Problem
+	// TeamMembers are those of the tenant's team. Under Hold, ProfileKnown and TeamKnown say
+	// which of the two could be had all the same, so that a member who is taken out of that one goes.
+	TeamMembers             []v1alpha1.Member
+	ProfileKnown, TeamKnown bool
 
 	// These go into the status, which is how a later sync knows what was in force.
 	Profile    string

@@ -119,3 +119,12 @@ func TestTeamStatusSetsTheSumAgainstTheBudget(t *testing.T) {
 		t.Errorf("got %+v", within)
 	}
 }
+
+func TestAMemberCanBeTakenOutOfATeamWhileTheProfileIsMissingAndTheReverse(t *testing.T) {
+	const role = v1alpha1.RoleViewer
+	current := MemberBinding("pay-dev", role, nil, viewers("p1", "p2"), viewers("t1", "t2")...)
+	noProfile := Resolution{TeamKnown: true, TeamMembers: viewers("t2", "new")}
+	expectEqual(t, MemberBinding("pay-dev", role, nil, viewers("p1", "p2"), viewers("t2")...), NarrowedBinding(current, role, nil, noProfile))
+	noTeam := Resolution{ProfileKnown: true, Inherited: v1alpha1.Guardrails{Members: viewers("p2", "new")}}
+	expectEqual(t, MemberBinding("pay-dev", role, nil, viewers("p2"), viewers("t1", "t2")...), NarrowedBinding(current, role, nil, noTeam))
+}

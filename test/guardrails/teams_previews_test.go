@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -97,7 +98,7 @@ func (p pipeline) waitDeleted(name string) {
 }
 
 // turnPreviewsOn gives the controller's account what the chart's previews.enabled gives it.
-func turnPreviewsOn(t *testing.T) {
+func turnPreviewsOn(t testing.TB) {
 	t.Helper()
 	env.ApplyYAML(t, env.Helm(t, "template", "fission-tenancy", testenv.Path("deploy/chart"), "--namespace="+testenv.ControllerNamespace, "--set=previews.enabled=true",
 		"--show-only=templates/previews.yaml", "--show-only=templates/controller-rbac.yaml", "--show-only=templates/policies/policies.yaml"))
@@ -418,4 +419,36 @@ func previewDeletedCRD(t *testing.T) {
 
 	env.WaitPhase(t, "crd-pr-1", v1alpha1.PhaseActive)
 	expectEqual(t, nil, proxy.Requests(faultproxy.Match{Verb: "delete", Resource: "namespaces"}))
+}
+
+// BenchmarkClaim measures the time from a Developer's create of a claim until a watch shows it Ready.
+func BenchmarkClaim(b *testing.B) {
+	stopController()
+	defer startController()
+	turnPreviewsOn(b)
+	defer env.StartController(b, func(config *controllers.Config) { config.Previews = true }).Stop()
+	applyProfile(b, "timed", `{quota: {pods: 2}, networkIsolation: Isolated, routes: {pathPrefixes: ["/$(NAMESPACE)"]}}`)
+	applyTeam(b, "timed", "{members: [{kind: User, name: ci, role: Developer}], budget: {pods: 9999}, previews: {profile: timed, max: 9999}}")
+	applyActive(b, "timed-dev", "{team: timed, profile: timed}")
+	env.WaitAllowed(b, deploysIn("ci", "timed-dev"))
+	claims := versioned.NewForConfigOrDie(configOfUser("ci")).TenancyV1alpha1().TenantClaims("timed-dev")
+	changes, err := claims.Watch(b.Context(), metav1.ListOptions{})
+	testenv.Must(b, err)
+	defer changes.Stop()
+
+	var took []time.Duration
+	for b.Loop() {
+		began := time.Now()
+		made, err := claims.Create(b.Context(), &v1alpha1.TenantClaim{ObjectMeta: metav1.ObjectMeta{GenerateName: "pr-"}}, metav1.CreateOptions{})
+		testenv.Must(b, err)
+		for change := range changes.ResultChan() {
+			if claim := change.Object.(*v1alpha1.TenantClaim); claim.UID == made.UID && meta.IsStatusConditionTrue(claim.Status.Conditions, v1alpha1.ConditionReady) {
+				break
+			}
+		}
+		took = append(took, time.Since(began))
+	}
+	slices.Sort(took)
+	b.ReportMetric(float64(took[len(took)/2].Milliseconds()), "median-ms")
+	b.ReportMetric(float64(took[len(took)-1].Milliseconds()), "max-ms")
 }

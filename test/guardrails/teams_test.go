@@ -107,6 +107,15 @@ func TestATenantThatMovesMustFitItsNewTeam(t *testing.T) {
 	expectEqual(t, "to", applyActive(t, "mover", "{team: to, quota: {pods: 5}}").Status.Team)
 	waitTeam(t, "from", "0, pods 0/9, WithinBudget")
 	waitTeam(t, "to", "1, pods 5/5, WithinBudget")
+
+	// A missing profile lifts no budget, and keeps no member in.
+	applyTeam(t, "to", "{budget: {pods: 5}, members: [{kind: User, name: tom, role: Developer}]}")
+	env.WaitAllowed(t, deploysIn("tom", "mover"))
+	applyTenant(t, "mover", "{team: to, profile: absent, quota: {pods: 50}}")
+	waitFailed(t, "mover", v1alpha1.ReasonProfileNotFound, "absent")
+	testenv.Must(t, quotaOfPods(t, "mover", 5)())
+	applyTeam(t, "to", "{budget: {pods: 5}}")
+	env.WaitDenied(t, deploysIn("tom", "mover"))
 }
 
 func TestABudgetHoldsThroughARaceAndACrash(t *testing.T) {

@@ -18,6 +18,7 @@ import (
 func (g *Guardrails) withTeam(ctx context.Context, p *apply.Pass, facts plan.ProfileFacts, resolved plan.Resolution) plan.Resolution {
 	name := p.Tenant.Spec.Team
 	if name == "" {
+		resolved.TeamKnown = true
 		return resolved
 	}
 	err := g.Teams.Sync(ctx)
@@ -26,18 +27,23 @@ func (g *Guardrails) withTeam(ctx context.Context, p *apply.Pass, facts plan.Pro
 		// It may have come in the same apply as the tenant.
 		team, found, err = g.Teams.Cache.Refresh(ctx, g.cluster.Tenancy.TenancyV1alpha1().TenantTeams(), "", name)
 	}
-	switch {
-	case resolved.Hold != nil:
-	case err != nil:
-		unread := status.Of(fmt.Errorf("cannot read TenantTeam %s: %w", name, err))
-		return facts.Hold(&plan.Problem{Reason: unread.Reason, Message: strings.TrimSuffix(unread.Message, ".")})
-	case !found:
-		return facts.Hold(plan.TeamMissing(name))
-	default:
-		resolved.Inherited.Members = slices.Concat(resolved.Inherited.Members, team.Spec.Members)
+	if err == nil && found {
+		resolved.TeamMembers, resolved.TeamKnown = team.Spec.Members, true
 		resolved.Wanted.Members = slices.Concat(resolved.Wanted.Members, team.Spec.Members)
+		return resolved
 	}
-	return resolved
+	if resolved.Hold != nil {
+		return resolved
+	}
+
+	why := plan.TeamMissing(name)
+	if err != nil {
+		unread := status.Of(fmt.Errorf("cannot read TenantTeam %s: %w", name, err))
+		why = &plan.Problem{Reason: unread.Reason, Message: strings.TrimSuffix(unread.Message, ".")}
+	}
+	held := facts.Hold(why)
+	held.Inherited.Members, held.ProfileKnown = resolved.Inherited.Members, true
+	return held
 }
 
 // setQuota writes a tenant's quota, which may be nil, if the budget of its team allows it.

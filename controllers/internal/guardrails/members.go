@@ -20,15 +20,15 @@ func (*Guardrails) enforceMembers(ctx context.Context, p *apply.Pass) error {
 func enforceRole(ctx context.Context, p *apply.Pass, role v1alpha1.MemberRole) error {
 	name, own := plan.RoleName(role), p.Tenant.Spec.Members
 	if p.Guardrails.Hold != nil {
-		// Those whom the tenant no longer lists go. Nobody is added, who would come without the profile's limits.
+		// Those who are no longer listed go. Nobody is added, who would come without the profile's limits.
 		have, found, err := p.Kinds.MemberBindings.Cache.Get(ctx, p.Name, name)
 		if !found || marks.OwnerOf(have) != marks.Ours {
 			return err
 		}
-		return setMembers(ctx, p, name, plan.NarrowedBinding(have, role, own))
+		return setMembers(ctx, p, name, plan.NarrowedBinding(have, role, own, p.Guardrails))
 	}
 
-	want := plan.MemberBinding(p.Name, role, own, p.Guardrails.Inherited.Members)
+	want := plan.MemberBinding(p.Name, role, own, p.Guardrails.Inherited.Members, p.Guardrails.TeamMembers...)
 	if err := setMembers(ctx, p, name, want); err != nil || want == nil {
 		return err
 	}
