@@ -143,6 +143,7 @@ func TestPreviews(t *testing.T) {
 			"a reused name":  previewReusedName,
 			"declared":       previewDeclared,
 			"a stolen token": previewStolenToken,
+			"a lost team":    previewLostTeam,
 		} {
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
@@ -314,6 +315,24 @@ func previewDeclared(t *testing.T) {
 	p.expectIntact("keep-demo")
 	token := kubernetes.NewForConfigOrDie(env.ControllerConfig(t)).CoreV1().Namespaces()
 	testenv.Must(t, refused(token.Delete(t.Context(), "keep-demo", metav1.DeleteOptions{}), "created for a TenantClaim"))
+}
+
+func previewLostTeam(t *testing.T) {
+	p := newPipeline(t, "lost", "previews: {}")
+	claim := p.preview("pr-1", "10h")
+	first := env.Tenant(t, "lost-pr-1")
+	env.DeleteTenant(t, "lost-pr-1")
+	env.WaitFor(t, "lost-pr-1", "been made again", func(again *v1alpha1.TenantNamespace) bool {
+		return again.UID != first.UID && again.Status.Phase == v1alpha1.PhaseActive
+	})
+
+	applyTeam(t, "lost", "{members: [{kind: User, name: ci-lost, role: Developer}], previews: {maxLifetime: 1s}}")
+	p.wait("pr-1", v1alpha1.ReasonProvisioned, "at most 1s")
+	testenv.Must(t, env.Tenancy.TenancyV1alpha1().TenantTeams().Delete(t.Context(), "lost", metav1.DeleteOptions{}))
+	expectEqual(t, claim.Status.ExpiresAt, p.wait("pr-1", v1alpha1.ReasonTeamNotFound, "").Status.ExpiresAt)
+	p.expectIntact("lost-pr-1")
+	p.drop("pr-1")
+	p.waitDeleted("lost-pr-1")
 }
 
 func previewStolenToken(t *testing.T) {

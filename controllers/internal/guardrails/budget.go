@@ -3,7 +3,6 @@ package guardrails
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -14,36 +13,23 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
-// withTeam adds what a tenant's team gives to what its profile does. A team that cannot be had holds the tenant, as such a profile does.
+// withTeam reads the tenant's team, and adds what that gives to what its profile does.
 func (g *Guardrails) withTeam(ctx context.Context, p *apply.Pass, facts plan.ProfileFacts, resolved plan.Resolution) plan.Resolution {
 	name := p.Tenant.Spec.Team
 	if name == "" {
-		resolved.TeamKnown = true
-		return resolved
+		return facts.WithTeam(resolved, nil)
 	}
 	err := g.Teams.Sync(ctx)
 	team, found := g.Teams.Cache.Named(name)
 	if err == nil && !found && !plan.Current(p.Tenant) {
 		// It may have come in the same apply as the tenant.
-		team, found, err = g.Teams.Cache.Refresh(ctx, g.cluster.Tenancy.TenancyV1alpha1().TenantTeams(), "", name)
+		team, _, err = g.Teams.Cache.Refresh(ctx, g.cluster.Tenancy.TenancyV1alpha1().TenantTeams(), "", name)
 	}
-	if err == nil && found {
-		resolved.TeamMembers, resolved.TeamKnown = team.Spec.Members, true
-		resolved.Wanted.Members = slices.Concat(resolved.Wanted.Members, team.Spec.Members)
-		return resolved
-	}
-	if resolved.Hold != nil {
-		return resolved
-	}
-
-	why := plan.TeamMissing(name)
 	if err != nil {
 		unread := status.Of(fmt.Errorf("cannot read TenantTeam %s: %w", name, err))
-		why = &plan.Problem{Reason: unread.Reason, Message: strings.TrimSuffix(unread.Message, ".")}
+		return facts.WithoutTeam(resolved, &plan.Problem{Reason: unread.Reason, Message: strings.TrimSuffix(unread.Message, ".")})
 	}
-	held := facts.Hold(why)
-	held.Inherited.Members, held.ProfileKnown = resolved.Inherited.Members, true
-	return held
+	return facts.WithTeam(resolved, team)
 }
 
 // setQuota writes a tenant's quota, which may be nil, if the budget of its team allows it.
@@ -51,6 +37,10 @@ func (g *Guardrails) setQuota(ctx context.Context, p *apply.Pass, quota *corev1.
 	team := p.Tenant.Spec.Team
 	var allotted v1alpha1.ResourceList
 	if team != "" {
+		// A held tenant gets here even if the other tenants could not be read.
+		if err := g.Teams.Sync(ctx); err != nil {
+			return err
+		}
 		if quota != nil {
 			allotted = plan.HeldByQuota(quota).Quota
 		}
