@@ -451,7 +451,7 @@ func BenchmarkClaim(b *testing.B) {
 	applyActive(b, "timed-dev", "{team: timed, profile: timed}")
 	env.WaitAllowed(b, deploysIn("ci", "timed-dev"))
 	claims := versioned.NewForConfigOrDie(configOfUser("ci")).TenancyV1alpha1().TenantClaims("timed-dev")
-	changes, err := claims.Watch(b.Context(), metav1.ListOptions{})
+	changes, err := claims.Watch(b.Context(), metav1.ListOptions{ResourceVersion: "0"})
 	testenv.Must(b, err)
 	defer changes.Stop()
 
@@ -461,7 +461,11 @@ func BenchmarkClaim(b *testing.B) {
 		made, err := claims.Create(b.Context(), &v1alpha1.TenantClaim{ObjectMeta: metav1.ObjectMeta{GenerateName: "pr-"}}, metav1.CreateOptions{})
 		testenv.Must(b, err)
 		for change := range changes.ResultChan() {
-			if claim := change.Object.(*v1alpha1.TenantClaim); claim.UID == made.UID && meta.IsStatusConditionTrue(claim.Status.Conditions, v1alpha1.ConditionReady) {
+			claim, isClaim := change.Object.(*v1alpha1.TenantClaim)
+			if !isClaim {
+				b.Fatalf("the watch broke: %v", change.Object)
+			}
+			if claim.UID == made.UID && meta.IsStatusConditionTrue(claim.Status.Conditions, v1alpha1.ConditionReady) {
 				break
 			}
 		}
