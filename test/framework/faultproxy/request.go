@@ -27,6 +27,8 @@ type Request struct {
 	Namespace string
 	// Name comes from the path, a metadata.name selector, or the body of a create.
 	Name string
+	// Selectors tells two lists or watches of one resource apart. It has the label and the field selector.
+	Selectors string
 	// Code is the status that the client got. It is 0 while it has got none.
 	Code int
 }
@@ -75,6 +77,7 @@ func describe(r *http.Request) (Request, error) {
 
 	request := parsePath(r.URL.Path)
 	request.Time = time.Now()
+	request.Selectors = r.URL.Query().Get("labelSelector") + r.URL.Query().Get("fieldSelector")
 	request.Verb = verbOf(r, request.Resource != "" && request.Name == "")
 	switch {
 	case request.Name != "":
