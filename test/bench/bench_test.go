@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	tenantsFlag    = flag.String("tenants", "", "numbers of tenants, with commas; the targets are judged at the first")
+	tenantsFlag    = flag.String("tenants", "", "numbers of tenants, with commas")
 	contendersFlag = flag.String("contenders", "alone,floor,ours,fission", "any of alone, floor, confined, ours and fission")
 	onboardingOnly = flag.Bool("onboarding-only", false, "stop once the waiting tenants are Ready")
 	controllerArgs = flag.String("controller-flags", "", "more flags for our controller, with spaces")

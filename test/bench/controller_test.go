@@ -42,9 +42,10 @@ type controller struct {
 
 func (c *controller) onboardWaiting() {
 	c.each(c.waiting, c.create)
-	start := time.Now()
+	start, served := time.Now(), c.serverCPU()
 	c.process = c.start()
 	c.recordOnboarding(start, c.ready.await(c.waiting...))
+	c.record(apiServerCPU, c.serverCPU()-served)
 	c.countRequests(c.rest())
 	c.record(controllerCPU, c.cpuSeconds(c.proc()))
 	c.record(peakMemory, c.peakBytes())
@@ -140,6 +141,12 @@ func (t *trial) cpuSeconds(proc procfs.Proc) float64 {
 	stat, err := proc.Stat()
 	testenv.Must(t, err)
 	return stat.CPUTime()
+}
+
+func (t *trial) serverCPU() float64 {
+	proc, err := procfs.NewProc(t.env.Plane.APIServerPID())
+	testenv.Must(t, err)
+	return t.cpuSeconds(proc)
 }
 
 func (c *controller) peakBytes() float64 {

@@ -21,6 +21,7 @@ var (
 	readsPerTenant    = &measure{"Reads per tenant", decimal}
 	watchesOpened     = &measure{"Watches", whole}
 	controllerCPU     = &measure{"Controller CPU", seconds}
+	apiServerCPU      = &measure{"API server CPU", seconds}
 	peakMemory        = &measure{"Peak memory", mebibytes}
 	bindingRestored   = &measure{"Deleted RoleBinding restored, median", seconds}
 	restartWrites     = &measure{"Writes on restart", whole}
@@ -35,7 +36,7 @@ var (
 	finalMemory       = &measure{"Peak memory through those three", mebibytes}
 
 	rows = []*measure{
-		allReady, oneMore, writesPerTenant, readsPerTenant, watchesOpened, controllerCPU, peakMemory, bindingRestored,
+		allReady, oneMore, writesPerTenant, readsPerTenant, watchesOpened, controllerCPU, apiServerCPU, peakMemory, bindingRestored,
 		restartWrites, firstAfterRestart, restartMemory,
 		rotation, behindRotation, profileEdit, behindProfileEdit, offboarding, behindOffboarding, finalMemory,
 	}
@@ -54,15 +55,13 @@ func (r *result) String() string { return fmt.Sprintf("%s-%d", r.contender, r.te
 
 var titles = map[string]string{alone: "Ours, no Fission", floor: "Floor", confined: "Floor, confined", ours: "Ours", theirs: "Fission"}
 
-// figure is NaN for what was not measured, and so is any sum with it.
+// figure is NaN for what was not measured.
 func (r *result) figure(m *measure) float64 {
 	if value, measured := r.figures[m]; measured {
 		return value
 	}
 	return math.NaN()
 }
-
-func (r *result) perTenant(m *measure) float64 { return r.figure(m) / float64(r.tenants) }
 
 const mebibyte = 1 << 20
 
@@ -78,7 +77,6 @@ func seconds(value float64) string {
 
 func mebibytes(value float64) string { return fmt.Sprintf("%.0f MiB", value/mebibyte) }
 func decimal(value float64) string   { return fmt.Sprintf("%.2f", value) }
-func times(value float64) string     { return decimal(value) + "×" }
 
 func whole(value float64) string {
 	if value < 1000 {

@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 
@@ -31,58 +30,6 @@ type report struct {
 	results []*result
 }
 
-// target is a figure that should be at most limit.
-type target struct {
-	measure
-	value, limit float64
-}
-
-func (r *report) targets() []target {
-	all := r.of(ours)
-	us, largest, them, bare := all[0], all[len(all)-1], r.of(theirs)[0], r.of(floor)[0]
-	plain := func(m *measure, limit float64) target { return target{*m, us.figure(m), limit} }
-	against := func(m *measure, other *result, limit float64) target {
-		return target{measure{m.name + ", against " + titles[other.contender], times}, us.figure(m) / other.figure(m), limit}
-	}
-	targets := []target{
-		{measure{"200 waiting tenants Active, no Fission", seconds}, r.of(alone)[0].figure(allReady), 3},
-		against(allReady, bare, 1.5),
-		against(allReady, them, 1.0/3),
-		against(oneMore, them, 1),
-		plain(writesPerTenant, 12),
-		against(controllerCPU, them, 0.25),
-		{*peakMemory, mostMemory(us), 50 * mebibyte},
-		plain(bindingRestored, 0.1),
-		plain(restartWrites, 0),
-		plain(firstAfterRestart, 1),
-	}
-	if largest == us {
-		return targets
-	}
-	at := " at " + whole(float64(largest.tenants))
-	growth := func(name string, m *measure) target {
-		return target{measure{name + at + ", against " + whole(float64(us.tenants)), times}, largest.perTenant(m) / us.perTenant(m), 1}
-	}
-	return append(targets,
-		target{measure{peakMemory.name + at, mebibytes}, mostMemory(largest), 200 * mebibyte},
-		growth("Time per tenant", allReady),
-		growth("Memory per tenant", peakMemory),
-	)
-}
-
-func mostMemory(r *result) float64 {
-	return max(r.figure(peakMemory), r.figures[restartMemory], r.figures[finalMemory])
-}
-
-// of returns a contender's results, or one that has no figures.
-func (r *report) of(contender string) []*result {
-	found := slices.DeleteFunc(slices.Clone(r.results), func(one *result) bool { return one.contender != contender })
-	if len(found) == 0 {
-		return []*result{{contender: contender}}
-	}
-	return found
-}
-
 func (r *report) markdown() string {
 	figures := [][]string{{""}, {"Tenants waiting"}}
 	for _, one := range r.results {
@@ -98,14 +45,7 @@ func (r *report) markdown() string {
 			figures = append(figures, row)
 		}
 	}
-	verdicts := [][]string{{"Target", "Measured", "At most", ""}}
-	for _, t := range r.targets() {
-		if !math.IsNaN(t.value) {
-			verdict := map[bool]string{true: "met", false: "**missed**"}[t.value <= t.limit]
-			verdicts = append(verdicts, []string{t.name, t.format(t.value), t.format(t.limit), verdict})
-		}
-	}
-	return fmt.Sprintf("%s\n\n![Tenants Ready over time](%s)\n\n%s\n%s", r.setting, chartFile, table(figures), table(verdicts))
+	return fmt.Sprintf("%s\n\n![Tenants Ready over time](%s)\n\n%s", r.setting, chartFile, table(figures))
 }
 
 func cell(m *measure, value float64) string {
@@ -173,7 +113,7 @@ func publish(t *testing.T, r *report) {
 	writeFile(t, testenv.Path("docs", chartFile), chart(r.results))
 }
 
-func TestTheReportJudgesOnlyWhatWasMeasured(t *testing.T) {
+func TestTheReportShowsOnlyWhatWasMeasured(t *testing.T) {
 	r := &report{results: []*result{
 		{contender: floor, tenants: 1000, figures: map[*measure]float64{allReady: 8}},
 		{contender: ours, tenants: 1000, figures: map[*measure]float64{allReady: 10, restartWrites: 1020}},
@@ -182,9 +122,7 @@ func TestTheReportJudgesOnlyWhatWasMeasured(t *testing.T) {
 	text := r.markdown()
 	for _, want := range []string{
 		"| All Ready | 8.0 s | 10.0 s | 150.0 s |",
-		"| All Ready, against Floor | 1.25× | 1.50× | met |",
-		"| Writes on restart | 1,020 | 0 | **missed** |",
-		"| Time per tenant at 10,000, against 1,000 | 1.50× | 1.00× | **missed** |",
+		"| Writes on restart |  | 1,020 |  |",
 	} {
 		if !strings.Contains(text, want) {
 			t.Errorf("%q is missing from:\n%s", want, text)

@@ -86,6 +86,7 @@ func (t *trial) installFission() {
 		variables := d.Spec.Template.Spec.Containers[0].Env
 		variables[slices.IndexFunc(variables, func(v corev1.EnvVar) bool { return v.Name == "PRUNE_ENABLED" })].Value = "false"
 	})
+	standin.MakeAvailable(t, t.env)
 }
 
 // patience bounds any one step.

@@ -73,14 +73,7 @@ func newKind[T watch.Object, C Client[T]](c *cluster.Cluster, name, resource str
 	k.Cache = watch.NewByName(c.Watches, watch.Source[T]{
 		Resource: resource, Informer: informer,
 		Matters: func(before, after T) bool { return k.differs == nil || k.differs(before, after) },
-	}, func(namespace string) {
-		if namespace == c.FissionNamespace {
-			// The master key is there, which every tenant's keys derive from.
-			c.Wake.All()
-		} else {
-			c.Wake.Drift(namespace)
-		}
-	})
+	}, c.Wake.Drift)
 	return k
 }
 

@@ -41,9 +41,9 @@ type Pass struct {
 
 // Notes is what the steps of a Pass have told it.
 type Notes struct {
-	// Writing is true once any write was begun, and Changes has those that succeeded.
-	Writing bool
-	Changes []Change
+	// LastWrite is when a write last began or ended, and Changes has those that succeeded.
+	LastWrite time.Time
+	Changes   []Change
 	// Amendments set fields of the status, and Warnings become its conditions.
 	Amendments []func(*v1alpha1.TenantNamespaceStatus)
 	Warnings   []plan.Warning
@@ -91,7 +91,9 @@ func (p *Pass) RemovalAge() time.Duration {
 
 // Write makes a write, names it in its error, and notes it.
 func (p *Pass) Write(change Change, write func() error) error {
-	p.note(func(n *Notes) { n.Writing = true })
+	stamp := func(n *Notes) { n.LastWrite = time.Now() }
+	p.note(stamp)
+	defer p.note(stamp)
 	if err := write(); err != nil {
 		return fmt.Errorf("cannot %s %s %s of tenant %s: %w", change.Verb, change.Kind, change.Name, p.Name, err)
 	}

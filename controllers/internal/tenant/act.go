@@ -61,7 +61,7 @@ func (w *work) attend(ctx context.Context) error {
 			<-done
 			return errOvertaken
 		}
-		if !shown && w.p.Notes().Writing && w.showsProgress(time.Since(began)) {
+		if !shown && w.showsProgress(began) {
 			shown = true
 			if err := w.writeStatus(ctx, w.progress()); err != nil {
 				w.Log.Debug("Cannot write an interim status", zap.String("tenant", w.p.Name), zap.Error(err))

@@ -60,6 +60,11 @@ type decision struct {
 	events          []apply.Event
 }
 
+// worksOnComponents says whether the steps have a result for each component, rather than one for the whole tenant.
+func (d decision) worksOnComponents() bool {
+	return slices.Contains(d.steps, grantAccess) || slices.Contains(d.steps, parkTriggers)
+}
+
 // decide is the one place that says what happens to a tenant. It is pure.
 func decide(f facts) decision {
 	deleted := f.Tenant.DeletionTimestamp != nil

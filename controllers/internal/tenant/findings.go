@@ -37,7 +37,7 @@ func (w *work) findings(ctx context.Context) (found status.Findings, finished bo
 		return status.Findings{Components: everywhere(p, w.todo.verdict)}, false
 	case worst == nil && (w.todo.stopping || w.todo.ending != nil):
 		return status.Findings{Removed: w.ending(ctx)}, true
-	case worst != nil && !slices.Contains(w.todo.steps, grantAccess) && !slices.Contains(w.todo.steps, parkTriggers):
+	case worst != nil && !w.todo.worksOnComponents():
 		return status.Findings{Components: everywhere(p, worst)}, false
 	case w.todo.stopping:
 		return w.removing(), false
@@ -135,19 +135,20 @@ func (w *work) removing() (found status.Findings) {
 	return found
 }
 
-// showsProgress says whether a sync that has been writing for so long is to say that it is under way.
-func (w *work) showsProgress(after time.Duration) bool {
+// showsProgress says whether a slow sync is to say that it is under way. While
+// writes are answered it waits longer, which spares a busy server one more of them.
+func (w *work) showsProgress(began time.Time) bool {
+	patience, lastWrite := timing.SlowSync, w.p.Notes().LastWrite
 	switch phase := w.p.Before.Phase; {
-	case !slices.Contains(w.todo.steps, grantAccess) && !slices.Contains(w.todo.steps, parkTriggers):
+	case lastWrite.IsZero() || !w.todo.worksOnComponents():
 		return false
 	case phase == v1alpha1.PhaseFailed, phase == v1alpha1.PhaseRemoved && w.todo.stopping:
 		// A retry keeps the failure in sight, and tidying up after a removal does not reopen it.
 		return false
 	case phase == v1alpha1.PhaseActive && !w.todo.stopping:
-		return after >= timing.SlowRepair
-	default:
-		return true
+		patience = timing.SlowRepair
 	}
+	return time.Since(lastWrite) >= patience || time.Since(began) >= 2*patience
 }
 
 // progress is what can be said while steps still run. It never adds up to Active.
