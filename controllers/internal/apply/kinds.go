@@ -71,7 +71,7 @@ func NewKinds(c *cluster.Cluster) *Kinds {
 func newKind[T watch.Object, C Client[T]](c *cluster.Cluster, name, resource string, client func(namespace string) C, informer watch.NewInformer) *Kind[T] {
 	k := &Kind[T]{Name: name, Client: func(namespace string) Client[T] { return client(namespace) }}
 	k.Cache = watch.NewByName(c.Watches, watch.Source[T]{
-		Resource: resource, Informer: informer,
+		Resource: resource, Informer: informer, Trim: trim[T],
 		Matters: func(before, after T) bool { return k.differs == nil || k.differs(before, after) },
 	}, c.Wake.Drift)
 	return k

@@ -87,7 +87,7 @@ func (c *check) removed() {
 		return
 	}
 	c.require(slices.Contains([]string{v1alpha1.ReasonOffboarded, v1alpha1.ReasonReleased, v1alpha1.ReasonSuspended}, c.Reason),
-		 "%q is no reason to be Removed", c.Reason)
+		"%q is no reason to be Removed", c.Reason)
 	for _, conditionType := range []string{v1alpha1.ConditionReady, v1alpha1.ConditionReconciling, v1alpha1.ConditionStalled} {
 		c.require(!c.has(conditionType), "an offboarded record has the condition %s", conditionType)
 	}
