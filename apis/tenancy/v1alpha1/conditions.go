@@ -2,15 +2,15 @@ package v1alpha1
 
 // Condition types.
 const (
-	// ConditionExecutorReady is True when Fission's executor can run functions in the namespace.
+	// ConditionExecutorReady is True when Fission can run the tenant's functions.
 	ConditionExecutorReady = "ExecutorReady"
-	// ConditionRouterReady is True when Fission's router and triggers can serve the namespace.
+	// ConditionRouterReady is True when Fission can serve the tenant's triggers.
 	ConditionRouterReady = "RouterReady"
-	// ConditionBuilderMgrReady is True when Fission can build packages in the namespace.
+	// ConditionBuilderMgrReady is True when Fission can build the tenant's packages.
 	ConditionBuilderMgrReady = "BuilderMgrReady"
 	// ConditionGuardrailsReady is True when the tenant's guardrails hold. It is absent where none is set.
 	ConditionGuardrailsReady = "GuardrailsReady"
-	// ConditionReady is derived from the conditions of the components.
+	// ConditionReady is True when all the components and the guardrails are ready.
 	ConditionReady = "Ready"
 	// ConditionReconciling is present while the controller works, waits or retries.
 	ConditionReconciling = "Reconciling"
@@ -18,8 +18,8 @@ const (
 	ConditionStalled = "Stalled"
 	// ConditionArchivesAtRisk is present when Fission's archive pruner would delete the tenant's archives.
 	ConditionArchivesAtRisk = "ArchivesAtRisk"
-	// ConditionFissionRestartBlocked is present when Fission lists the namespace and it is gone,
-	// which keeps Fission from starting again.
+	// ConditionFissionRestartBlocked is present when Fission lists a deleted namespace, and so cannot
+	// start again.
 	ConditionFissionRestartBlocked = "FissionRestartBlocked"
 )
 
@@ -63,7 +63,7 @@ const (
 const (
 	// ReasonAPIError means that the API server refused or failed a request.
 	ReasonAPIError = "APIError"
-	// ReasonTimeout means that a component did not finish before its deadline.
+	// ReasonTimeout means that the API server did not answer a request in time.
 	ReasonTimeout = "Timeout"
 	// ReasonInternalError means that a component panicked.
 	ReasonInternalError = "InternalError"
@@ -83,7 +83,7 @@ const (
 	ReasonNamespaceRefused = "NamespaceRefused"
 	// ReasonNamespaceStillListed means that Fission lists a namespace that is gone.
 	ReasonNamespaceStillListed = "NamespaceStillListed"
-	// ReasonDeletionProtected means that the record is to be removed, but has deletionProtection.
+	// ReasonDeletionProtected means that the TenantNamespace is to be removed, but has deletionProtection.
 	ReasonDeletionProtected = "DeletionProtected"
 )
 

@@ -17,7 +17,7 @@ const (
 
 // Marks that the controller leaves.
 const (
-	// Finalizer holds a deleted record until the tenant is torn down.
+	// Finalizer holds a deleted TenantNamespace until the tenant is torn down.
 	Finalizer = "tenancy.fission.io/teardown"
 
 	// LabelManagedBy has the value ManagedBy on every object made for a tenant.
@@ -27,25 +27,26 @@ const (
 	// LabelTenant names the tenant on every object made for it, as a label and as an annotation.
 	LabelTenant = "tenancy.fission.io/tenant"
 
-	// LabelSource is on a record that enrollment made, with the value SourceLabel or SourceStatic.
+	// LabelSource is on a TenantNamespace that the controller made: SourceLabel, SourceStatic or
+	// SourceClaim.
 	LabelSource = "tenancy.fission.io/source"
-	// SourceLabel means that LabelManaged asked for the record.
+	// SourceLabel means that LabelManaged asked for the TenantNamespace.
 	SourceLabel = "label"
-	// SourceStatic means that the static namespace list asked for the record.
+	// SourceStatic means that the static namespace list asked for the TenantNamespace.
 	SourceStatic = "static"
 
-	// AnnotationParkedFunctionRef holds the spec.functionref, as JSON, that offboarding took off an HTTPTrigger.
+	// AnnotationParkedFunctionRef holds a parked trigger's spec.functionref, as JSON.
 	AnnotationParkedFunctionRef = "tenancy.fission.io/parked-functionref"
-	// AnnotationParkedOwners holds the field managers' parts of that spec.functionref, as JSON.
+	// AnnotationParkedOwners holds that field's managers, as JSON.
 	AnnotationParkedOwners = "tenancy.fission.io/parked-owners"
-	// AnnotationParkedReplicas holds the replicas that a pool Deployment had before offboarding.
+	// AnnotationParkedReplicas holds a parked Deployment's replicas.
 	AnnotationParkedReplicas = "tenancy.fission.io/parked-replicas"
 )
 
 // Marks on the Lease by which a reporting process shows that it is alive.
 const (
-	// LabelReporter has the value true on such a Lease.
+	// LabelReporter has the value true on the Lease of a reporting process.
 	LabelReporter = "tenancy.fission.io/reporter"
-	// AnnotationComponents lists, with commas, the components that the process reports as.
+	// AnnotationComponents lists that process's components, with commas.
 	AnnotationComponents = "tenancy.fission.io/components"
 )

@@ -7,69 +7,59 @@ import (
 
 // TenantNamespaceStatus says what a tenant is.
 type TenantNamespaceStatus struct {
-	// phase sums up the conditions. Pending: work or a wait is under way. Active:
-	// every component is ready. Failed: a component failed, and is retried.
-	// Removed: offboarded and torn down, or the namespace is gone.
+	// phase is Active when a function put in the namespace now would run. Pending is a wait, and Failed a
+	// fault. Removed means offboarded, suspended, or that the namespace was deleted.
 	// +optional
 	// +kubebuilder:default=Pending
 	Phase Phase `json:"phase,omitempty"`
 
-	// reason says in one word why the tenant is in its phase.
+	// reason is the cause of the phase, in one word.
 	// +optional
 	// +kubebuilder:validation:MaxLength=128
 	Reason string `json:"reason,omitempty"`
 
-	// message gives the cause of the phase and, where something is wrong, the fix.
+	// message gives the cause in full, and any fix.
 	// +optional
 	// +kubebuilder:validation:MaxLength=4096
 	Message string `json:"message,omitempty"`
 
 	// observedGeneration is the metadata.generation that this status describes.
-	// It is -1 until the controller has seen the record.
 	// +optional
 	// +kubebuilder:default=-1
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 
-	// namespaceUID is the UID of the namespace that this status describes. A new
-	// namespace of the same name has another UID, and starts afresh.
+	// namespaceUID is the UID of the namespace that this status describes.
 	// +optional
 	NamespaceUID types.UID `json:"namespaceUID,omitempty"`
 
-	// fissionMode is the tenancy mode of the Fission that the tenant was provisioned
-	// for: Static, Dynamic or Cluster. It is empty where no Fission was installed.
+	// fissionMode is the tenancy mode of the Fission that serves the tenant. It is empty without Fission.
 	// +optional
 	FissionMode FissionMode `json:"fissionMode,omitempty"`
 
-	// served is true from the time Fission first serves the namespace until the
-	// tenant is Removed. A fault in between does not clear it.
+	// served is true from when Fission first serves the tenant until it is Removed.
 	// +optional
 	Served bool `json:"served,omitempty"`
 
-	// stillServedBy says what keeps Fission serving a tenant that is to be removed.
-	// It is set while the reason is StillServed.
+	// stillServedBy is what keeps Fission serving the tenant, while the reason is StillServed.
 	// +optional
 	StillServedBy ServingSource `json:"stillServedBy,omitempty"`
 
-	// profile is the TenantProfile in force. While a profile is missing, the tenant
-	// keeps its guardrails, and this goes on naming the profile that they came from.
+	// profile is the TenantProfile in force. While that is missing, the tenant keeps its guardrails.
 	// +optional
 	// +kubebuilder:validation:MaxLength=253
 	Profile string `json:"profile,omitempty"`
 
-	// profileSource says what picked that profile: Spec for spec.profile, Label for
-	// the namespace's label, and Default where nothing names one.
+	// profileSource says whether spec.profile, the namespace's label or the default picked the profile.
 	// +optional
 	ProfileSource ProfileSource `json:"profileSource,omitempty"`
 
-	// profileDefinitionUID is the UID that the CRD of TenantProfiles had when that
-	// profile was applied. A default profile that went with its CRD stays in force,
-	// while one that was deleted by itself does not.
+	// profileDefinitionUID is the UID of the profiles' CRD. The controller uses it to tell a deleted
+	// profile from a deleted CRD.
 	// +optional
 	ProfileDefinitionUID types.UID `json:"profileDefinitionUID,omitempty"`
 
-	// additions identifies, by digests, the labels, annotations and pull secrets that
-	// guardrails put on the namespace and its ServiceAccounts. They are taken off with
-	// their fields even if somebody removed the annotation tenancy.fission.io/guardrails.
+	// additions are digests of what guardrails added to the namespace and its ServiceAccounts, so that the
+	// controller can take it off.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=1024
@@ -86,7 +76,7 @@ type TenantNamespaceStatus struct {
 	// +kubebuilder:validation:MaxProperties=128
 	Allotted ResourceList `json:"allotted,omitempty"`
 
-	// routes are the hosts and path prefixes that the tenant holds, with $(NAMESPACE) filled in.
+	// routes are the hosts and path prefixes that the tenant holds.
 	// +optional
 	Routes *Routes `json:"routes,omitempty"`
 
@@ -95,22 +85,17 @@ type TenantNamespaceStatus struct {
 	LastTransitionTime *metav1.Time `json:"lastTransitionTime,omitempty"`
 
 	// removalStartTime is when the controller began to remove the tenant.
-	// Onboarding again clears it.
 	// +optional
 	RemovalStartTime *metav1.Time `json:"removalStartTime,omitempty"`
 
-	// conditions has one entry per component (ExecutorReady, RouterReady,
-	// BuilderMgrReady, and GuardrailsReady where guardrails are set), and Ready,
-	// derived from them. A wait is Unknown; only a failure is False. Reconciling,
-	// Stalled, ArchivesAtRisk and FissionRestartBlocked are present only while True.
+	// conditions are Ready, its parts, and any warnings. A wait is Unknown, and only a failure is False.
 	// +optional
 	// +listType=map
 	// +listMapKey=type
 	// +kubebuilder:validation:MaxItems=32
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 
-	// reports holds what components in other processes say about this tenant,
-	// one entry per component and process.
+	// reports are what components in other processes say about the tenant.
 	// +optional
 	// +listType=map
 	// +listMapKey=component
@@ -174,20 +159,19 @@ const (
 // Report is what one component in one process says about a tenant. It counts
 // while that process renews its Lease.
 type Report struct {
-	// component is the name of the component, such as executor, router or buildermgr.
+	// component is the component's name, such as router.
 	// +required
 	// +kubebuilder:validation:MaxLength=63
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
 	Component string `json:"component"`
 
-	// instance names the process. It is the holderIdentity of the process's Lease.
+	// instance is the holderIdentity of the process's Lease.
 	// +required
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=253
 	Instance string `json:"instance"`
 
-	// state is Ready when the component serves the tenant, Removed when it has
-	// stopped, and Failed when it could not do either and is retrying.
+	// state says whether the component serves the tenant, is retrying, or has stopped.
 	// +required
 	State ReportState `json:"state"`
 
@@ -196,7 +180,7 @@ type Report struct {
 	// +kubebuilder:validation:MaxLength=4096
 	Message string `json:"message,omitempty"`
 
-	// observedGeneration is the metadata.generation of the record that the process saw.
+	// observedGeneration is the metadata.generation that the process saw.
 	// +required
 	ObservedGeneration int64 `json:"observedGeneration"`
 

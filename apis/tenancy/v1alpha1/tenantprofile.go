@@ -33,15 +33,15 @@ type TenantProfile struct {
 
 // TenantProfileStatus says how a profile is used.
 type TenantProfileStatus struct {
-	// tenants is the number of tenants for which the profile is in force.
+	// tenants is how many tenants use the profile.
 	// +optional
 	Tenants int32 `json:"tenants,omitempty"`
 }
 
 // TenantProfileSpec holds the guardrails of a profile.
 type TenantProfileSpec struct {
-	// allowLabelSelection lets a namespace that was enrolled by label pick this profile
-	// with the label tenancy.fission.io/profile. Whoever can label a namespace can then have it.
+	// allowLabelSelection lets whoever can label an enrolled namespace pick this profile, with the label
+	// tenancy.fission.io/profile.
 	// +optional
 	AllowLabelSelection bool `json:"allowLabelSelection,omitempty"`
 
