@@ -3233,11 +3233,19 @@ rules:
   - tenantclaims.tenancy.fission.io
   - tenantnamespaces.tenancy.fission.io
   - tenantprofiles.tenancy.fission.io
-  - tenantteams.tenancy.fission.io
   resources:
   - customresourcedefinitions
   verbs:
   - get
+- apiGroups:
+  - apiextensions.k8s.io
+  resourceNames:
+  - tenantclaims.tenancy.fission.io
+  - tenantprofiles.tenancy.fission.io
+  - tenantteams.tenancy.fission.io
+  resources:
+  - customresourcedefinitions
+  verbs:
   - list
   - watch
 - apiGroups:

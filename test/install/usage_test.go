@@ -49,7 +49,7 @@ func TestEveryRightIsUsedAndNoWriteIsRefused(t *testing.T) {
 	c.StartControllerBehind(t, c.proxy, func(config *controllers.Config) { config.ExternalComponents = []string{v1alpha1.ComponentRouter} })
 
 	granted := grantedRights(t, everyFeature)
-	testenv.EventuallyWithin(t, 20*time.Second, "every right to be used", func() (unused error) {
+	testenv.Eventually(t, "every right to be used", func() (unused error) {
 		for r := range granted {
 			// The API server uses bind, on the controller's behalf; TestPolicyOnBindings sees to it.
 			if r.verb != "bind" && len(c.proxy.Requests(r.requests())) == 0 {
@@ -134,6 +134,8 @@ const team = `
 
 func (c tour) teams() {
 	t := c.t
+	c.CreateTenant(t, "pay-early", func(tenant *v1alpha1.TenantNamespace) { tenant.Spec.Team = "pay" })
+	c.WaitReason(t, "pay-early", v1alpha1.PhaseFailed, v1alpha1.ReasonTeamNotFound)
 	c.ApplyYAML(t, fmt.Sprintf(team, "first"))
 	c.WaitPhase(t, "pay-dev", v1alpha1.PhaseActive)
 	c.waitDone(faultproxy.Match{Verb: "patch", Resource: "serviceaccounts", Name: "default"})

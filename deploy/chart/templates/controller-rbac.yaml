@@ -48,12 +48,12 @@ rules:
     verbs: [list, watch]
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
-    resourceNames:
-      - tenantclaims.tenancy.fission.io
-      - tenantnamespaces.tenancy.fission.io
-      - tenantprofiles.tenancy.fission.io
-      - tenantteams.tenancy.fission.io
-    verbs: [get, list, watch]
+    resourceNames: [tenantclaims.tenancy.fission.io, tenantnamespaces.tenancy.fission.io, tenantprofiles.tenancy.fission.io]
+    verbs: [get]
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [tenantclaims.tenancy.fission.io, tenantprofiles.tenancy.fission.io, tenantteams.tenancy.fission.io]
+    verbs: [list, watch]
 
   # A tenant's objects. RBAC cannot limit create by name; the admission policies do.
   - apiGroups: [""]
