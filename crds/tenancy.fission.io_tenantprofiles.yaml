@@ -59,8 +59,8 @@ spec:
             properties:
               allowLabelSelection:
                 description: |-
-                  allowLabelSelection lets a namespace that was enrolled by label pick this profile
-                  with the label tenancy.fission.io/profile. Whoever can label a namespace can then have it.
+                  allowLabelSelection lets whoever can label an enrolled namespace pick this profile, with the label
+                  tenancy.fission.io/profile.
                 type: boolean
               containerDefaults:
                 description: |-
@@ -362,8 +362,7 @@ spec:
             description: status says how the profile is used.
             properties:
               tenants:
-                description: tenants is the number of tenants for which the profile
-                  is in force.
+                description: tenants is how many tenants use the profile.
                 format: int32
                 type: integer
             type: object

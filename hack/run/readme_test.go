@@ -15,12 +15,17 @@ var (
 	age       = regexp.MustCompile(`(?m) +\d+s$`)
 )
 
-// followReadme checks each block of the README against the running cluster.
+// followReadme checks the blocks under "Run it" against the running cluster. Later ones need a cluster with nodes.
 func followReadme(t *testing.T, output, envPath string) {
 	t.Helper()
 	readme, err := os.ReadFile(testenv.Path("README.md"))
 	testenv.Must(t, err)
-	for _, match := range codeBlock.FindAllStringSubmatch(string(readme), -1) {
+	_, section, found := strings.Cut(string(readme), "\n## Run it\n")
+	if !found {
+		t.Fatal(`the README has no section "Run it"`)
+	}
+	section, _, _ = strings.Cut(section, "\n## ")
+	for _, match := range codeBlock.FindAllStringSubmatch(section, -1) {
 		script := match[2]
 		switch {
 		case match[1] == "console":
@@ -29,7 +34,7 @@ func followReadme(t *testing.T, output, envPath string) {
 			}
 			continue
 		case strings.HasPrefix(script, "make "):
-			// This test is `make run` and part of `make test`, and test/release has `make deploy`.
+			// This test is `make run` and part of `make test`.
 			script = strings.ReplaceAll(script, "make ", "make --dry-run ")
 		default:
 			script = strings.Replace(script, ".run/env", quote(envPath), 1)

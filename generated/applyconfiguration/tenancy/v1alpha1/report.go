@@ -13,16 +13,15 @@ import (
 // Report is what one component in one process says about a tenant. It counts
 // while that process renews its Lease.
 type ReportApplyConfiguration struct {
-	// component is the name of the component, such as executor, router or buildermgr.
+	// component is the component's name, such as router.
 	Component *string `json:"component,omitempty"`
-	// instance names the process. It is the holderIdentity of the process's Lease.
+	// instance is the holderIdentity of the process's Lease.
 	Instance *string `json:"instance,omitempty"`
-	// state is Ready when the component serves the tenant, Removed when it has
-	// stopped, and Failed when it could not do either and is retrying.
+	// state says whether the component serves the tenant, is retrying, or has stopped.
 	State *tenancyv1alpha1.ReportState `json:"state,omitempty"`
 	// message gives the cause of a failure.
 	Message *string `json:"message,omitempty"`
-	// observedGeneration is the metadata.generation of the record that the process saw.
+	// observedGeneration is the metadata.generation that the process saw.
 	ObservedGeneration *int64 `json:"observedGeneration,omitempty"`
 	// namespaceUID is the UID of the namespace that the process saw.
 	NamespaceUID *types.UID `json:"namespaceUID,omitempty"`

@@ -14,61 +14,46 @@ import (
 //
 // TenantNamespaceStatus says what a tenant is.
 type TenantNamespaceStatusApplyConfiguration struct {
-	// phase sums up the conditions. Pending: work or a wait is under way. Active:
-	// every component is ready. Failed: a component failed, and is retried.
-	// Removed: offboarded and torn down, or the namespace is gone.
+	// phase is Active when a function put in the namespace now would run. Pending is a wait, and Failed a
+	// fault. Removed means offboarded, suspended, or that the namespace was deleted.
 	Phase *tenancyv1alpha1.Phase `json:"phase,omitempty"`
-	// reason says in one word why the tenant is in its phase.
+	// reason is the cause of the phase, in one word.
 	Reason *string `json:"reason,omitempty"`
-	// message gives the cause of the phase and, where something is wrong, the fix.
+	// message gives the cause in full, and any fix.
 	Message *string `json:"message,omitempty"`
 	// observedGeneration is the metadata.generation that this status describes.
-	// It is -1 until the controller has seen the record.
 	ObservedGeneration *int64 `json:"observedGeneration,omitempty"`
-	// namespaceUID is the UID of the namespace that this status describes. A new
-	// namespace of the same name has another UID, and starts afresh.
+	// namespaceUID is the UID of the namespace that this status describes.
 	NamespaceUID *types.UID `json:"namespaceUID,omitempty"`
-	// fissionMode is the tenancy mode of the Fission that the tenant was provisioned
-	// for: Static, Dynamic or Cluster. It is empty where no Fission was installed.
+	// fissionMode is the tenancy mode of the Fission that serves the tenant. It is empty without Fission.
 	FissionMode *tenancyv1alpha1.FissionMode `json:"fissionMode,omitempty"`
-	// served is true from the time Fission first serves the namespace until the
-	// tenant is Removed. A fault in between does not clear it.
+	// served is true from when Fission first serves the tenant until it is Removed.
 	Served *bool `json:"served,omitempty"`
-	// stillServedBy says what keeps Fission serving a tenant that is to be removed.
-	// It is set while the reason is StillServed.
+	// stillServedBy is what keeps Fission serving the tenant, while the reason is StillServed.
 	StillServedBy *tenancyv1alpha1.ServingSource `json:"stillServedBy,omitempty"`
-	// profile is the TenantProfile in force. While a profile is missing, the tenant
-	// keeps its guardrails, and this goes on naming the profile that they came from.
+	// profile is the TenantProfile in force. While that is missing, the tenant keeps its guardrails.
 	Profile *string `json:"profile,omitempty"`
-	// profileSource says what picked that profile: Spec for spec.profile, Label for
-	// the namespace's label, and Default where nothing names one.
+	// profileSource says whether spec.profile, the namespace's label or the default picked the profile.
 	ProfileSource *tenancyv1alpha1.ProfileSource `json:"profileSource,omitempty"`
-	// profileDefinitionUID is the UID that the CRD of TenantProfiles had when that
-	// profile was applied. A default profile that went with its CRD stays in force,
-	// while one that was deleted by itself does not.
+	// profileDefinitionUID is the UID of the profiles' CRD. The controller uses it to tell a deleted
+	// profile from a deleted CRD.
 	ProfileDefinitionUID *types.UID `json:"profileDefinitionUID,omitempty"`
-	// additions identifies, by digests, the labels, annotations and pull secrets that
-	// guardrails put on the namespace and its ServiceAccounts. They are taken off with
-	// their fields even if somebody removed the annotation tenancy.fission.io/guardrails.
+	// additions are digests of what guardrails added to the namespace and its ServiceAccounts, so that the
+	// controller can take it off.
 	Additions []string `json:"additions,omitempty"`
 	// team is the TenantTeam in force.
 	Team *string `json:"team,omitempty"`
 	// allotted is what the tenant's quota takes of its team's budget.
 	Allotted *tenancyv1alpha1.ResourceList `json:"allotted,omitempty"`
-	// routes are the hosts and path prefixes that the tenant holds, with $(NAMESPACE) filled in.
+	// routes are the hosts and path prefixes that the tenant holds.
 	Routes *RoutesApplyConfiguration `json:"routes,omitempty"`
 	// lastTransitionTime is when the phase last changed.
 	LastTransitionTime *v1.Time `json:"lastTransitionTime,omitempty"`
 	// removalStartTime is when the controller began to remove the tenant.
-	// Onboarding again clears it.
 	RemovalStartTime *v1.Time `json:"removalStartTime,omitempty"`
-	// conditions has one entry per component (ExecutorReady, RouterReady,
-	// BuilderMgrReady, and GuardrailsReady where guardrails are set), and Ready,
-	// derived from them. A wait is Unknown; only a failure is False. Reconciling,
-	// Stalled, ArchivesAtRisk and FissionRestartBlocked are present only while True.
+	// conditions are Ready, its parts, and any warnings. A wait is Unknown, and only a failure is False.
 	Conditions []metav1.ConditionApplyConfiguration `json:"conditions,omitempty"`
-	// reports holds what components in other processes say about this tenant,
-	// one entry per component and process.
+	// reports are what components in other processes say about the tenant.
 	Reports []ReportApplyConfiguration `json:"reports,omitempty"`
 }
 

@@ -7,7 +7,7 @@ package v1alpha1
 //
 // TenantProfileStatus says how a profile is used.
 type TenantProfileStatusApplyConfiguration struct {
-	// tenants is the number of tenants for which the profile is in force.
+	// tenants is how many tenants use the profile.
 	Tenants *int32 `json:"tenants,omitempty"`
 }
 
