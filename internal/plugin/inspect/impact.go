@@ -145,6 +145,10 @@ func (i *Impact) addTenancy(record *v1alpha1.TenantNamespace, namespace *corev1.
 		if marks.OwnerOf(object) != marks.Ours && object.Kind != cluster.KindFissionTenant {
 			continue
 		}
+		if object.GetName() == plan.WatcherBinding && len(i.Watches) > 0 {
+			i.warn(object.String() + " " + watcherStays + ".")
+			continue
+		}
 		i.Revoked = append(i.Revoked, object.String())
 		if binding, ok := object.Object.(*rbacv1.RoleBinding); ok {
 			bindings = append(bindings, binding)

@@ -79,6 +79,8 @@ func (f finder) addObjects(tenant *Tenant) {
 	}
 }
 
+const watcherStays = "stays while the tenant has a KubernetesWatchTrigger, since Fission's kubewatcher exits when it loses a watch"
+
 func (f finder) remaining() []Object {
 	state := Present
 	if f.record.Status.Reason == v1alpha1.ReasonOffboarded {
@@ -86,7 +88,11 @@ func (f finder) remaining() []Object {
 	}
 	var objects []Object
 	for _, object := range f.Inventory.Ours(f.record.Name) {
-		objects = append(objects, Object{Kind: object.Kind, Name: object.GetName(), State: state})
+		found := Object{Kind: object.Kind, Name: object.GetName(), State: state}
+		if state == Leftover && found.Name == plan.WatcherBinding {
+			found.State, found.Detail = Present, watcherStays
+		}
+		objects = append(objects, found)
 	}
 	return objects
 }

@@ -9,6 +9,8 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
 )
 
@@ -36,5 +38,20 @@ status: {phase: Active, namespaceUID: a}`), &record); err != nil {
 	}
 	if diff := cmp.Diff(want, tenant.Faults()); diff != "" || tenant.Healthy {
 		t.Errorf("healthy %t, faults (-want +got):\n%s", tenant.Healthy, diff)
+	}
+}
+
+func TestOnlyKubewatchersBindingMayOutlastATenant(t *testing.T) {
+	record := &v1alpha1.TenantNamespace{
+		ObjectMeta: metav1.ObjectMeta{Name: "a"},
+		Spec:       v1alpha1.TenantNamespaceSpec{State: v1alpha1.StateOffboarded},
+		Status:     v1alpha1.TenantNamespaceStatus{Phase: v1alpha1.PhaseRemoved, Reason: v1alpha1.ReasonOffboarded},
+	}
+	for name, healthy := range map[string]bool{plan.WatcherBinding: true, "fission-fetcher": false} {
+		left := cluster.Object{Kind: cluster.KindRoleBinding, Object: new(marks.Meta("a", name))}
+		inventory := &cluster.Inventory{ByNamespace: map[string][]cluster.Object{"a": {left}}}
+		if tenant := Describe(record, Surroundings{Setup: &cluster.Setup{}, Inventory: inventory}); tenant.Healthy != healthy {
+			t.Errorf("with RoleBinding %s: %+v", name, tenant)
+		}
 	}
 }
