@@ -686,6 +686,11 @@ spec:
                 description: served is true from when Fission first serves the tenant
                   until it is Removed.
                 type: boolean
+              servedBeforeSuspension:
+                description: |-
+                  servedBeforeSuspension is true while a tenant that Fission served is suspended.
+                  It is served again when it resumes, even if its guardrails have a fault.
+                type: boolean
               stillServedBy:
                 description: stillServedBy is what keeps Fission serving the tenant,
                   while the reason is StillServed.

@@ -289,8 +289,8 @@ spec:
                 type: object
               deletionProtection:
                 description: |-
-                  deletionProtection refuses to delete or offboard this record while it is true.
-                  It does not protect the namespace itself.
+                  deletionProtection refuses to delete or offboard the TenantNamespace. Its namespace can still be
+                  deleted.
                 type: boolean
               members:
                 description: |-
@@ -418,9 +418,8 @@ spec:
               namespacePolicy:
                 default: Create
                 description: |-
-                  namespacePolicy says what to do when the namespace does not exist. Create
-                  makes it, unless this record has had a namespace before. Existing waits
-                  for it in phase Pending.
+                  namespacePolicy says what to do about a missing namespace. Create makes it, unless the tenant has
+                  had one before. Existing waits for it.
                 enum:
                 - Create
                 - Existing
@@ -446,9 +445,8 @@ spec:
                 type: string
               profile:
                 description: |-
-                  profile names the TenantProfile whose guardrails apply beside those given
-                  here: members add up, maps merge by key, and otherwise this record wins.
-                  Left out, the profile named default applies, if there is one.
+                  profile names the tenant's TenantProfile. Members add up, maps merge by key, and otherwise the
+                  TenantNamespace wins. Left out, the profile named default applies.
                 maxLength: 253
                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                 type: string
@@ -479,10 +477,8 @@ spec:
               removalStrategy:
                 default: DispatchRemove
                 description: |-
-                  removalStrategy says what offboarding, or deleting this record, does.
-                  DispatchRemove stops the tenant's routes and workloads and revokes Fission's
-                  access. TrackOnly leaves every object in place, so Fission may go on
-                  serving the namespace.
+                  removalStrategy says what offboarding or deleting the TenantNamespace does. DispatchRemove stops the
+                  tenant and revokes Fission's access. TrackOnly changes nothing, so Fission may go on serving it.
                 enum:
                 - DispatchRemove
                 - TrackOnly
@@ -591,24 +587,21 @@ spec:
               state:
                 default: Onboarded
                 description: |-
-                  state is Onboarded to have Fission serve the namespace. Suspended stops its
-                  routes, triggers and workloads, and keeps its members and guardrails.
-                  Offboarded takes those away too. Neither deletes any user data.
+                  state is Onboarded to have Fission serve the namespace. Suspended stops its triggers and workloads.
+                  Offboarded also removes its members and guardrails. Neither deletes user data.
                 enum:
                 - Onboarded
                 - Suspended
                 - Offboarded
                 type: string
               team:
-                description: team names the TenantTeam whose members and budget apply
-                  to this tenant.
+                description: team names the TenantTeam whose members and budget apply.
                 maxLength: 63
                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                 type: string
               unset:
-                description: |-
-                  unset lists the entries of the profile that this tenant does without, such as
-                  quota.pods or networkIsolation.
+                description: unset lists the profile's entries to do without, such
+                  as quota.pods or networkIsolation.
                 items:
                   description: ProfileEntry names a guardrail of a profile, or one
                     key of it, such as quota.pods.
@@ -638,9 +631,8 @@ spec:
             properties:
               additions:
                 description: |-
-                  additions identifies, by digests, the labels, annotations and pull secrets that
-                  guardrails put on the namespace and its ServiceAccounts. They are taken off with
-                  their fields even if somebody removed the annotation tenancy.fission.io/guardrails.
+                  additions are digests of what guardrails added to the namespace and its ServiceAccounts, so that the
+                  controller can take it off.
                 items:
                   maxLength: 16
                   type: string
@@ -658,11 +650,8 @@ spec:
                 maxProperties: 128
                 type: object
               conditions:
-                description: |-
-                  conditions has one entry per component (ExecutorReady, RouterReady,
-                  BuilderMgrReady, and GuardrailsReady where guardrails are set), and Ready,
-                  derived from them. A wait is Unknown; only a failure is False. Reconciling,
-                  Stalled, ArchivesAtRisk and FissionRestartBlocked are present only while True.
+                description: conditions are Ready, its parts, and any warnings. A
+                  wait is Unknown, and only a failure is False.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -723,9 +712,8 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               fissionMode:
-                description: |-
-                  fissionMode is the tenancy mode of the Fission that the tenant was provisioned
-                  for: Static, Dynamic or Cluster. It is empty where no Fission was installed.
+                description: fissionMode is the tenancy mode of the Fission that serves
+                  the tenant. It is empty without Fission.
                 enum:
                 - Static
                 - Dynamic
@@ -736,28 +724,24 @@ spec:
                 format: date-time
                 type: string
               message:
-                description: message gives the cause of the phase and, where something
-                  is wrong, the fix.
+                description: message gives the cause in full, and any fix.
                 maxLength: 4096
                 type: string
               namespaceUID:
-                description: |-
-                  namespaceUID is the UID of the namespace that this status describes. A new
-                  namespace of the same name has another UID, and starts afresh.
+                description: namespaceUID is the UID of the namespace that this status
+                  describes.
                 type: string
               observedGeneration:
                 default: -1
-                description: |-
-                  observedGeneration is the metadata.generation that this status describes.
-                  It is -1 until the controller has seen the record.
+                description: observedGeneration is the metadata.generation that this
+                  status describes.
                 format: int64
                 type: integer
               phase:
                 default: Pending
                 description: |-
-                  phase sums up the conditions. Pending: work or a wait is under way. Active:
-                  every component is ready. Failed: a component failed, and is retried.
-                  Removed: offboarded and torn down, or the namespace is gone.
+                  phase is Active when a function put in the namespace now would run. Pending is a wait, and Failed a
+                  fault. Removed means offboarded, suspended, or that the namespace was deleted.
                 enum:
                 - Pending
                 - Active
@@ -765,54 +749,48 @@ spec:
                 - Removed
                 type: string
               profile:
-                description: |-
-                  profile is the TenantProfile in force. While a profile is missing, the tenant
-                  keeps its guardrails, and this goes on naming the profile that they came from.
+                description: profile is the TenantProfile in force. While that is
+                  missing, the tenant keeps its guardrails.
                 maxLength: 253
                 type: string
               profileDefinitionUID:
                 description: |-
-                  profileDefinitionUID is the UID that the CRD of TenantProfiles had when that
-                  profile was applied. A default profile that went with its CRD stays in force,
-                  while one that was deleted by itself does not.
+                  profileDefinitionUID is the UID of the profiles' CRD. The controller uses it to tell a deleted
+                  profile from a deleted CRD.
                 type: string
               profileSource:
-                description: |-
-                  profileSource says what picked that profile: Spec for spec.profile, Label for
-                  the namespace's label, and Default where nothing names one.
+                description: profileSource says whether spec.profile, the namespace's
+                  label or the default picked the profile.
                 enum:
                 - Spec
                 - Label
                 - Default
                 type: string
               reason:
-                description: reason says in one word why the tenant is in its phase.
+                description: reason is the cause of the phase, in one word.
                 maxLength: 128
                 type: string
               removalStartTime:
-                description: |-
-                  removalStartTime is when the controller began to remove the tenant.
-                  Onboarding again clears it.
+                description: removalStartTime is when the controller began to remove
+                  the tenant.
                 format: date-time
                 type: string
               reports:
-                description: |-
-                  reports holds what components in other processes say about this tenant,
-                  one entry per component and process.
+                description: reports are what components in other processes say about
+                  the tenant.
                 items:
                   description: |-
                     Report is what one component in one process says about a tenant. It counts
                     while that process renews its Lease.
                   properties:
                     component:
-                      description: component is the name of the component, such as
-                        executor, router or buildermgr.
+                      description: component is the component's name, such as router.
                       maxLength: 63
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                       type: string
                     instance:
-                      description: instance names the process. It is the holderIdentity
-                        of the process's Lease.
+                      description: instance is the holderIdentity of the process's
+                        Lease.
                       maxLength: 253
                       minLength: 1
                       type: string
@@ -825,14 +803,13 @@ spec:
                         process saw.
                       type: string
                     observedGeneration:
-                      description: observedGeneration is the metadata.generation of
-                        the record that the process saw.
+                      description: observedGeneration is the metadata.generation that
+                        the process saw.
                       format: int64
                       type: integer
                     state:
-                      description: |-
-                        state is Ready when the component serves the tenant, Removed when it has
-                        stopped, and Failed when it could not do either and is retrying.
+                      description: state says whether the component serves the tenant,
+                        is retrying, or has stopped.
                       enum:
                       - Ready
                       - Failed
@@ -852,7 +829,7 @@ spec:
                 x-kubernetes-list-type: map
               routes:
                 description: routes are the hosts and path prefixes that the tenant
-                  holds, with $(NAMESPACE) filled in.
+                  holds.
                 properties:
                   hosts:
                     description: |-
@@ -892,14 +869,17 @@ spec:
                     x-kubernetes-list-type: set
                 type: object
               served:
+                description: served is true from when Fission first serves the tenant
+                  until it is Removed.
+                type: boolean
+              servedBeforeSuspension:
                 description: |-
-                  served is true from the time Fission first serves the namespace until the
-                  tenant is Removed. A fault in between does not clear it.
+                  servedBeforeSuspension is true while a tenant that Fission served is suspended.
+                  It is served again when it resumes, even if its guardrails have a fault.
                 type: boolean
               stillServedBy:
-                description: |-
-                  stillServedBy says what keeps Fission serving a tenant that is to be removed.
-                  It is set while the reason is StillServed.
+                description: stillServedBy is what keeps Fission serving the tenant,
+                  while the reason is StillServed.
                 enum:
                 - StaticList
                 - OldPods
@@ -992,8 +972,8 @@ spec:
             properties:
               allowLabelSelection:
                 description: |-
-                  allowLabelSelection lets a namespace that was enrolled by label pick this profile
-                  with the label tenancy.fission.io/profile. Whoever can label a namespace can then have it.
+                  allowLabelSelection lets whoever can label an enrolled namespace pick this profile, with the label
+                  tenancy.fission.io/profile.
                 type: boolean
               containerDefaults:
                 description: |-
@@ -1295,8 +1275,7 @@ spec:
             description: status says how the profile is used.
             properties:
               tenants:
-                description: tenants is the number of tenants for which the profile
-                  is in force.
+                description: tenants is how many tenants use the profile.
                 format: int32
                 type: integer
             type: object

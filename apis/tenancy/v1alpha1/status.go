@@ -40,6 +40,11 @@ type TenantNamespaceStatus struct {
 	// +optional
 	Served bool `json:"served,omitempty"`
 
+	// servedBeforeSuspension is true while a tenant that Fission served is suspended.
+	// It is served again when it resumes, even if its guardrails have a fault.
+	// +optional
+	ServedBeforeSuspension bool `json:"servedBeforeSuspension,omitempty"`
+
 	// stillServedBy is what keeps Fission serving the tenant, while the reason is StillServed.
 	// +optional
 	StillServedBy ServingSource `json:"stillServedBy,omitempty"`

@@ -29,6 +29,9 @@ type TenantNamespaceStatusApplyConfiguration struct {
 	FissionMode *tenancyv1alpha1.FissionMode `json:"fissionMode,omitempty"`
 	// served is true from when Fission first serves the tenant until it is Removed.
 	Served *bool `json:"served,omitempty"`
+	// servedBeforeSuspension is true while a tenant that Fission served is suspended.
+	// It is served again when it resumes, even if its guardrails have a fault.
+	ServedBeforeSuspension *bool `json:"servedBeforeSuspension,omitempty"`
 	// stillServedBy is what keeps Fission serving the tenant, while the reason is StillServed.
 	StillServedBy *tenancyv1alpha1.ServingSource `json:"stillServedBy,omitempty"`
 	// profile is the TenantProfile in force. While that is missing, the tenant keeps its guardrails.
@@ -116,6 +119,14 @@ func (b *TenantNamespaceStatusApplyConfiguration) WithFissionMode(value tenancyv
 // If called multiple times, the Served field is set to the value of the last call.
 func (b *TenantNamespaceStatusApplyConfiguration) WithServed(value bool) *TenantNamespaceStatusApplyConfiguration {
 	b.Served = &value
+	return b
+}
+
+// WithServedBeforeSuspension sets the ServedBeforeSuspension field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the ServedBeforeSuspension field is set to the value of the last call.
+func (b *TenantNamespaceStatusApplyConfiguration) WithServedBeforeSuspension(value bool) *TenantNamespaceStatusApplyConfiguration {
+	b.ServedBeforeSuspension = &value
 	return b
 }
 
