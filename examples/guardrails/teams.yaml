@@ -31,7 +31,7 @@ spec:
     labels:
       example.com/cost-center: "4100"
 ---
-# No record to write: one label enrolls the namespace, the other picks its profile.
+# No TenantNamespace to write: one label enrolls the namespace, the other picks its profile.
 apiVersion: v1
 kind: Namespace
 metadata:

@@ -72,35 +72,36 @@ func parseQuantity(text string) (resource.Quantity, bool) {
 // amountMistake says what to write instead of an amount, or is empty where the amount suits its key.
 func amountMistake(field, key, text string) string {
 	amount, valid := parseQuantity(text)
-	var number, unit string
+	var number, unit, advice string
 	if parts := numberAndUnit.FindStringSubmatch(strings.TrimSpace(text)); parts != nil {
 		number, unit = parts[1], parts[2]
 	}
-	instead := func(advice string) string { return fmt.Sprintf("is %.40q: %s", text, advice) }
+	ofBytes, tiny := keyOfBytes.MatchString(key), amount.CmpInt64(1<<20) < 0
 
 	switch {
 	case valid && amount.IsZero():
 	case keyOfCPU.MatchString(key):
-		if !valid || (unit != "" && strings.Contains("KkMGTPE", unit[:1])) {
-			return instead("write cores, such as 2 or 0.5, or thousandths of a core, such as 500m")
+		if !valid || strings.IndexAny(unit, "KkMGTPE") == 0 {
+			advice = "write cores, such as 2 or 0.5, or thousandths of a core, such as 500m"
 		}
-	case keyOfBytes.MatchString(key):
-		// A request of a few bytes is a known way to request next to nothing.
-		tiny := valid && amount.CmpInt64(1<<20) < 0 && (unit == "m" || (number != "" && unit == "" && field != fieldDefaultRequests))
-		switch {
-		case tiny && unit == "m":
-			return instead("m means thousandths of a byte, so write " + number + "Mi")
-		case tiny:
-			return instead("that is a number of bytes, so write " + number + "Mi or " + number + "Gi")
-		case !valid && unit != "" && strings.Contains("KkMmGgTt", unit[:1]):
-			return instead("write " + number + strings.ToUpper(unit[:1]) + "i")
-		case !valid:
-			return instead("write an amount of bytes, such as 512Mi or 4Gi")
+	case !ofBytes:
+		if !valid || !amount.RoundUp(0) { // It says whether nothing was lost.
+			advice = "write a whole number, such as 10"
 		}
-	case !valid || !amount.RoundUp(0): // It says whether nothing was lost.
-		return instead("write a whole number, such as 10")
+	case !valid && strings.IndexAny(unit, "KkMmGgTt") == 0:
+		advice = "write " + number + strings.ToUpper(unit[:1]) + "i"
+	case !valid:
+		advice = "write an amount of bytes, such as 512Mi or 4Gi"
+	case tiny && unit == "m":
+		advice = "m means thousandths of a byte, so write " + number + "Mi"
+	// A request of a few bytes is a known way to request next to nothing.
+	case tiny && number == text && field != fieldDefaultRequests:
+		advice = "that is a number of bytes, so write " + number + "Mi or " + number + "Gi"
 	}
-	return ""
+	if advice == "" {
+		return ""
+	}
+	return fmt.Sprintf("is %.40q: %s", text, advice)
 }
 
 // quotaKeyMistake says why a key of a quota limits nothing. The API server accepts any key that has a slash.

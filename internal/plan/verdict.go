@@ -99,13 +99,15 @@ func Judge(c Circumstances) Verdict {
 		}
 	}
 
-	onlyQuota, onlyDefaults := now, now
-	onlyQuota.Quota, onlyDefaults.Defaults = next.Quota, next.Defaults
-	quotaHurts, defaultsHurt := onlyQuota.refusal() != nil, onlyDefaults.refusal() != nil
-	return Verdict{
-		Quota: next.Quota, Defaults: next.Defaults, QuotaFirst: defaultsHurt && !quotaHurts, DefaultsFirst: quotaHurts && !defaultsHurt,
-		Problems: problems, Notes: c.notes(next.Quota, namespace),
+	verdict := Verdict{Quota: next.Quota, Defaults: next.Defaults, Problems: problems, Notes: c.notes(next.Quota, namespace)}
+	if !equality.Semantic.DeepEqual(now.Quota, next.Quota) && !equality.Semantic.DeepEqual(now.Defaults, next.Defaults) {
+		onlyQuota, onlyDefaults := now, now
+		onlyQuota.Quota, onlyDefaults.Defaults = next.Quota, next.Defaults
+		// Where neither order is safe, the quota is the one that a team's budget may refuse.
+		verdict.QuotaFirst = onlyDefaults.refusal() != nil
+		verdict.DefaultsFirst = !verdict.QuotaFirst && onlyQuota.refusal() != nil
 	}
+	return verdict
 }
 
 // inPlace sorts what the namespace has into ours and others'. Ours come out as they would be asked for.

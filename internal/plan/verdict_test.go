@@ -40,7 +40,7 @@ func TestJudge(t *testing.T) {
 		"kept through their fault":      {before: good, wanted: "quota: {limits.cpu: 3}", applied: good, quota: "{hard: {pods: 0}}", reason: "QuotaNeedsDefaults"},
 		"an edit during their fault":    {before: "quota: {pods: 2}", wanted: "quota: {pods: 1}", quota: cpuQuota, reason: "QuotaNeedsDefaults"},
 		"first quota of a served one":   {served: true, wanted: "quota: {cpu: 1}", applied: "{}", reason: "QuotaNeedsDefaults"},
-		"a new one has no pods to lose": {wanted: "quota: {cpu: 1}", reason: "QuotaNeedsDefaults", first: "defaults"},
+		"a new one has no pods to lose": {wanted: "quota: {cpu: 1}", reason: "QuotaNeedsDefaults"},
 		"zero is meant":                 {before: good, wanted: "quota: {limits.cpu: 0}", says: "A quota of zero", first: "quota"},
 		"a misspelling loosens nothing": {
 			before: "quota: {count/functions.fission.io: 5, pods: 9}", wanted: "quota: {count/functions: 1, pods: 3}",
