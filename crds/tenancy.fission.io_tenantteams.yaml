@@ -59,9 +59,8 @@ spec:
             properties:
               budget:
                 additionalProperties:
-                  description: |-
-                    Quantity is a Kubernetes quantity that is not negative, such as 10, 0.5, 500m or 20Gi.
-                    It is kept as text, so that one bad stored value cannot keep a list from decoding.
+                  description: Quantity is a Kubernetes quantity that is not negative,
+                    such as 10, 0.5, 500m or 20Gi.
                   x-kubernetes-preserve-unknown-fields: true
                 description: |-
                   budget is the most that the quotas of the team's tenants may add up to. Each
@@ -88,8 +87,9 @@ spec:
                       minLength: 1
                       type: string
                     namespace:
-                      description: namespace is the namespace of a ServiceAccount.
-                        Left out, it is the tenant's.
+                      description: |-
+                        namespace is the namespace of a ServiceAccount. Left out, it is the
+                        tenant's.
                       maxLength: 63
                       type: string
                       x-kubernetes-validations:
@@ -98,8 +98,9 @@ spec:
                         rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
                     role:
                       description: |-
-                        role is Viewer to read Fission's resources and logs, Developer to also do what
-                        the fission CLI does, or Owner to also manage Secrets and ConfigMaps.
+                        role is Viewer to read Fission's resources and logs, Developer to also
+                        do what the fission CLI does, or Owner to also manage Secrets and
+                        ConfigMaps.
                       enum:
                       - Owner
                       - Developer
@@ -154,9 +155,8 @@ spec:
             properties:
               allotted:
                 additionalProperties:
-                  description: |-
-                    Quantity is a Kubernetes quantity that is not negative, such as 10, 0.5, 500m or 20Gi.
-                    It is kept as text, so that one bad stored value cannot keep a list from decoding.
+                  description: Quantity is a Kubernetes quantity that is not negative,
+                    such as 10, 0.5, 500m or 20Gi.
                   x-kubernetes-preserve-unknown-fields: true
                 description: allotted is the sum of the tenants' quotas, for each
                   key of the budget.

@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
@@ -20,7 +21,7 @@ type Circumstances struct {
 	// Tenant is the tenant's name, and Wanted its merged guardrails.
 	Tenant string
 	Wanted v1alpha1.Guardrails
-	// Served says whether Fission serves the tenant, so that it may have pods to lose.
+	// Served says whether the tenant may have pods to lose: see MayHavePods.
 	Served bool
 
 	// Namespace is nil where it does not exist yet.
@@ -37,6 +38,11 @@ type Circumstances struct {
 	Access []Access
 	// Kinds may be nil unless NeedsKinds says otherwise.
 	Kinds Kinds
+}
+
+// MayHavePods says whether Fission serves a tenant, or a process that embeds the executor may.
+func MayHavePods(status v1alpha1.TenantNamespaceStatus) bool {
+	return status.Served || meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionExecutorReady)
 }
 
 // Verdict says which limits a tenant gets, and whether Fission can work under them and everybody else's.

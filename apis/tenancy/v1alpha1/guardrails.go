@@ -5,56 +5,62 @@ package v1alpha1
 // key, and otherwise the TenantNamespace wins.
 type Guardrails struct {
 	// members are the users, groups and ServiceAccounts that may work with
-	// Fission's resources in the namespace. Whoever is taken out of the list loses
-	// access at once. At most 1000.
+	// Fission's resources in the namespace. Whoever is taken out of the list
+	// loses access at once. At most 1000.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=1000
 	Members []Member `json:"members,omitempty"`
 
-	// quota limits what the whole namespace may use. It takes the keys and amounts of
-	// a ResourceQuota, such as {pods: 30, requests.cpu: 2, limits.memory: 8Gi,
-	// count/functions.fission.io: 50}. A quota on CPU or memory needs containerDefaults.
-	// At most 128 entries.
+	// quota limits what the whole namespace may use. It takes the keys and
+	// amounts of a ResourceQuota, such as {pods: 30, requests.cpu: 2,
+	// limits.memory: 8Gi, count/functions.fission.io: 50}. A quota on CPU or
+	// memory needs containerDefaults. At most 128 entries.
 	// +optional
 	// +kubebuilder:validation:MaxProperties=128
 	Quota ResourceList `json:"quota,omitempty"`
 
-	// containerDefaults are the requests and limits of containers that state none, as
-	// Fission's do by default. A function pod has two containers, and each gets them.
+	// containerDefaults are the requests and limits of containers that state
+	// none, as Fission's do by default. A function pod has two containers, and
+	// each gets them.
 	// +optional
 	ContainerDefaults *ContainerDefaults `json:"containerDefaults,omitempty"`
 
-	// networkIsolation says who may connect to the tenant's pods. Isolated makes a
-	// NetworkPolicy that admits only the namespace itself and Fission. Open makes
-	// none, even where the profile says Isolated.
+	// networkIsolation says who may connect to the tenant's pods. Isolated
+	// makes a NetworkPolicy that admits only the namespace itself and Fission.
+	// Open makes none, even where the profile says Isolated.
 	// +optional
 	NetworkIsolation NetworkIsolation `json:"networkIsolation,omitempty"`
 
-	// podSecurity is the Pod Security level that the namespace enforces: privileged,
-	// baseline or restricted. Fission's pods pass baseline and fail restricted.
-	// Taking it out restores the level that the namespace had.
+	// podSecurity is the Pod Security level that the namespace enforces:
+	// privileged, baseline or restricted. Fission's pods pass baseline and
+	// fail restricted. Taking it out restores the level that the namespace
+	// had.
 	// +optional
 	PodSecurity PodSecurityLevel `json:"podSecurity,omitempty"`
 
-	// serviceAccounts adds annotations and image pull secrets to the ServiceAccounts
-	// fission-fetcher and fission-builder, which functions and builds run as.
+	// serviceAccounts adds annotations and image pull secrets to the
+	// ServiceAccounts fission-fetcher and fission-builder, which functions and
+	// builds run as.
 	// +optional
 	ServiceAccounts *ServiceAccounts `json:"serviceAccounts,omitempty"`
 
-	// namespaceMetadata adds labels and annotations to the namespace, for example for
-	// a service mesh, for cost reports, or because a policy demands them.
+	// namespaceMetadata adds labels and annotations to the namespace, for
+	// example for a service mesh, for cost reports, or because a policy
+	// demands them.
 	// +optional
 	NamespaceMetadata *NamespaceMetadata `json:"namespaceMetadata,omitempty"`
 
-	// routes are the hosts and paths that belong to the tenant. Its HTTPTriggers
-	// must lie inside them, and no other namespace may route there.
+	// routes are the hosts and paths that belong to the tenant. Its
+	// HTTPTriggers must lie inside them, and no other namespace may route
+	// there.
 	// +optional
 	Routes *Routes `json:"routes,omitempty"`
 
-	// pullSecretFrom names a pull Secret in the controller's namespace that has the
-	// label tenancy.fission.io/shared=true. The tenant gets a copy named
-	// fission-tenancy-pull, with which its function and build pods pull images.
+	// pullSecretFrom names a pull Secret in the controller's namespace that
+	// has the label tenancy.fission.io/shared=true. The tenant gets a copy
+	// named fission-tenancy-pull, with which its function and build pods pull
+	// images.
 	// +optional
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:XValidation:rule="self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$')",message="write the name of a Secret alone, in lower-case letters, digits, dashes and dots, with no namespace in front"
@@ -75,14 +81,16 @@ type Member struct {
 	// +kubebuilder:validation:MaxLength=512
 	Name string `json:"name"`
 
-	// namespace is the namespace of a ServiceAccount. Left out, it is the tenant's.
+	// namespace is the namespace of a ServiceAccount. Left out, it is the
+	// tenant's.
 	// +optional
 	// +kubebuilder:validation:MaxLength=63
 	// +kubebuilder:validation:XValidation:rule="self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')",message="write the name of a namespace, in lower-case letters, digits and dashes"
 	Namespace string `json:"namespace,omitempty"`
 
-	// role is Viewer to read Fission's resources and logs, Developer to also do what
-	// the fission CLI does, or Owner to also manage Secrets and ConfigMaps.
+	// role is Viewer to read Fission's resources and logs, Developer to also
+	// do what the fission CLI does, or Owner to also manage Secrets and
+	// ConfigMaps.
 	// +required
 	Role MemberRole `json:"role"`
 }
@@ -111,14 +119,14 @@ const (
 
 // ContainerDefaults are the resources of a container that states none.
 type ContainerDefaults struct {
-	// requests are the default requests, such as {cpu: 25m, memory: 64Mi}. One that is
-	// left out equals its limit. At most 32.
+	// requests are the default requests, such as {cpu: 25m, memory: 64Mi}. One
+	// that is left out equals its limit. At most 32.
 	// +optional
 	// +kubebuilder:validation:MaxProperties=32
 	Requests ResourceList `json:"requests,omitempty"`
 
-	// limits are the default limits, such as {memory: 256Mi}. None may be below its
-	// request. At most 32.
+	// limits are the default limits, such as {memory: 256Mi}. None may be
+	// below its request. At most 32.
 	// +optional
 	// +kubebuilder:validation:MaxProperties=32
 	Limits ResourceList `json:"limits,omitempty"`

@@ -3,13 +3,14 @@ package v1alpha1
 // ServiceAccounts holds additions to Fission's ServiceAccounts in a tenant.
 // What others added stays, and what is taken out here is taken off the accounts.
 type ServiceAccounts struct {
-	// annotations are set on both accounts, for example to give functions a cloud
-	// identity. At most 64, of 64 KiB in all.
+	// annotations are set on both accounts, for example to give functions a
+	// cloud identity. At most 64, of 64 KiB in all.
 	// +optional
 	Annotations Annotations `json:"annotations,omitempty"`
 
-	// imagePullSecrets name Secrets in the tenant's namespace with which its pods pull
-	// images. You create the Secrets. A tenant's list replaces its profile's. At most 64.
+	// imagePullSecrets name Secrets in the tenant's namespace with which its
+	// pods pull images. You create the Secrets. A tenant's list replaces its
+	// profile's. At most 64.
 	// +optional
 	// +listType=map
 	// +listMapKey=name
@@ -29,13 +30,13 @@ type SecretReference struct {
 // NamespaceMetadata holds additions to a tenant's namespace. What others added
 // stays, and a key that is taken out here gets back the value that it had.
 type NamespaceMetadata struct {
-	// labels are set on the namespace. A namespace that the controller creates has
-	// them from the start. Keys under fission.io are refused. At most 64.
+	// labels are set on the namespace. A namespace that the controller creates
+	// has them from the start. Keys under fission.io are refused. At most 64.
 	// +optional
 	Labels Labels `json:"labels,omitempty"`
 
-	// annotations are set on the namespace. Keys under fission.io and meta.helm.sh
-	// are refused. At most 64, of 64 KiB in all.
+	// annotations are set on the namespace. Keys under fission.io and
+	// meta.helm.sh are refused. At most 64, of 64 KiB in all.
 	// +optional
 	Annotations Annotations `json:"annotations,omitempty"`
 }

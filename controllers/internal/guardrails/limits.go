@@ -67,7 +67,7 @@ func (*Guardrails) removeLimits(ctx context.Context, p *apply.Pass) error {
 // circumstances gathers what the verdict depends on.
 func (g *Guardrails) circumstances(ctx context.Context, p *apply.Pass) (c plan.Circumstances, err error) {
 	c = plan.Circumstances{
-		Tenant: p.Name, Wanted: p.Guardrails.Wanted, Served: p.Before.Served, Namespace: additions(p).Namespace(p.Namespace),
+		Tenant: p.Name, Wanted: p.Guardrails.Wanted, Served: plan.MayHavePods(p.Before), Namespace: additions(p).Namespace(p.Namespace),
 		Fission: p.Fission, Fetcher: plan.Fetcher(p.Fission.FetcherVariables),
 	}
 	if c.Quotas, err = allOf(ctx, p, p.Kinds.Quotas, g.otherQuotas); err != nil {

@@ -15,10 +15,12 @@ type MemberApplyConfiguration struct {
 	Kind *tenancyv1alpha1.MemberKind `json:"kind,omitempty"`
 	// name is the subject's name, as the API server authenticates it.
 	Name *string `json:"name,omitempty"`
-	// namespace is the namespace of a ServiceAccount. Left out, it is the tenant's.
+	// namespace is the namespace of a ServiceAccount. Left out, it is the
+	// tenant's.
 	Namespace *string `json:"namespace,omitempty"`
-	// role is Viewer to read Fission's resources and logs, Developer to also do what
-	// the fission CLI does, or Owner to also manage Secrets and ConfigMaps.
+	// role is Viewer to read Fission's resources and logs, Developer to also
+	// do what the fission CLI does, or Owner to also manage Secrets and
+	// ConfigMaps.
 	Role *tenancyv1alpha1.MemberRole `json:"role,omitempty"`
 }
 

@@ -12,11 +12,11 @@ import (
 // NamespaceMetadata holds additions to a tenant's namespace. What others added
 // stays, and a key that is taken out here gets back the value that it had.
 type NamespaceMetadataApplyConfiguration struct {
-	// labels are set on the namespace. A namespace that the controller creates has
-	// them from the start. Keys under fission.io are refused. At most 64.
+	// labels are set on the namespace. A namespace that the controller creates
+	// has them from the start. Keys under fission.io are refused. At most 64.
 	Labels *tenancyv1alpha1.Labels `json:"labels,omitempty"`
-	// annotations are set on the namespace. Keys under fission.io and meta.helm.sh
-	// are refused. At most 64, of 64 KiB in all.
+	// annotations are set on the namespace. Keys under fission.io and
+	// meta.helm.sh are refused. At most 64, of 64 KiB in all.
 	Annotations *tenancyv1alpha1.Annotations `json:"annotations,omitempty"`
 }
 

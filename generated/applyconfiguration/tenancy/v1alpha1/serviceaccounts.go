@@ -12,11 +12,12 @@ import (
 // ServiceAccounts holds additions to Fission's ServiceAccounts in a tenant.
 // What others added stays, and what is taken out here is taken off the accounts.
 type ServiceAccountsApplyConfiguration struct {
-	// annotations are set on both accounts, for example to give functions a cloud
-	// identity. At most 64, of 64 KiB in all.
+	// annotations are set on both accounts, for example to give functions a
+	// cloud identity. At most 64, of 64 KiB in all.
 	Annotations *tenancyv1alpha1.Annotations `json:"annotations,omitempty"`
-	// imagePullSecrets name Secrets in the tenant's namespace with which its pods pull
-	// images. You create the Secrets. A tenant's list replaces its profile's. At most 64.
+	// imagePullSecrets name Secrets in the tenant's namespace with which its
+	// pods pull images. You create the Secrets. A tenant's list replaces its
+	// profile's. At most 64.
 	ImagePullSecrets []SecretReferenceApplyConfiguration `json:"imagePullSecrets,omitempty"`
 }
 
