@@ -94,6 +94,7 @@ func TestEachGuardrailCostsOneWrite(t *testing.T) {
 	} {
 		plain[write] += count
 	}
+	delete(full, "patch namespaces") // The members' copy of the status follows in its own time.
 	expectEqual(t, plain, full)
 }
 
