@@ -16,6 +16,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/client"
 	"github.com/fission-tenancy/fission-tenancy/generated/clientset/versioned"
+	tenancyclient "github.com/fission-tenancy/fission-tenancy/generated/clientset/versioned/typed/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
@@ -23,6 +24,7 @@ import (
 // server, so that the model always knows whether a write happened.
 type api struct {
 	kubernetes.Interface
+	tenancy tenancyclient.TenancyV1alpha1Interface
 	records client.Tenants
 	dynamic dynamic.Interface
 
@@ -43,7 +45,8 @@ func newAPI(t *testing.T) *api {
 	testenv.Must(t, err)
 	tenancy, err := versioned.NewForConfigAndClient(config, httpClient)
 	testenv.Must(t, err)
-	a.records = tenancy.TenancyV1alpha1().TenantNamespaces()
+	a.tenancy = tenancy.TenancyV1alpha1()
+	a.records = a.tenancy.TenantNamespaces()
 	return a
 }
 
@@ -63,11 +66,11 @@ func (a *api) RoundTrip(request *http.Request) (*http.Response, error) {
 	return response, nil
 }
 
-// restart is not cut short by the end of ctx, since later tests need the server.
-func (a *api) restart(ctx context.Context) error {
+// interrupt holds the users back while the API server is down. The end of ctx does not cut it short, since later tests need the server.
+func (a *api) interrupt(ctx context.Context, outage func(context.Context) error) error {
 	a.serving.Lock()
 	defer a.serving.Unlock()
-	return env.Plane.RestartAPIServer(context.WithoutCancel(ctx))
+	return outage(context.WithoutCancel(ctx))
 }
 
 type getter[T any] interface {

@@ -1,8 +1,8 @@
 package soak
 
 import (
-	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -16,29 +16,30 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
-// listed are the resources that the controller may write in a tenant's namespace.
-var listed = []string{"serviceaccounts", "rolebindings", "secrets", "resourcequotas", "deployments", "functions", "httptriggers"}
+// written are the resources that the controller may write in a tenant's namespace.
+var written = []string{"serviceaccounts", "rolebindings", "secrets", "resourcequotas", "deployments", "functions", "httptriggers"}
 
 // observation is what the cluster holds of one tenant, and how that differs from the model.
 type observation struct {
+	differences
+
 	record    *v1alpha1.TenantNamespace
 	namespace *corev1.Namespace
 	objects   map[string]*unstructured.Unstructured
 	outcome   outcome
-
-	differences []error
 }
 
-func (o *observation) require(holds bool, format string, args ...any) {
+type differences []error
+
+func (d *differences) require(holds bool, format string, args ...any) {
 	if !holds {
-		o.differences = append(o.differences, fmt.Errorf(format, args...))
+		*d = append(*d, fmt.Errorf(format, args...))
 	}
 }
 
@@ -63,7 +64,7 @@ func (t *tenant) check(ctx context.Context) (o *observation, err error) {
 }
 
 func (t *tenant) readObjects(ctx context.Context, o *observation) error {
-	for _, resource := range listed {
+	for _, resource := range written {
 		client, _ := t.locate(resource)
 		list, err := client.List(ctx, metav1.ListOptions{})
 		if err != nil {
@@ -102,10 +103,10 @@ func (t *tenant) checkRecord(o *observation) {
 	o.require(slices.Contains(allowed, o.outcome) && record.Status.ObservedGeneration == record.Generation,
 		"the phase should be one of %v, but %s", allowed, testenv.Describe(record))
 	if s := record.Spec; t.declared != nil {
-		stored := spec{s.State, s.NamespacePolicy, s.RemovalStrategy, s.Quota["pods"]}
+		stored := spec{s.State, s.NamespacePolicy, s.RemovalStrategy, s.Quota["pods"], s.Profile, s.Team, contestedRoute(record)}
 		o.require(stored == *t.declared, "the user's record was changed to %+v", stored)
 	} else {
-		o.require((s.State == v1alpha1.StateOnboarded) == t.labelled, "the enrolled record is %s", s.State)
+		o.require((s.State == v1alpha1.StateOnboarded) == t.enrolls(), "the enrolled record is %s", s.State)
 	}
 	if o.outcome == active && o.namespace != nil {
 		o.require(record.Status.NamespaceUID == o.namespace.UID, "the status describes another namespace")
@@ -116,11 +117,24 @@ func (t *tenant) checkRecord(o *observation) {
 // checkOurObjects requires exactly the model's objects.
 func (t *tenant) checkOurObjects(o *observation) {
 	var wanted []string
-	var pods v1alpha1.Quantity
 	if !t.stopped(o) {
 		wanted = slices.Clone(access)
-		if s := cmp.Or(t.released, t.declared); s != nil && s.pods != "" {
-			wanted, pods = append(wanted, quota), s.pods
+	}
+	s := t.spec()
+	if t.released != nil {
+		s = *t.released
+	}
+	pods := t.podsOf(s.pods, s.profile)
+	if s.team != "" && o.outcome != active {
+		// It keeps what the budget last allowed, which checkShared compares with its status.
+		pods = ""
+		if have := o.objects[quota]; have != nil {
+			pods = v1alpha1.Quantity(as[corev1.ResourceQuota](have).Spec.Hard.Pods().String())
+		}
+	}
+	for id, asked := range map[string]bool{quota: pods != "", viewers: s.profile != "", developers: s.team != ""} {
+		if asked && (!t.stopped(o) || o.outcome == suspended) {
+			wanted = append(wanted, id)
 		}
 	}
 	for _, id := range wanted {
@@ -128,8 +142,8 @@ func (t *tenant) checkOurObjects(o *observation) {
 		switch {
 		case t.owned[id] != "":
 		case object == nil:
-			// Fission is told of a tenant only once its access is whole.
-			o.require(id == member && o.outcome == conflict, "%s is missing", id)
+			// Fission is told of a tenant only once its access and its guardrails are whole.
+			o.require(id == member && o.failed(), "%s is missing", id)
 		default:
 			o.require(isMarked(object, t.name) && t.isRight(id, object, pods), "%s is wrong: %v", id, object.Object)
 		}
@@ -141,11 +155,14 @@ func (t *tenant) checkOurObjects(o *observation) {
 
 func (t *tenant) isRight(id string, object *unstructured.Unstructured, pods v1alpha1.Quantity) bool {
 	switch {
+	case id == viewers || id == developers:
+		subjects := as[rbacv1.RoleBinding](object).Subjects
+		return len(subjects) == 1 && subjects[0].Name == t.settings.Load().group
 	case strings.HasPrefix(id, "rolebindings/"):
 		binding := as[rbacv1.RoleBinding](object)
 		return grants[id].givenBy(binding) && len(binding.Subjects) == 1
 	case id == keys && t.released == nil:
-		want, err := fission.DeriveKeys([]byte(*t.master.Load()), nil, t.name)
+		want, err := fission.DeriveKeys([]byte(t.settings.Load().master), nil, t.name)
 		return err == nil && maps.EqualFunc(as[corev1.Secret](object).Data, want, slices.Equal)
 	case id == quota:
 		return as[corev1.ResourceQuota](object).Spec.Hard.Pods().String() == string(pods)
@@ -175,9 +192,10 @@ func (t *tenant) checkUserObjects(o *observation) {
 	}
 }
 
-// A tenant in conflict is neither served nor stopped for certain: that depends on what came first.
+// A tenant that failed is neither served nor stopped for certain: that depends on what came first.
 func (t *tenant) served(o *observation) bool  { return o.outcome == active || t.released != nil }
-func (t *tenant) stopped(o *observation) bool { return !t.served(o) && o.outcome != conflict }
+func (t *tenant) stopped(o *observation) bool { return !t.served(o) && !o.failed() }
+func (o *observation) failed() bool           { return o.outcome.phase == v1alpha1.PhaseFailed }
 
 func (t *tenant) checkTrigger(o *observation, object *fission.Trigger) {
 	ref, saved := string(object.Spec.FunctionRef), object.Annotations[v1alpha1.AnnotationParkedFunctionRef]
@@ -187,6 +205,7 @@ func (t *tenant) checkTrigger(o *observation, object *fission.Trigger) {
 	}
 	parked := !intact && saved == functionRef(t.route)
 	o.require(intact && saved == "" || !t.served(o) && (intact || parked), "the user's %s was left changed: %s, saved %s", trigger, ref, saved)
+	o.require(parked || o.outcome != suspended, "%s still routes", trigger)
 	if o.outcome == offboarded && o.namespace != nil {
 		// A namespace that only took the name of the tenant's deleted one is left alone.
 		stranger := t.lost != no && o.record.Status.NamespaceUID != o.namespace.UID
@@ -203,7 +222,8 @@ func (t *tenant) checkPool(o *observation, object *appsv1.Deployment) {
 // as reads an object that the API server has validated.
 func as[T any](object *unstructured.Unstructured) *T {
 	typed := new(T)
-	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, typed); err != nil {
+	encoded, err := object.MarshalJSON()
+	if err := errors.Join(err, json.Unmarshal(encoded, typed)); err != nil {
 		panic(err)
 	}
 	return typed

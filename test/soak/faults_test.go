@@ -2,7 +2,9 @@ package soak
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"net/http"
 	"slices"
@@ -10,35 +12,47 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	corev1apply "k8s.io/client-go/applyconfigurations/core/v1"
 
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
-	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
 )
 
 type fault struct {
 	name string
+	// every says in which passes through the faults this one comes.
+	every int
 	// fatal faults may end a replica, and with it the evidence of a leak.
 	fatal bool
 	do    func(*chaos, context.Context) error
 }
 
-// restartFault comes once in a round. It halts users and controller alike, and on a busy machine
-// repeats of it would use up the patience of those who wait.
-const restartFault = "API server restart"
+const (
+	always = 1
+	// seldom is for what unsettles many tenants at once.
+	seldom = 5
+	// once in a round is for a restart, whose repeats would use up the patience of those who
+	// wait, and for a new budget, since the witness must allow the highest of the round.
+	once = math.MaxInt
+)
 
 var faults = []fault{
-	{"503", false, failSome("", faultproxy.Status(http.StatusServiceUnavailable, "injected"))},
-	{"429", false, failSome("", faultproxy.Throttle(1))},
-	{"delay", false, failSome("", faultproxy.Delay(700*time.Millisecond))},
-	{"lost reply", false, failSome(faultproxy.Write, faultproxy.LoseReply())},
-	{"cut watches", false, (*chaos).cutWatches},
-	{"stale cache", false, (*chaos).stallWatches},
-	{"new master key", false, (*chaos).rotateMaster},
-	{"SIGKILL", true, (*chaos).killLeader},
-	{"leader change", true, (*chaos).stopLeader},
-	{restartFault, true, func(c *chaos, ctx context.Context) error { return c.api.restart(ctx) }},
+	{"503", always, false, failSome("", faultproxy.Status(http.StatusServiceUnavailable, "injected"))},
+	{"429", always, false, failSome("", faultproxy.Throttle(1))},
+	{"delay", always, false, failSome("", faultproxy.Delay(700*time.Millisecond))},
+	{"lost reply", always, false, failSome(faultproxy.Write, faultproxy.LoseReply())},
+	{"cut watches", always, false, (*chaos).cutWatches},
+	{"stale cache", always, false, (*chaos).stallWatches},
+	{"webhook refuses", always, false, (*chaos).refuseWrites},
+	{"new master key", seldom, false, change(func(c *chaos, s *settings) { s.master = fmt.Sprintf("%032x", c.random.Uint64()) })},
+	{"new members and profile", seldom, false, change(func(c *chaos, s *settings) {
+		s.group, s.pods = pick(c.random, "red", "blue"), pick[v1alpha1.Quantity](c.random, "5", "15")
+	})},
+	{"new budget", once, false, change(func(c *chaos, s *settings) { s.budget = pick(c.random, 20, 30, 40) })},
+	{"missing profile or team", seldom, false, (*chaos).mislay},
+	{"SIGKILL", seldom, true, (*chaos).killLeader},
+	{"leader change", seldom, true, (*chaos).stopLeader},
+	{"API server restart", once, true, func(c *chaos, ctx context.Context) error { return c.api.interrupt(ctx, env.Plane.RestartAPIServer) }},
 }
 
 // chaos inflicts the faults of one round.
@@ -60,7 +74,7 @@ func (r *run) torment(ctx context.Context, round int, finished func() bool) erro
 			if pass > 0 && finished() {
 				return nil
 			}
-			if f.fatal && (round%2 == 1 || pass%4 > 0) || f.name == restartFault && pass > 0 {
+			if f.fatal && round%2 == 1 || pass%f.every > 0 {
 				continue
 			}
 			r.tally.add(f.name)
@@ -75,7 +89,11 @@ func (r *run) torment(ctx context.Context, round int, finished func() bool) erro
 }
 
 func (c *chaos) linger(ctx context.Context) error {
-	return sleep(ctx, time.Duration(100+c.random.IntN(1200))*time.Millisecond)
+	longest := 1200
+	if !isLong() {
+		longest = 400
+	}
+	return sleep(ctx, time.Duration(100+c.random.IntN(longest))*time.Millisecond)
 }
 
 // during applies a fault to every replica's proxy for a while.
@@ -97,7 +115,8 @@ func failSome(verb string, failure faultproxy.Fault) func(*chaos, context.Contex
 }
 
 func (c *chaos) anyWatches() faultproxy.Match {
-	return faultproxy.Match{Resource: pick(c.random, "", "", "namespaces", "tenantnamespaces", "rolebindings", "serviceaccounts", "fissiontenants", "httptriggers")}
+	return faultproxy.Match{Resource: pick(c.random, "", "", "", "namespaces", "tenantnamespaces", "rolebindings", "serviceaccounts", "fissiontenants", "httptriggers",
+		"resourcequotas", "tenantprofiles", "tenantteams", "tenantclaims", "tenantroutetables")}
 }
 
 func (c *chaos) cutWatches(context.Context) error {
@@ -113,18 +132,28 @@ func (c *chaos) stallWatches(ctx context.Context) error {
 	return c.during(ctx, func(proxy *faultproxy.Proxy) func() { return proxy.StallWatches(match) })
 }
 
-func (c *chaos) rotateMaster(ctx context.Context) error {
-	// Each rotation unsettles every tenant, so most draws leave it.
-	if master := fmt.Sprintf("%032x", c.random.Uint64()); c.random.IntN(3) == 0 {
-		return c.setMaster(ctx, master)
-	}
-	return nil
+func (c *chaos) refuseWrites(ctx context.Context) error {
+	c.webhook.mood.Store(pick(c.random, denying, broken))
+	defer c.webhook.mood.Store(admitting)
+	return c.linger(ctx)
 }
 
-func (r *run) setMaster(ctx context.Context, master string) error {
-	r.master.Store(&master)
-	secret := corev1apply.Secret(standin.MasterSecret, standin.Namespace).WithData(map[string][]byte{"secret": []byte(master)})
-	return errorOf(r.api.CoreV1().Secrets(standin.Namespace).Apply(ctx, secret, userOptions))
+func change(edit func(*chaos, *settings)) func(*chaos, context.Context) error {
+	return func(c *chaos, ctx context.Context) error {
+		next := *c.settings.Load()
+		edit(c, &next)
+		return c.configure(ctx, next)
+	}
+}
+
+// mislay deletes a profile or a team that is in use, and applies it again a moment later.
+func (c *chaos) mislay(ctx context.Context) (err error) {
+	if name := pick(c.random, standardProfile, previewProfile, "", ""); name != "" {
+		err = c.api.tenancy.TenantProfiles().Delete(ctx, c.prefix+name, metav1.DeleteOptions{})
+	} else {
+		err = c.api.tenancy.TenantTeams().Delete(ctx, pick(c.random, c.teams...), metav1.DeleteOptions{})
+	}
+	return errors.Join(err, c.linger(ctx), c.configure(ctx, *c.settings.Load()))
 }
 
 func (c *chaos) leader(ctx context.Context) (leader *replica, err error) {

@@ -1,8 +1,10 @@
 package soak
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -14,7 +16,10 @@ import (
 type tenant struct {
 	*run
 	model
+	number int
 	name   string
+	// listed says whether the controller's static list has the name.
+	listed bool
 	random *rand.Rand
 	// history has the operations since the last convergence.
 	history []string
@@ -36,6 +41,8 @@ type model struct {
 	recordDeleted bool
 	// released is the spec that the tenant had when it was removed under TrackOnly, or nil.
 	released *spec
+	// kept counts the previews of its claims that an administrator has kept.
+	kept int
 
 	contents
 }
@@ -51,6 +58,8 @@ type contents struct {
 	route string
 	// pool is the replicas of the pool Deployment, or 0 where there is none.
 	pool int32
+	// choked says whether the user's own quota refuses Fission's pods.
+	choked bool
 }
 
 type spec struct {
@@ -59,6 +68,8 @@ type spec struct {
 	strategy v1alpha1.RemovalStrategy
 	// pods is the quota, if any.
 	pods v1alpha1.Quantity
+	// route is a path prefix that other tenants may want too. Each of these may be empty.
+	profile, team, route string
 }
 
 type certainty int
@@ -79,47 +90,63 @@ var (
 	noRecord         = outcome{"absent", ""}
 	active           = outcome{v1alpha1.PhaseActive, v1alpha1.ReasonProvisioned}
 	conflict         = outcome{v1alpha1.PhaseFailed, v1alpha1.ReasonConflict}
+	choked           = outcome{v1alpha1.PhaseFailed, v1alpha1.ReasonQuotaNeedsDefaults}
+	overBudget       = outcome{v1alpha1.PhaseFailed, v1alpha1.ReasonOverBudget}
+	routeConflict    = outcome{v1alpha1.PhaseFailed, v1alpha1.ReasonRouteConflict}
+	suspended        = outcome{v1alpha1.PhaseRemoved, v1alpha1.ReasonSuspended}
 	waiting          = outcome{v1alpha1.PhasePending, v1alpha1.ReasonWaitingForNamespace}
 	offboarded       = outcome{v1alpha1.PhaseRemoved, v1alpha1.ReasonOffboarded}
 	released         = outcome{v1alpha1.PhaseRemoved, v1alpha1.ReasonReleased}
 	namespaceDeleted = outcome{v1alpha1.PhaseRemoved, v1alpha1.ReasonNamespaceDeleted}
 )
 
-// wanted says whether the tenant should be served, given a namespace. A declared record outranks the label.
-func (m *model) wanted() bool {
-	if m.declared != nil {
-		return m.declared.state == v1alpha1.StateOnboarded
+// enrolls says whether the label or the static list asks for the tenant.
+func (t *tenant) enrolls() bool { return t.labelled || t.listed }
+
+// spec is what the tenant is to be. A declared record outranks the label and the list.
+func (t *tenant) spec() spec {
+	enrolled := spec{state: v1alpha1.StateOffboarded, policy: v1alpha1.NamespacePolicyExisting}
+	if t.enrolls() {
+		enrolled.state = v1alpha1.StateOnboarded
 	}
-	return m.labelled
+	return *cmp.Or(t.declared, &enrolled)
 }
 
 func (m *model) squatted() bool { return m.owned[squatter] != "" }
 
-// servable says whether the tenant must become Active whatever the races.
-func (m *model) servable() bool { return m.wanted() && m.namespace != "" && !m.squatted() }
+// servable says whether the tenant must become Active whatever the races, and whatever other tenants take.
+func (t *tenant) servable() bool {
+	return t.namespace != "" && slices.Equal(t.outcomes(true), []outcome{active})
+}
 
-// outcomes lists where the tenant may end. There are several only where users raced the controller.
-func (m *model) outcomes(hasNamespace bool) (allowed []outcome) {
+// outcomes lists where the tenant may end. There are several only where users raced the controller
+// or each other. Whether a tenant was right to lose a budget or a route is for checkShared to say.
+func (t *tenant) outcomes(hasNamespace bool) (allowed []outcome) {
 	allow := func(possible bool, o outcome) {
 		if possible {
 			allowed = append(allowed, o)
 		}
 	}
-	hasRecord := m.declared != nil || m.enrolled != no
+	s, hasRecord := t.spec(), t.declared != nil || t.enrolled != no
 	switch {
-	case m.released != nil:
+	case t.released != nil:
 		allow(hasRecord, released)
 		allow(!hasRecord, noRecord)
-	case m.wanted() && hasNamespace:
-		allow(m.squatted(), conflict)
-		allow(!m.squatted(), active)
-	case m.wanted():
-		allow(m.lost != no, namespaceDeleted)
-		allow(m.lost != yes && m.declared.policy == v1alpha1.NamespacePolicyExisting, waiting)
-	default:
+	case s.state == v1alpha1.StateOffboarded:
 		allow(hasRecord, offboarded)
-		allow(hasRecord && m.lost != no, namespaceDeleted)
-		allow(m.declared == nil && m.enrolled != yes, noRecord)
+		allow(hasRecord && t.lost != no, namespaceDeleted)
+		allow(t.declared == nil && t.enrolled != yes, noRecord)
+	case !hasNamespace:
+		allow(t.lost != no, namespaceDeleted)
+		allow(t.lost != yes && s.policy == v1alpha1.NamespacePolicyExisting, waiting)
+	case s.state == v1alpha1.StateSuspended:
+		allow(true, suspended)
+	default:
+		allow(t.squatted(), conflict)
+		allow(t.choked, choked)
+		allow(s.team != "", overBudget)
+		allow(s.route != "", routeConflict)
+		allow(!t.squatted() && !t.choked, active)
 	}
 	return allowed
 }
@@ -131,7 +158,7 @@ func (m *model) foresee() {
 	}
 	switch {
 	case m.declared != nil:
-		m.mayCreate = m.mayCreate || m.wanted() && m.declared.policy == v1alpha1.NamespacePolicyCreate && m.lost != yes
+		m.mayCreate = m.mayCreate || m.declared.state != v1alpha1.StateOffboarded && m.declared.policy == v1alpha1.NamespacePolicyCreate && m.lost != yes
 	case m.wasLabelled:
 		m.enrolled = max(m.enrolled, maybe)
 	}

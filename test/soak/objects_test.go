@@ -21,6 +21,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+	"github.com/fission-tenancy/fission-tenancy/internal/routes"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
 )
 
@@ -30,6 +31,8 @@ const (
 	builderAccount = "serviceaccounts/fission-builder"
 	keys           = "secrets/fission-internal-auth-keys"
 	quota          = "resourcequotas/fission-tenancy"
+	viewers        = "rolebindings/fission-tenancy-viewer"
+	developers     = "rolebindings/fission-tenancy-developer"
 	// member is the FissionTenant, which has the tenant's name.
 	member = "fissiontenants/"
 )
@@ -38,6 +41,7 @@ const (
 const (
 	foreignAccount = builderAccount
 	squatter       = "rolebindings/fission-fetcher-websocket"
+	foreignQuota   = "resourcequotas/theirs"
 	userSecret     = "secrets/password"
 	function       = "functions/hello"
 	trigger        = "httptriggers/hello"
@@ -109,11 +113,15 @@ func (t *tenant) deploy(ctx context.Context) error {
 	if err := t.needNamespace(ctx); err != nil {
 		return err
 	}
-	t.route = route
+	err := t.own(ctx, trigger, "fission.io/v1", "HTTPTrigger", `"spec":{"relativeurl":"/`+t.name+`/hello","functionref":`+functionRef(route)+`}`)
+	if err == nil {
+		t.route = route
+	}
 	return errors.Join(
+		// A tenant that lost a conflict over routes may have none.
+		ignore(err, func(err error) bool { return err != nil && strings.Contains(err.Error(), routes.PolicyName) }),
 		t.own(ctx, userSecret, "v1", "Secret", `"stringData":{"password":"theirs"}`),
 		t.own(ctx, function, "fission.io/v1", "Function", `"spec":{"environment":{"name":"runtime"}}`),
-		t.own(ctx, trigger, "fission.io/v1", "HTTPTrigger", `"spec":{"relativeurl":"/hello","functionref":`+functionRef(route)+`}`),
 	)
 }
 
@@ -190,6 +198,16 @@ func (t *tenant) editObject(ctx context.Context) error {
 	}
 	t.history[len(t.history)-1] += " " + edit[0]
 	return ignore(t.patch(ctx, edit[0], edit[1]), apierrors.IsNotFound)
+}
+
+// applyForeignQuota sets the user's own quota. One on CPU refuses Fission's pods, since nothing gives them default resources.
+func (t *tenant) applyForeignQuota(ctx context.Context) error {
+	resource := pick(t.random, "pods", "pods", "requests.cpu")
+	if t.namespace == "" {
+		return nil
+	}
+	t.choked = resource != "pods"
+	return t.own(ctx, foreignQuota, "v1", "ResourceQuota", fmt.Sprintf(`"spec":{"hard":{%q:"50"}}`, resource))
 }
 
 func (t *tenant) addForeignAccount(ctx context.Context) error {

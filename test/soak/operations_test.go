@@ -23,9 +23,11 @@ type operation struct {
 }
 
 var operations = []operation{
-	{"apply", 16, func(t *tenant, ctx context.Context) error { return t.apply(ctx, t.anySpec(v1alpha1.StateOnboarded)) }},
+	{"apply", 8, func(t *tenant, ctx context.Context) error { return t.apply(ctx, t.plainSpec(v1alpha1.StateOnboarded)) }},
+	{"apply guardrails", 14, func(t *tenant, ctx context.Context) error { return t.apply(ctx, t.anySpec(v1alpha1.StateOnboarded)) }},
+	{"suspend", 5, func(t *tenant, ctx context.Context) error { return t.apply(ctx, t.anySpec(v1alpha1.StateSuspended)) }},
 	{"offboard", 8, func(t *tenant, ctx context.Context) error { return t.apply(ctx, t.anySpec(v1alpha1.StateOffboarded)) }},
-	{"delete record", 12, (*tenant).deleteRecord},
+	{"delete record", 9, (*tenant).deleteRecord},
 	{"label", 12, func(t *tenant, ctx context.Context) error { return t.label(ctx, true) }},
 	{"unlabel", 10, func(t *tenant, ctx context.Context) error { return t.label(ctx, false) }},
 	{"delete namespace", 3, (*tenant).deleteNamespace},
@@ -35,6 +37,9 @@ var operations = []operation{
 	{"edit object", 8, (*tenant).editObject},
 	{"foreign account", 2, (*tenant).addForeignAccount},
 	{"foreign binding", 3, (*tenant).toggleSquatter},
+	{"foreign quota", 3, (*tenant).applyForeignQuota},
+	{"claim", 7, (*tenant).toggleClaim},
+	{"keep preview", 3, (*tenant).keepPreview},
 	{"serve", 4, (*tenant).serve},
 	{"release", 2, (*tenant).release},
 }
@@ -76,7 +81,7 @@ func (t *tenant) perform(ctx context.Context, o operation) error {
 		return fmt.Errorf("%s: %w", o.name, err)
 	}
 	t.foresee()
-	if t.labelled && t.recordDeleted {
+	if t.labelled && !t.listed && t.recordDeleted {
 		// Deleting a record that a label asks for tears nothing down, and objects with no
 		// record are never swept. So the label must stay until the record is made again.
 		return t.settle(ctx)
@@ -91,13 +96,23 @@ func (t *tenant) settle(ctx context.Context) error {
 	return err
 }
 
-func (t *tenant) anySpec(state v1alpha1.State) spec {
+// plainSpec asks for nothing that tenants share.
+func (t *tenant) plainSpec(state v1alpha1.State) spec {
 	return spec{
 		state:    state,
 		policy:   pick(t.random, v1alpha1.NamespacePolicyCreate, v1alpha1.NamespacePolicyExisting),
 		strategy: v1alpha1.RemovalStrategyDispatchRemove,
 		pods:     pick[v1alpha1.Quantity](t.random, "", "", "10", "20"),
 	}
+}
+
+func (t *tenant) anySpec(state v1alpha1.State) spec {
+	s := t.plainSpec(state)
+	s.profile, s.team = pick(t.random, "", t.prefix+standardProfile), pick(t.random, "", t.anyTeam())
+	// Neighbours ask for the same prefix, or for one inside it.
+	shared := fmt.Sprintf("/%sshared%d", t.prefix, t.number/tenantsPerTeam)
+	s.route = pick(t.random, "", "", "", shared, shared+"/a", shared+"/b")
+	return s
 }
 
 func (t *tenant) apply(ctx context.Context, s spec) error {
@@ -107,6 +122,15 @@ func (t *tenant) apply(ctx context.Context, s spec) error {
 	wanted := apply.TenantNamespaceSpec().WithState(s.state).WithNamespacePolicy(s.policy).WithRemovalStrategy(s.strategy)
 	if s.pods != "" {
 		wanted.WithQuota(v1alpha1.ResourceList{"pods": s.pods})
+	}
+	if s.profile != "" {
+		wanted.WithProfile(s.profile)
+	}
+	if s.team != "" {
+		wanted.WithTeam(s.team)
+	}
+	if s.route != "" {
+		wanted.WithRoutes(apply.Routes().WithPathPrefixes(ownRoute, s.route))
 	}
 	t.declared, t.enrolled = &s, no
 	return errorOf(t.api.records.Apply(ctx, apply.TenantNamespace(t.name).WithSpec(wanted), userOptions))
@@ -181,8 +205,9 @@ func (t *tenant) deleteNamespace(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	err = t.api.CoreV1().Namespaces().Delete(ctx, t.name, metav1.DeleteOptions{})
-	if err != nil {
+	retract := t.witness.expectLoss(t.name, namespaceID)
+	if err := t.api.CoreV1().Namespaces().Delete(ctx, t.name, metav1.DeleteOptions{}); err != nil {
+		retract()
 		return ignore(err, apierrors.IsNotFound, apierrors.IsConflict)
 	}
 	t.contents, t.namespaceDeleted = contents{}, true
@@ -201,7 +226,7 @@ func (t *tenant) reuseNamespace(ctx context.Context) error {
 
 // release removes a tenant under TrackOnly. What that leaves is known only for one that has settled.
 func (t *tenant) release(ctx context.Context) error {
-	s, byDeletion := t.anySpec(v1alpha1.StateOnboarded), pick(t.random, true, false)
+	s, byDeletion := t.plainSpec(v1alpha1.StateOnboarded), pick(t.random, true, false)
 	if !t.servable() {
 		return nil
 	}
@@ -210,7 +235,7 @@ func (t *tenant) release(ctx context.Context) error {
 		return err
 	}
 	t.released = t.declared
-	if byDeletion && !t.wasLabelled {
+	if byDeletion && !t.wasLabelled && !t.listed {
 		return t.deleteRecord(ctx)
 	}
 	s.state = v1alpha1.StateOffboarded

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -29,7 +30,7 @@ const (
 	longSilentPeriod = 15 * time.Second
 	// Goroutines and connections come and go with scrapes and renewals, by up to these numbers.
 	goroutineSlack, connectionSlack = 10, 2
-	goroutinesPerWatch              = 5
+	goroutinesPerWatch              = 15
 )
 
 var (
@@ -52,7 +53,7 @@ type replica struct {
 	process atomic.Pointer[subprocess.Process]
 }
 
-func startReplica(t *testing.T, name string, resync time.Duration) *replica {
+func startReplica(t *testing.T, name string, resync time.Duration, listed []string) *replica {
 	r := &replica{proxy: env.Proxy(t), address: testenv.FreeAddress(t)}
 	log := filepath.Join(logFolder, name+".log")
 	testenv.Must(t, errors.Join(os.MkdirAll(logFolder, 0o750), os.RemoveAll(log)))
@@ -60,6 +61,8 @@ func startReplica(t *testing.T, name string, resync time.Duration) *replica {
 		"--kubeconfig=" + testenv.Kubeconfig(t, r.proxy.Config(env.ControllerConfig(t))),
 		"--http-address=" + r.address,
 		"--leader-elect",
+		"--previews",
+		"--static-namespaces=" + strings.Join(listed, ","),
 		"--retry-interval=" + retryInterval.String(),
 		"--resync-interval=" + resync.String(),
 	}
@@ -157,12 +160,12 @@ func (r *run) measureIdle(ctx context.Context) error {
 // checkLeaks allows for the watches that start only when a tenant first needs them.
 func (r *run) checkLeaks(ctx context.Context) error {
 	for _, replica := range r.replicas {
-		watched := map[string]bool{}
-		for _, watch := range replica.proxy.Open(faultproxy.Match{Verb: "watch"}) {
-			if watched[watch.String()] || strings.Contains(watch.String(), r.witness.prefix) {
-				return fmt.Errorf("a replica leaks: %s is open twice, or for one tenant", watch)
-			}
-			watched[watch.String()] = true
+		open := replica.proxy.Open(faultproxy.Match{Verb: "watch"})
+		if watch, found := repeated(open); found {
+			return fmt.Errorf("a replica leaks: %s is open twice", watch)
+		}
+		if i := slices.IndexFunc(open, func(watch faultproxy.Request) bool { return strings.Contains(watch.String()+watch.Selectors, r.prefix) }); i >= 0 {
+			return fmt.Errorf("a replica leaks: %s is for one tenant", open[i])
 		}
 	}
 	held, err := r.peak(ctx)
@@ -198,14 +201,17 @@ func (r *run) checkSilence(ctx context.Context, period time.Duration) error {
 	return err
 }
 
-// repeated finds a request that was made twice, whatever the answers.
+// watchedTwice are the resources that two parts of the controller watch, each for other fields.
+var watchedTwice = map[string]int{"deployments": 1, "httptriggers": 1}
+
+// repeated finds a watch that was asked for twice, whatever the answers.
 func repeated(requests []faultproxy.Request) (faultproxy.Request, bool) {
-	seen := map[faultproxy.Request]bool{}
+	seen := map[faultproxy.Request]int{}
 	for _, request := range requests {
-		if request.Time, request.Code = (time.Time{}), 0; seen[request] {
+		request.Time, request.Code = time.Time{}, 0
+		if seen[request]++; seen[request] > 1+watchedTwice[request.Resource] {
 			return request, true
 		}
-		seen[request] = true
 	}
 	return faultproxy.Request{}, false
 }

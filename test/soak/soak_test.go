@@ -21,7 +21,7 @@ import (
 var (
 	operationsFlag = flag.Int("operations", shortRun, "how many operations to run")
 	seedFlag       = flag.Uint64("seed", 1, "the seed; 0 picks one")
-	mostTenants    = flag.Int("tenants", 40, "the most tenants that users act on at once")
+	mostTenants    = flag.Int("tenants", 100, "the most tenants that users act on at once")
 	patience       = flag.Duration("patience", 3*time.Minute, "how long any wait may take, with faults in a row")
 )
 
@@ -40,7 +40,13 @@ func TestMain(m *testing.M) {
 	testenv.Main(m, &env, testenv.Options{
 		Plane:   controlplane.Options{Controllers: []string{"namespace", "clusterrole-aggregation"}},
 		Install: true,
-		Setup:   func(t testing.TB, env *testenv.Env) { standin.Install(t, env, standin.Options{}) },
+		// The witness checks the statuses, and misses none when etcd is restored.
+		UncheckedStatus: true,
+		Setup: func(t testing.TB, env *testenv.Env) {
+			standin.Install(t, env, standin.Options{})
+			env.ApplyYAML(t, env.Helm(t, "template", "fission-tenancy", testenv.Path("deploy/chart"), "--namespace="+testenv.ControllerNamespace, "--set=previews.enabled=true",
+				"--show-only=templates/previews.yaml", "--show-only=templates/controller-rbac.yaml", "--show-only=templates/policies/policies.yaml"))
+		},
 	})
 }
 
@@ -52,34 +58,60 @@ func TestSoak(t *testing.T) {
 	again := fmt.Sprintf("make soak SEED=%d OPERATIONS=%d ARGS=-tenants=%d", seed, *operationsFlag, *mostTenants)
 	t.Logf("%s (a resync every %s)", again, resyncInterval(seed))
 	r := startRun(t, seed, max(1, min(*mostTenants, *operationsFlag/fewestSteps)))
-	steps := min(mostSteps, (*operationsFlag+len(r.tenants)-1)/len(r.tenants))
+	// A restore takes two rounds.
+	fewestRounds := 1
+	if isLong() {
+		fewestRounds = 2
+	}
+	steps := min(mostSteps, 1+(*operationsFlag-1)/(fewestRounds*len(r.tenants)))
 
+	// A finding of the witness ends every wait, so that the trails still show what led to it.
+	ctx := r.witness.untilFinding(t.Context())
+	judge := func(stage string, err error) {
+		if err = errors.Join(r.witness.verdict(), err, r.checkCrashes()); err != nil {
+			t.Fatalf("%s: %v\n\nThe replicas' logs are in %s. To repeat: %s", stage, err, logFolder, again)
+		}
+	}
 	for round, done := 0, 0; done < *operationsFlag; round++ {
-		start := time.Now()
-		err := r.storm(t.Context(), round, steps)
+		stage, start := fmt.Sprint("round ", round), time.Now()
+		judge(stage, r.storm(ctx, round, steps))
+		if isLong() && round%4 == 0 {
+			judge(stage, r.snapshot(ctx))
+		}
 		stormed := time.Now()
-		if err == nil {
-			err = r.converge(t.Context())
-		}
-		if err = errors.Join(err, r.witness.verdict(), r.checkCrashes()); err != nil {
-			t.Fatalf("round %d: %v\n\nThe replicas' logs are in %s. To repeat: %s", round, err, logFolder, again)
-		}
+		judge(stage, r.converge(ctx))
 		done += steps * len(r.tenants)
 		t.Logf("%d operations hold: %.0f s of faults, %.0f s to converge", done, stormed.Sub(start).Seconds(), time.Since(stormed).Seconds())
+
+		if start = time.Now(); round%4 == 1 {
+			judge("the restore", r.restore(ctx))
+			judge("after the restore", r.converge(ctx))
+			t.Logf("a restore of etcd holds: %.0f s", time.Since(start).Seconds())
+		}
+	}
+	if isLong() {
+		// With no second try, since a controller that is noisy now and then passes a short window in the end.
+		judge("at the end", r.checkSilence(ctx, longSilentPeriod))
 	}
 	t.Logf("done: %v", r.tally.counts)
-	t.Logf("%d turns to Active were checked", r.witness.activations.Load())
+	t.Logf("the witness judged: %v", r.witness.judged.counts)
 }
 
 // run is a set of tenants, and the replicas that serve them.
 type run struct {
-	seed     uint64
+	seed uint64
+	// prefix begins the name of all that the run makes.
+	prefix   string
 	api      *api
 	replicas []*replica
 	witness  *witness
 	tenants  []*tenant
-	// master is the current master key.
-	master atomic.Pointer[string]
+	teams    []string
+	webhook  *webhook
+	// settings are the administrator's latest.
+	settings atomic.Pointer[settings]
+	// backup is what the snapshot of etcd holds.
+	backup *backup
 	// idle is what a replica holds when it has nothing to do.
 	idle  usage
 	tally tally
@@ -89,13 +121,22 @@ var runs atomic.Int64
 
 func startRun(t *testing.T, seed uint64, tenants int) *run {
 	prefix := fmt.Sprintf("seed%d-run%d-", seed, runs.Add(1))
-	r := &run{seed: seed, api: newAPI(t), witness: startWitness(t, prefix)}
-	testenv.Must(t, r.setMaster(t.Context(), standin.Master))
+	r := &run{seed: seed, prefix: prefix, api: newAPI(t), witness: startWitness(t, prefix)}
+	var listed, hooked []string
 	for i := range tenants {
-		r.tenants = append(r.tenants, &tenant{run: r, name: fmt.Sprintf("%s%02d", prefix, i), random: r.source(i)})
+		tenant := &tenant{run: r, number: i, name: fmt.Sprintf("%s%02d", prefix, i), listed: i%5 == 4, random: r.source(i)}
+		r.tenants = append(r.tenants, tenant)
+		if tenant.listed {
+			listed = append(listed, tenant.name)
+		}
+		if i%4 == 1 {
+			hooked = append(hooked, tenant.name)
+		}
 	}
+	testenv.Must(t, r.foundTeams(t.Context()))
+	r.webhook = startWebhook(t, prefix, hooked)
 	for i := range 2 {
-		r.replicas = append(r.replicas, startReplica(t, fmt.Sprintf("%s%d", prefix, i), resyncInterval(seed)))
+		r.replicas = append(r.replicas, startReplica(t, fmt.Sprintf("%s%d", prefix, i), resyncInterval(seed), listed))
 	}
 	testenv.Must(t, r.measureIdle(t.Context()))
 	return r
@@ -125,6 +166,9 @@ func (r *run) storm(ctx context.Context, round, steps int) error {
 func (r *run) converge(ctx context.Context) error {
 	var seen []*observation
 	err := await(ctx, "convergence", func() (err error) {
+		if err = r.checkShared(ctx); err != nil {
+			return err
+		}
 		if _, err = r.checkTenants(ctx); err != nil {
 			return err
 		}
@@ -132,12 +176,8 @@ func (r *run) converge(ctx context.Context) error {
 			return err
 		}
 		seen, err = r.checkTenants(ctx)
-		return errors.Join(err, r.checkLeaks(ctx))
+		return errors.Join(err, r.checkShared(ctx), r.checkLeaks(ctx))
 	})
-	if err == nil && isLong() {
-		// With no second try, since a controller that is noisy now and then passes a short window in the end.
-		err = r.checkSilence(ctx, longSilentPeriod)
-	}
 	if err != nil {
 		return err
 	}

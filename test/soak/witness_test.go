@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -19,6 +19,8 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/controlplane"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/invariant"
 )
 
 const (
@@ -26,16 +28,46 @@ const (
 	trailLength = 80
 )
 
-// witness follows every write in the order of etcd, and so knows what existed at
-// the very moment that a status turned Active.
-type witness struct {
-	prefix      string
-	activations atomic.Int64
+// namespaceID is how the witness knows a tenant's namespace.
+const namespaceID = "namespaces/"
 
-	mu       sync.Mutex
-	tenants  map[string]*testimony
-	deleted  map[types.UID]bool // Of namespaces.
+// witness follows every write in the order of etcd, and so knows what existed at the very moment
+// that a status turned Active, a quota was allotted, a route was given or a namespace was deleted.
+type witness struct {
+	prefix string
+	// judged counts those moments.
+	judged tally
+	// checkStatus holds each version of a record to the rules of every status.
+	checkStatus func(*v1alpha1.TenantNamespace) error
+
+	mu sync.Mutex
+	knowledge
 	findings []error
+	// alarm is called at each finding.
+	alarm func()
+	// resume is set while etcd is expected to restart, and is called before the first write after that.
+	resume func()
+}
+
+// knowledge is all that a restore of etcd takes back.
+type knowledge struct {
+	tenants map[string]*testimony
+	deleted map[types.UID]bool // Of namespaces.
+	// claims has the time from which each claim's preview may be deleted.
+	claims  map[types.UID]time.Time
+	budgets map[string]budget
+	// routes is the TenantRouteTable, which is replaced and never changed.
+	routes map[string][]string
+}
+
+func (k knowledge) clone() knowledge {
+	tenants := map[string]*testimony{}
+	for name, t := range k.tenants {
+		copied := *t
+		copied.access, copied.announced, copied.trail = maps.Clone(t.access), maps.Clone(t.announced), slices.Clone(t.trail)
+		tenants[name] = &copied
+	}
+	return knowledge{tenants, maps.Clone(k.deleted), maps.Clone(k.claims), maps.Clone(k.budgets), k.routes}
 }
 
 // testimony is what the witness knows of one tenant.
@@ -47,6 +79,13 @@ type testimony struct {
 	activeIn types.UID
 	// tornDown says whether the status is Removed, other than by a release.
 	tornDown bool
+	// declared says whether a user has applied the record.
+	declared bool
+	// madeFor is the claim that the namespace named when it was made.
+	madeFor types.UID
+	// allotted is the pods that the status says the tenant has of its team's budget.
+	team     string
+	allotted int
 	trail    []string
 }
 
@@ -59,12 +98,19 @@ const (
 	takenAway
 )
 
+func newWitness(prefix string) *witness {
+	return &witness{prefix: prefix, checkStatus: invariant.Check, alarm: func() {}, knowledge: knowledge{
+		tenants: map[string]*testimony{}, deleted: map[types.UID]bool{}, claims: map[types.UID]time.Time{}, budgets: map[string]budget{},
+	}}
+}
+
 func startWitness(t *testing.T, prefix string) *witness {
-	w := &witness{prefix: prefix, tenants: map[string]*testimony{}, deleted: map[types.UID]bool{}}
+	w := newWitness(prefix)
 	started, ended := make(chan struct{}), make(chan struct{})
+	w.resume = func() { close(started) }
 	go func() {
 		defer close(ended)
-		if err := env.Plane.Changes(t.Context(), func() { close(started) }, w.see); !errors.Is(err, context.Canceled) {
+		if err := w.follow(t.Context()); !errors.Is(err, context.Canceled) {
 			t.Errorf("the witness has gone blind: %v", err)
 		}
 	}()
@@ -77,6 +123,48 @@ func startWitness(t *testing.T, prefix string) *witness {
 	return w
 }
 
+// follow watches etcd. After a restart it is back long before the API server, and so misses nothing.
+func (w *witness) follow(ctx context.Context) error {
+	for {
+		err := env.Plane.Changes(ctx, func() {
+			w.mu.Lock()
+			defer w.mu.Unlock()
+			w.resume()
+			w.resume = nil
+		}, w.see)
+		w.mu.Lock()
+		expected := w.resume != nil
+		w.mu.Unlock()
+		if !expected {
+			return err
+		}
+		if err := sleep(ctx, 20*time.Millisecond); err != nil {
+			return err
+		}
+	}
+}
+
+// expectRestart announces one of etcd. resume runs with the witness locked.
+func (w *witness) expectRestart(resume func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.resume = resume
+}
+
+// untilFinding returns a context that the first finding ends.
+func (w *witness) untilFinding(ctx context.Context) context.Context {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	ctx, w.alarm = context.WithCancel(ctx)
+	return ctx
+}
+
+// find notes a finding, with the writes that led to it.
+func (w *witness) find(tenant, format string, args ...any) {
+	w.findings = append(w.findings, fmt.Errorf("%s %s, after:\n  %s", tenant, fmt.Sprintf(format, args...), strings.Join(w.of(tenant).trail, "\n  ")))
+	w.alarm()
+}
+
 func (w *witness) of(tenant string) *testimony {
 	if w.tenants[tenant] == nil {
 		w.tenants[tenant] = &testimony{access: map[string]presence{}, announced: map[string]int{}}
@@ -84,7 +172,7 @@ func (w *witness) of(tenant string) *testimony {
 	return w.tenants[tenant]
 }
 
-// expectLoss announces that a user is about to take away a piece of access.
+// expectLoss announces that a user is about to take away a piece of access, or the namespace.
 func (w *witness) expectLoss(tenant, id string) (retract func()) {
 	add := func(count int) {
 		w.mu.Lock()
@@ -103,6 +191,9 @@ func (w *witness) converged() {
 		tenant.endExcuses()
 		clear(tenant.announced)
 	}
+	for team, b := range w.budgets {
+		w.budgets[team] = budget{b.now, b.now}
+	}
 }
 
 // endExcuses is for when the controller must know what users have taken away.
@@ -117,12 +208,16 @@ func (t *testimony) endExcuses() {
 func (w *witness) see(change controlplane.Change) {
 	parts := strings.Split(change.Key, "/")
 	at := slices.IndexFunc(parts, func(part string) bool { return strings.HasPrefix(part, w.prefix) })
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if strings.HasSuffix(change.Key, "/tenantroutetables/"+v1alpha1.RouteTableName) {
+		w.seeRoutes(change.Value)
+	}
 	if at < 1 || parts[0] == "events" {
 		return
 	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	tenant, id := w.of(parts[at]), parts[at-1]+"/"+strings.Join(parts[at+1:], "/")
+	name := parts[at]
+	tenant, id := w.of(name), parts[at-1]+"/"+strings.Join(parts[at+1:], "/")
 	// Custom resources are JSON, which this decoder leaves nil.
 	object, _, _ := scheme.Codecs.UniversalDeserializer().Decode(change.Value, nil, nil)
 
@@ -130,18 +225,26 @@ func (w *witness) see(change controlplane.Change) {
 	switch object := object.(type) {
 	case *corev1.Namespace:
 		note = w.seeNamespace(tenant, object)
+	case *corev1.ResourceQuota:
+		note = fmt.Sprint("written, pods ", object.Spec.Hard.Pods())
 	case *rbacv1.RoleBinding:
 		serves = grants[id].givenBy(object)
 	}
 	if change.Value == nil {
 		note = "deleted"
 	}
-	if id == "tenantnamespaces/" {
-		tenant.note(id, w.seeRecord(tenant, change.Value))
-		return
+	switch parts[at-1] {
+	case "namespaces":
+	case "tenantnamespaces":
+		note = w.seeRecord(name, change.Value)
+	case "tenantteams":
+		w.seeTeam(change.Value)
+	case "tenantclaims":
+		note = w.seeClaim(change.Value)
+	default:
+		tenant.seeAccess(id, serves)
 	}
 	tenant.note(id, note)
-	tenant.seeAccess(id, serves)
 }
 
 func (t *testimony) seeAccess(id string, serves bool) {
@@ -162,16 +265,28 @@ func (t *testimony) seeAccess(id string, serves bool) {
 func (w *witness) seeNamespace(tenant *testimony, namespace *corev1.Namespace) (note string) {
 	if _, known := w.deleted[namespace.UID]; !known {
 		tenant.access = map[string]presence{member: tenant.access[member]}
+		tenant.madeFor = types.UID(namespace.Annotations[v1alpha1.AnnotationClaimUID])
+	}
+	if namespace.DeletionTimestamp != nil && !w.deleted[namespace.UID] {
+		w.judgeDeletion(namespace.Name)
 	}
 	w.deleted[namespace.UID] = namespace.DeletionTimestamp != nil
 	return fmt.Sprintf("%.8s %s, label %q", namespace.UID, namespace.Status.Phase, namespace.Labels[v1alpha1.LabelManaged])
 }
 
-func (w *witness) seeRecord(tenant *testimony, stored []byte) (note string) {
+func (w *witness) seeRecord(name string, stored []byte) (note string) {
 	var record v1alpha1.TenantNamespace
+	err := json.Unmarshal(stored, &record)
+	w.seeAllotment(name, &record)
+	tenant := w.of(name)
+	tenant.declared = isDeclared(&record)
 	before, wasTornDown := tenant.activeIn, tenant.tornDown
-	if tenant.activeIn, tenant.tornDown = "", false; json.Unmarshal(stored, &record) != nil {
+	if tenant.activeIn, tenant.tornDown = "", false; err != nil {
 		return "deleted"
+	}
+	// A new record is stored without a status, and gets the default one when it is read.
+	if err := w.checkStatus(&record); err != nil && record.Status.Phase != "" {
+		w.find(name, "has a status that breaks the invariants: %v\n%s", err, testenv.Describe(&record))
 	}
 	status := record.Status
 	// Only the turn counts: the status stays Removed while the controller grants access anew.
@@ -183,13 +298,16 @@ func (w *witness) seeRecord(tenant *testimony, stored []byte) (note string) {
 		tenant.activeIn = status.NamespaceUID
 	}
 	if tenant.activeIn != before && tenant.activeIn != "" && !w.deleted[tenant.activeIn] {
-		w.activations.Add(1)
+		w.judged.add("turns to Active")
 		if missing := slices.DeleteFunc(slices.Clone(access), func(id string) bool { return tenant.access[id] != absent }); len(missing) > 0 {
-			w.findings = append(w.findings, fmt.Errorf("%s turned Active without %v, after:\n  %s", record.Name, missing, strings.Join(tenant.trail, "\n  ")))
+			w.find(name, "turned Active without %v", missing)
+		}
+		if route := contestedRoute(&record); route != "" && !slices.Contains(w.routes[name], route) {
+			w.find(name, "turned Active without route %s", route)
 		}
 	}
-	return fmt.Sprintf("%.8s %s at generation %d, deleting %t, %d finalizers: %s (%s) at %d in %.8s", record.UID, record.Spec.State, record.Generation,
-		record.DeletionTimestamp != nil, len(record.Finalizers), status.Phase, status.Reason, status.ObservedGeneration, status.NamespaceUID)
+	return fmt.Sprintf("%.8s %s at generation %d, deleting %t, %d finalizers: %s (%s) at %d in %.8s, team %q, allotted %v by %q", record.UID, record.Spec.State, record.Generation,
+		record.DeletionTimestamp != nil, len(record.Finalizers), status.Phase, status.Reason, status.ObservedGeneration, status.NamespaceUID, record.Spec.Team, status.Allotted, status.Team)
 }
 
 func (t *testimony) note(id, what string) {

@@ -1,0 +1,132 @@
+package soak
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+)
+
+// The witness judges budgets, routes and deletions by the rules here, which use none of the controller's code.
+
+// budget is a team's pods. The controller may lag, and go by the highest since the last convergence.
+type budget struct{ now, highest int }
+
+func (w *witness) seeTeam(stored []byte) {
+	var team v1alpha1.TenantTeam
+	if json.Unmarshal(stored, &team) == nil {
+		pods := number(team.Spec.Budget["pods"])
+		w.budgets[team.Name] = budget{pods, max(pods, w.budgets[team.Name].highest)}
+	}
+}
+
+// seeAllotment lets a tenant keep what it has under a lower budget, but get more only where that fits.
+func (w *witness) seeAllotment(name string, record *v1alpha1.TenantNamespace) {
+	tenant, team, pods := w.of(name), record.Status.Team, number(record.Status.Allotted["pods"])
+	grew := pods > tenant.allotted || pods > 0 && team != tenant.team
+	if tenant.team, tenant.allotted = team, pods; !grew {
+		return
+	}
+	w.judged.add("allotments")
+	sum, shares := 0, ""
+	for other, t := range w.tenants {
+		if t.team == team && t.allotted > 0 {
+			sum += t.allotted
+			shares += fmt.Sprintf("\n%s has %d:\n  %s", other, t.allotted, strings.Join(t.trail[max(0, len(t.trail)-trailLength/4):], "\n  "))
+		}
+	}
+	if most := w.budgets[team].highest; sum > most {
+		w.find(name, "exceeds the budget of %s, with %d of %d pods%s\n", team, sum, most, shares)
+	}
+}
+
+func (w *witness) seeRoutes(stored []byte) {
+	var table v1alpha1.TenantRouteTable
+	_ = json.Unmarshal(stored, &table) // A deleted table has no routes.
+	w.judged.add("route tables")
+	w.routes = routesIn(&table)
+	for tenant, held := range w.routes {
+		for _, route := range held {
+			if other := rival(w.routes, tenant, route); other != "" {
+				w.find(tenant, "was given route %s, which overlaps %v of %s", route, w.routes[other], other)
+				return
+			}
+		}
+	}
+}
+
+func routesIn(table *v1alpha1.TenantRouteTable) map[string][]string {
+	routes := map[string][]string{}
+	for tenant, entries := range table.Spec.Tenants {
+		routes[tenant] = strings.Fields(strings.ReplaceAll(entries, "$", tenant))
+	}
+	return routes
+}
+
+// rival names another tenant that holds a path prefix, or one inside or around it.
+func rival(routes map[string][]string, tenant, route string) string {
+	overlaps := func(held string) bool {
+		return held == route || strings.HasPrefix(held, route+"/") || strings.HasPrefix(route, held+"/")
+	}
+	for other, held := range routes {
+		if other != tenant && slices.ContainsFunc(held, overlaps) {
+			return other
+		}
+	}
+	return ""
+}
+
+func (w *witness) seeClaim(stored []byte) (note string) {
+	var claim v1alpha1.TenantClaim
+	if json.Unmarshal(stored, &claim) != nil {
+		return "deleted"
+	}
+	lifetime, _ := time.ParseDuration(string(claim.Spec.Lifetime))
+	w.claims[claim.UID] = claim.CreationTimestamp.Add(lifetime)
+	if claim.DeletionTimestamp != nil {
+		w.claims[claim.UID] = claim.DeletionTimestamp.Time
+	}
+	return fmt.Sprintf("%.8s for %s, deleting %t: %s, preview %q", claim.UID, lifetime, claim.DeletionTimestamp != nil, reasonOf(&claim), claim.Status.Namespace)
+}
+
+// judgeDeletion lets the controller delete only a namespace that was made for a claim which has ended, and that nobody has kept.
+func (w *witness) judgeDeletion(name string) {
+	tenant := w.of(name)
+	if tenant.announced[namespaceID] > 0 {
+		tenant.announced[namespaceID]--
+		return
+	}
+	w.judged.add("deletions of previews")
+	switch end, claimed := w.claims[tenant.madeFor]; {
+	case !claimed:
+		w.find(name, "was deleted, though no claim made it")
+	case end.After(time.Now()):
+		w.find(name, "was deleted, though its claim lasts")
+	case tenant.declared:
+		w.find(name, "was deleted, though an administrator had kept it")
+	}
+}
+
+func isDeclared(record *v1alpha1.TenantNamespace) bool {
+	return slices.ContainsFunc(record.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == userOptions.FieldManager })
+}
+
+// contestedRoute is the path prefix that a record asks for beside its own, if any.
+func contestedRoute(record *v1alpha1.TenantNamespace) string {
+	if record.Spec.Routes == nil {
+		return ""
+	}
+	return record.Spec.Routes.PathPrefixes[slices.IndexFunc(record.Spec.Routes.PathPrefixes, func(route string) bool { return route != ownRoute })]
+}
+
+// number reads a count of pods. It is 0 for none.
+func number(pods v1alpha1.Quantity) int {
+	count, _ := strconv.Atoi(string(pods))
+	return count
+}

@@ -1,0 +1,188 @@
+package soak
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+)
+
+// census is what the cluster holds of all that tenants share or compete for. No model
+// says who wins. The checks here say only that each loser had to lose, and that nothing is left over.
+type census struct {
+	*run
+	differences
+
+	records    map[string]*v1alpha1.TenantNamespace
+	namespaces map[string]*corev1.Namespace
+	teams      map[string]*v1alpha1.TenantTeam
+	// claims are by UID.
+	claims map[string]*v1alpha1.TenantClaim
+	// pods has each namespace's quota, and members its FissionTenant.
+	pods    map[string]int
+	members map[string]*metav1.PartialObjectMetadata
+	routes  map[string][]string
+}
+
+func (r *run) checkShared(ctx context.Context) error {
+	c, err := r.takeCensus(ctx)
+	if err != nil {
+		return err
+	}
+	c.checkBudgets()
+	c.checkRoutes()
+	c.checkClaims()
+	c.checkPreviews()
+	return errors.Join(c.differences[:min(5, len(c.differences))]...)
+}
+
+func (r *run) takeCensus(ctx context.Context) (*census, error) {
+	var failure error
+	name := func(object metav1.Object) string { return object.GetName() }
+	ours := v1alpha1.SchemeGroupVersion.WithResource
+	c := &census{
+		run: r, pods: map[string]int{},
+		records:    listOf[v1alpha1.TenantNamespace](ctx, r, ours("tenantnamespaces"), name, &failure),
+		teams:      listOf[v1alpha1.TenantTeam](ctx, r, ours("tenantteams"), name, &failure),
+		claims:     listOf[v1alpha1.TenantClaim](ctx, r, ours("tenantclaims"), func(claim metav1.Object) string { return string(claim.GetUID()) }, &failure),
+		namespaces: listOf[corev1.Namespace](ctx, r, corev1.SchemeGroupVersion.WithResource("namespaces"), name, &failure),
+		members:    listOf[metav1.PartialObjectMetadata](ctx, r, schema.GroupVersionResource{Group: "fission.io", Version: "v1", Resource: "fissiontenants"}, name, &failure),
+	}
+	quotas, quotasErr := r.api.CoreV1().ResourceQuotas("").List(ctx, metav1.ListOptions{FieldSelector: "metadata.name=" + strings.TrimPrefix(quota, "resourcequotas/")})
+	table, tableErr := find(ctx, r.api.tenancy.TenantRouteTables(), v1alpha1.RouteTableName)
+	if err := errors.Join(failure, quotasErr, tableErr); err != nil {
+		return nil, err
+	}
+	for _, quota := range quotas.Items {
+		c.pods[quota.Namespace] = int(quota.Spec.Hard.Pods().Value())
+	}
+	c.routes = routesIn(cmp.Or(table, &v1alpha1.TenantRouteTable{}))
+	return c, nil
+}
+
+// listOf returns the run's objects of one resource. It adds an error to failure.
+func listOf[T any](ctx context.Context, r *run, resource schema.GroupVersionResource, key func(metav1.Object) string, failure *error) map[string]*T {
+	list, err := r.api.dynamic.Resource(resource).List(ctx, metav1.ListOptions{})
+	if err != nil {
+		*failure = errors.Join(*failure, err)
+		return nil
+	}
+	objects := map[string]*T{}
+	for _, object := range list.Items {
+		if strings.HasPrefix(cmp.Or(object.GetNamespace(), object.GetName()), r.prefix) {
+			objects[key(&object)] = as[T](&object)
+		}
+	}
+	return objects
+}
+
+// expect is require for something of one name, and tells what led up to it.
+func (c *census) expect(holds bool, name, format string, args ...any) {
+	if !holds {
+		c.require(false, "%s %s, after:\n  %s", name, fmt.Sprintf(format, args...), c.witness.trail(name))
+	}
+}
+
+func (c *census) checkBudgets() {
+	for name, team := range c.teams {
+		sum, holdings := 0, map[string]int{}
+		for tenant, record := range c.records {
+			status := record.Status
+			if (record.Spec.Team == name || status.Team == name) && (status.Phase != v1alpha1.PhaseRemoved || status.Reason == v1alpha1.ReasonSuspended) {
+				holdings[tenant] = c.pods[tenant]
+				sum += c.pods[tenant]
+			}
+		}
+		c.require(number(team.Status.Allotted["pods"]) == sum, "team %s says that it has allotted %v, and its tenants have %v", name, team.Status.Allotted, holdings)
+
+		for tenant, pods := range holdings {
+			record := c.records[tenant]
+			// The witness goes by what the statuses say, so that must be what is in place.
+			allotted, wanted := number(record.Status.Allotted["pods"]), number(c.podsOf(record.Spec.Quota["pods"], record.Spec.Profile))
+			c.expect(allotted == pods || allotted == 0 && record.Status.Phase != v1alpha1.PhaseActive, tenant, "was allotted %d pods, and has %d", allotted, pods)
+			if record.Spec.Team == name && record.Status.Reason == v1alpha1.ReasonOverBudget {
+				c.expect(wanted == 0 || sum-pods+wanted > number(team.Spec.Budget["pods"]), tenant,
+					"is refused %d pods, though the team has %v of %v (%s)", wanted, holdings, team.Spec.Budget, record.Status.Message)
+			}
+		}
+	}
+}
+
+func (c *census) checkRoutes() {
+	for tenant := range c.routes {
+		c.expect(c.records[tenant] != nil || !strings.HasPrefix(tenant, c.prefix), tenant, "is gone, and still holds routes")
+	}
+	for tenant, record := range c.records {
+		held, contested := c.routes[tenant], contestedRoute(record)
+		for _, route := range cmp.Or(record.Status.Routes, &v1alpha1.Routes{}).PathPrefixes {
+			c.expect(slices.Contains(held, route), tenant, "says that it holds %s, and holds %v", route, held)
+		}
+		var wanted []string
+		if contested != "" {
+			wanted = []string{"/" + tenant, contested}
+		} else if record.Spec.Profile == c.prefix+standardProfile {
+			wanted = []string{"/" + tenant}
+		}
+		switch (outcome{record.Status.Phase, record.Status.Reason}) {
+		case active:
+			c.expect(slices.Equal(slices.Sorted(slices.Values(held)), wanted), tenant, "is Active with routes %v, and asks for %v", held, wanted)
+		case routeConflict:
+			c.expect(rival(c.routes, tenant, contested) != "", tenant, "is refused route %s, which is free", contested)
+		}
+	}
+}
+
+// lastingReasons are those that a claim may have once all is quiet.
+var lastingReasons = []string{
+	v1alpha1.ReasonProvisioned, v1alpha1.ReasonExpired, v1alpha1.ReasonNameTaken,
+	v1alpha1.ReasonOverBudget, v1alpha1.ReasonTooManyPreviews, v1alpha1.ReasonPreviewsNotAllowed,
+}
+
+func (c *census) checkClaims() {
+	previews := map[string]int{}
+	for _, claim := range c.claims {
+		reason, preview := reasonOf(claim), claim.Status.Namespace
+		c.expect(claim.DeletionTimestamp == nil && slices.Contains(lastingReasons, reason), claim.Namespace, "has claim %s, which hangs: %+v", claim.Name, claim.Status)
+		record := c.records[preview]
+		c.expect((reason == v1alpha1.ReasonProvisioned) == (record != nil && record.Status.Phase == v1alpha1.PhaseActive), claim.Namespace,
+			"has claim %s, which does not say what its preview %q is: %s", claim.Name, preview, reason)
+		if preview != "" {
+			previews[claim.Status.Team]++
+			c.expect(claim.Spec.Lifetime == longLife, preview, "outlives its claim")
+		}
+	}
+	for team, count := range previews {
+		c.require(count <= mostPreviews, "team %s has %d previews", team, count)
+	}
+}
+
+// checkPreviews accounts for all that bears a team's name.
+func (c *census) checkPreviews() {
+	isPreview := func(name string) bool { return strings.HasPrefix(name, c.prefix+"team") }
+	for name, namespace := range c.namespaces {
+		record, claim := c.records[name], c.claims[namespace.Annotations[v1alpha1.AnnotationClaimUID]]
+		switch {
+		case !isPreview(name):
+		case strings.HasSuffix(name, takenName):
+			c.expect(record == nil && len(namespace.Annotations) == 0, name, "was taken over by a claim")
+		case record != nil && isDeclared(record):
+			c.expect(namespace.Annotations[v1alpha1.AnnotationClaimUID] == "", name, "was kept, and may still be deleted")
+		default:
+			c.expect(claim != nil && claim.Status.Namespace == name, name, "is left over")
+		}
+	}
+	for name := range c.records {
+		c.expect(!isPreview(name) || c.namespaces[name] != nil, name, "has a TenantNamespace left over")
+	}
+	for name := range c.members {
+		c.expect(!isPreview(name) || c.records[name] != nil && c.records[name].Status.Phase != v1alpha1.PhaseRemoved, name, "has a FissionTenant left over")
+	}
+}
