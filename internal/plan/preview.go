@@ -129,19 +129,24 @@ func LifetimeRefusal(claim *v1alpha1.TenantClaim, team *v1alpha1.TenantTeam) *Pr
 	return nil
 }
 
-// Expiry is when a claim expires, or nil if nothing says so. The team may be nil. Only the claim's own
-// lifetime can bring an expiry forward: a lower maxLifetime, or the loss of the team, deletes nothing sooner.
-func Expiry(claim *v1alpha1.TenantClaim, team *v1alpha1.TenantTeam) *metav1.Time {
+// Notice is how long before the end of a lifetime that end is announced.
+func Notice(lifetime time.Duration) time.Duration { return min(time.Hour, lifetime/2) }
+
+// Expiry is when a claim expires, or nil if nothing says so. The team may be nil. A lower maxLifetime, or the loss
+// of the team, deletes nothing sooner. Only the claim's own lifetime can, and then still not without Notice.
+func Expiry(claim *v1alpha1.TenantClaim, team *v1alpha1.TenantTeam, now time.Time) *metav1.Time {
 	born := claim.CreationTimestamp.Time
-	lifetime := parseDuration(orZero(orZero(team).Spec.Previews).MaxLifetime)
-	if granted := claim.Status.ExpiresAt; granted != nil {
-		lifetime = max(lifetime, granted.Sub(born))
+	var granted time.Duration
+	if claim.Status.ExpiresAt != nil {
+		granted = claim.Status.ExpiresAt.Sub(born)
 	}
+	lifetime := max(granted, parseDuration(orZero(orZero(team).Spec.Previews).MaxLifetime))
 	if lifetime <= 0 {
 		return nil
 	}
 	if asked := parseDuration(claim.Spec.Lifetime); asked > 0 {
-		lifetime = min(lifetime, asked)
+		soonest := min(granted, now.Sub(born)+Notice(asked))
+		lifetime = min(lifetime, max(asked, soonest))
 	}
 	// The API server keeps whole seconds.
 	return ptr.To(metav1.NewTime(born.Add(lifetime + time.Second - 1).Truncate(time.Second)))

@@ -60,14 +60,16 @@ func TestWhichClaimsAreRefused(t *testing.T) {
 
 func TestExpiry(t *testing.T) {
 	for name, c := range map[string]struct {
-		asked, most   v1alpha1.Duration
-		granted, want time.Duration
+		asked, most        v1alpha1.Duration
+		granted, age, want time.Duration
 	}{
 		"as asked":                     {asked: "24h", most: "72h", want: 24 * time.Hour},
 		"the most, where none is":      {most: "72h", want: 72 * time.Hour},
 		"extended":                     {asked: "48h", most: "72h", granted: time.Hour, want: 48 * time.Hour},
 		"extended up to the most":      {asked: "99h", most: "72h", granted: time.Hour, want: 72 * time.Hour},
 		"shortened":                    {asked: "1h", most: "72h", granted: 48 * time.Hour, want: time.Hour},
+		"shortened into the past":      {asked: "24h", most: "72h", granted: 48 * time.Hour, age: 30 * time.Hour, want: 31 * time.Hour},
+		"notice is given only once":    {asked: "24h", most: "72h", granted: 31 * time.Hour, age: 40 * time.Hour, want: 31 * time.Hour},
 		"kept under a lower maximum":   {asked: "48h", most: "1h", granted: 48 * time.Hour, want: 48 * time.Hour},
 		"not extended without a team":  {asked: "99h", granted: time.Hour, want: time.Hour},
 		"unknown without either":       {asked: "1h"},
@@ -82,7 +84,7 @@ func TestExpiry(t *testing.T) {
 		if c.granted > 0 {
 			r.Claim.Status.ExpiresAt = ptr.To(metav1.NewTime(claimBorn.Add(c.granted)))
 		}
-		if got := Expiry(r.Claim, r.Team); (got == nil) != (c.want == 0) || (got != nil && got.Sub(claimBorn) != c.want) {
+		if got := Expiry(r.Claim, r.Team, claimBorn.Add(c.age)); (got == nil) != (c.want == 0) || (got != nil && got.Sub(claimBorn) != c.want) {
 			t.Errorf("%s: got %v, want %s after %s", name, got, c.want, claimBorn)
 		}
 	}

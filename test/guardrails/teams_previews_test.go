@@ -136,14 +136,15 @@ func TestPreviews(t *testing.T) {
 
 	t.Run("together", func(t *testing.T) {
 		for name, test := range map[string]func(*testing.T){
-			"a whole life":   previewLife,
-			"refusals":       previewRefusals,
-			"a race for max": previewRace,
-			"a forged mark":  previewForged,
-			"a reused name":  previewReusedName,
-			"declared":       previewDeclared,
-			"a stolen token": previewStolenToken,
-			"a lost team":    previewLostTeam,
+			"a whole life":                previewLife,
+			"refusals":                    previewRefusals,
+			"a race for max":              previewRace,
+			"a forged mark":               previewForged,
+			"a reused name":               previewReusedName,
+			"declared":                    previewDeclared,
+			"a stolen token":              previewStolenToken,
+			"stopped by an administrator": previewStopped,
+			"a lost team":                 previewLostTeam,
 		} {
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
@@ -333,6 +334,24 @@ func previewLostTeam(t *testing.T) {
 	p.expectIntact("lost-pr-1")
 	p.drop("pr-1")
 	p.waitDeleted("lost-pr-1")
+}
+
+func previewStopped(t *testing.T) {
+	p := newPipeline(t, "halt", "previews: {}")
+	p.preview("pr-1", "1h")
+	env.SetState(t, "halt-pr-1", v1alpha1.StateOffboarded)
+	p.claim("pr-1", "2h")
+	p.wait("pr-1", v1alpha1.ReasonOffboarded, "")
+
+	// A Developer lets the end begin, and then extends the claim.
+	env.SetState(t, "halt-pr-1", v1alpha1.StateSuspended)
+	p.wait("pr-1", v1alpha1.ReasonSuspended, "")
+	lift := proxy.Inject(faultproxy.Match{Verb: "delete", Resource: "namespaces", Name: "halt-pr-1"}, faultproxy.Status(http.StatusServiceUnavailable, "no leader"))
+	defer lift()
+	p.claim("pr-1", "1s")
+	env.WaitReason(t, "halt-pr-1", v1alpha1.PhaseRemoved, v1alpha1.ReasonOffboarded)
+	p.claim("pr-1", "2h")
+	p.wait("pr-1", v1alpha1.ReasonSuspended, "")
 }
 
 func previewStolenToken(t *testing.T) {

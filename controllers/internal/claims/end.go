@@ -14,6 +14,10 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
+// annotationFormerState is on the TenantNamespace of a preview that was offboarded for its end. An
+// extension puts that state back, so that it lifts no suspension or offboarding by an administrator.
+const annotationFormerState = "tenancy.fission.io/former-state"
+
 // end offboards the preview of a claim that has expired or was deleted, and then deletes its namespace.
 func (c *Controller) end(ctx context.Context, p *preview) error {
 	expired := status.Stall(v1alpha1.ReasonExpired, "The claim has expired, and has no preview. For a new one, delete the claim and make it again.")
@@ -42,13 +46,7 @@ func (c *Controller) end(ctx context.Context, p *preview) error {
 		// A controller that was down when the end came near has yet to tell of it.
 		c.announce(ctx, p)
 		if p.tenant != nil && (p.tenant.Spec.State != v1alpha1.StateOffboarded || !stopped(p.tenant)) {
-			if p.tenant.Spec.DeletionProtection {
-				return status.Stall(v1alpha1.ReasonDeletionProtected, "Preview %s is to be deleted, but an administrator has set its deletionProtection.", name)
-			}
-			if err := c.setState(ctx, p, v1alpha1.StateOffboarded); err != nil {
-				return err
-			}
-			return stopping(p.tenant)
+			return c.offboard(ctx, p)
 		}
 		if err := c.Kube.CoreV1().Namespaces().Delete(ctx, name, apply.Unchanged(p.namespace)); apierrors.IsConflict(err) {
 			return apply.ErrStale
@@ -65,6 +63,19 @@ func (c *Controller) end(ctx context.Context, p *preview) error {
 	}
 	claim.Status.Namespace, claim.Status.NamespaceUID = "", ""
 	return expired
+}
+
+// offboard has the tenant controller stop a preview, and returns what the claim says meanwhile.
+func (c *Controller) offboard(ctx context.Context, p *preview) error {
+	if p.tenant.Spec.DeletionProtection {
+		return status.Stall(v1alpha1.ReasonDeletionProtected, "Preview %s is to be deleted, but an administrator has set its deletionProtection.", p.tenant.Name)
+	}
+	if state := p.tenant.Spec.State; state != v1alpha1.StateOffboarded {
+		if err := c.setState(ctx, p, v1alpha1.StateOffboarded, state); err != nil {
+			return err
+		}
+	}
+	return stopping(p.tenant)
 }
 
 // confirmEnd reads the claim, its CRD and its preview live. The preview is spared where the claim goes only because the CRD does.
@@ -125,11 +136,9 @@ func (c *Controller) keep(ctx context.Context, p *preview) error {
 		plan.PreviewName(p.claim.Status.Team, p.claim.Name))
 }
 
-func (c *Controller) setState(ctx context.Context, p *preview, state v1alpha1.State) (err error) {
-	if p.tenant.Spec.State == state {
-		return nil
-	}
-	if p.tenant, err = apply.PatchCached(ctx, c.Tenants, c.Tenancy.TenancyV1alpha1().TenantNamespaces(), p.tenant, []apply.Op{apply.Set("/spec/state", state)}); err != nil {
+func (c *Controller) setState(ctx context.Context, p *preview, state, former v1alpha1.State) (err error) {
+	ops := []apply.Op{apply.Set("/spec/state", state), apply.Annotate(p.tenant, map[string]string{annotationFormerState: string(former)})}
+	if p.tenant, err = apply.PatchCached(ctx, c.Tenants, c.Tenancy.TenancyV1alpha1().TenantNamespaces(), p.tenant, ops); err != nil {
 		return fmt.Errorf("cannot update TenantNamespace %s: %w", p.tenant.Name, err)
 	}
 	c.Wake.Tenant(p.tenant.Name)

@@ -16,7 +16,6 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/queue"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
@@ -83,7 +82,7 @@ func (c *Controller) advance(ctx context.Context, p *preview) error {
 		return err
 	}
 
-	expiry := plan.Expiry(claim, p.team)
+	expiry := plan.Expiry(claim, p.team, time.Now())
 	if p.ownsNamespace() {
 		claim.Status.NamespaceUID, claim.Status.ExpiresAt = p.namespace.UID, expiry
 	}
@@ -102,9 +101,13 @@ func (c *Controller) advance(ctx context.Context, p *preview) error {
 		return status.Stall(v1alpha1.ReasonNamespaceDeleted, "The preview's namespace was deleted, and is not made again. For a new one, delete this claim and make it again.")
 	case !p.ownsTenant():
 		return c.grant(ctx, p)
-	case p.tenant.Spec.State == v1alpha1.StateOffboarded:
+	case p.tenant.Annotations[annotationFormerState] != "":
 		// The claim was extended after its end had begun.
-		if err := c.setState(ctx, p, v1alpha1.StateOnboarded); err != nil {
+		state := p.tenant.Spec.State
+		if state == v1alpha1.StateOffboarded {
+			state = v1alpha1.State(p.tenant.Annotations[annotationFormerState])
+		}
+		if err := c.setState(ctx, p, state, ""); err != nil {
 			return err
 		}
 	}
@@ -187,7 +190,7 @@ func (c *Controller) announce(ctx context.Context, p *preview) {
 		return
 	}
 	end := claim.Status.ExpiresAt.Time
-	notice := min(timing.ExpiryNotice, end.Sub(claim.CreationTimestamp.Time)/2)
+	notice := plan.Notice(end.Sub(claim.CreationTimestamp.Time))
 	left := time.Until(end)
 	if left > notice {
 		meta.RemoveStatusCondition(conditions, v1alpha1.ConditionExpiring)

@@ -60,7 +60,6 @@ func New(c *cluster.Cluster, kinds *apply.Kinds) *Guardrails {
 		cluster: c, definition: c.Definition(plan.ProfileDefinition),
 		kinds: &servedKinds{client: c.Kube.Discovery()},
 	}
-	g.Routes = newRoutes(c)
 	c.Profiles.OnChange(g.wakeTenantsOf)
 	c.Profiles.OnWrite(g.wakeTenantsOf) // A live read can be ahead of the watch.
 	g.definition.OnChange(func(string) { c.Wake.All() })
@@ -77,6 +76,7 @@ func New(c *cluster.Cluster, kinds *apply.Kinds) *Guardrails {
 		c.ClusterRoles.Watch(plan.RoleName(role))
 	}
 	g.Teams, g.sharedSecrets = teams.New(c, kinds), watchSharedSecrets(c, kinds)
+	g.Routes = newRoutes(c, g.Teams)
 	return g
 }
 

@@ -3,6 +3,8 @@ package guardrails
 import (
 	"context"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
@@ -31,6 +33,12 @@ func enforceRole(ctx context.Context, p *apply.Pass, role v1alpha1.MemberRole) e
 	want := plan.MemberBinding(p.Name, role, own, p.Guardrails.Inherited.Members, p.Guardrails.TeamMembers...)
 	if err := setMembers(ctx, p, name, want); err != nil || want == nil {
 		return err
+	}
+	if p.Name == metav1.NamespaceDefault {
+		_ = p.Once("remark on Events", func() error {
+			p.Remark("Its members can read the Events of every tenant, which Kubernetes keeps in the namespace default.")
+			return nil
+		})
 	}
 	clusterRole, found, err := p.Cluster.ClusterRoles.Get(ctx, "", name)
 	if err != nil || (found && len(clusterRole.Rules) > 0) {

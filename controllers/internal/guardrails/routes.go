@@ -10,6 +10,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/queue"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/teams"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/routes"
@@ -29,9 +30,9 @@ const (
 	scanTriggers = "triggers"
 )
 
-func newRoutes(c *cluster.Cluster) *Routes {
+func newRoutes(c *cluster.Cluster, teams *teams.Teams) *Routes {
 	r := &Routes{chores: c.NewQueue("routes")}
-	r.table = newRouteTable(c, func(chore string) { r.chores.Add(chore, queue.Bulk) })
+	r.table = newRouteTable(c, teams.Cache, func(chore string) { r.chores.Add(chore, queue.Bulk) })
 	r.risks = newRouteRisks(c, func() { r.chores.Add(scanTriggers, queue.Bulk) })
 	return r
 }

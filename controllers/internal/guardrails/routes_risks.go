@@ -34,6 +34,9 @@ type routeRisks struct {
 	// edited has the namespaces whose triggers have changed since they were scanned.
 	edited sync.Map
 
+	// scanning is held for a whole scan, and mu, which every sync takes, only to file one result.
+	scanning sync.Mutex
+
 	mu        sync.Mutex
 	scannedBy *routes.Table
 	trespass  map[string]trespass
@@ -80,8 +83,8 @@ func (r *routeRisks) scan(ctx context.Context, source *routeTable) error {
 			return err
 		}
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
+	r.scanning.Lock()
+	defer r.scanning.Unlock()
 	table, namespaces := source.current().Table, sets.New[string]()
 	if !hadRoutes && !table.Empty() {
 		return nil // The triggers may not be listed yet. The new table has asked for a scan of its own.
@@ -91,7 +94,6 @@ func (r *routeRisks) scan(ctx context.Context, source *routeTable) error {
 		namespaces.Insert(namespace.(string))
 	}
 	if table != r.scannedBy {
-		r.scannedBy = table
 		namespaces.Insert(slices.Collect(maps.Keys(r.trespass))...)
 		for _, trigger := range r.triggers.All() {
 			namespaces.Insert(trigger.Namespace)
@@ -108,6 +110,7 @@ func (r *routeRisks) scan(ctx context.Context, source *routeTable) error {
 			}
 		}
 		now.invaded = sets.List(invaded)
+		r.mu.Lock()
 		was := r.trespass[namespace]
 		if r.trespass[namespace] = now; len(now.triggers) == 0 {
 			delete(r.trespass, namespace)
@@ -123,14 +126,24 @@ func (r *routeRisks) scan(ctx context.Context, source *routeTable) error {
 			}
 			r.cluster.Wake.Bulk(tenant)
 		}
+		r.mu.Unlock()
 	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.scannedBy = table
 	return nil
 }
 
 // of says what puts a tenant's routes at risk, or what of the tenant's puts others' at risk. The reason is empty where nothing does.
 func (r *routeRisks) of(ctx context.Context, table *routeTable, tenant string) (reason, message string, err error) {
-	if err := r.scan(ctx, table); err != nil {
-		return "", "", err
+	r.mu.Lock()
+	scannedBy := r.scannedBy
+	r.mu.Unlock()
+	// Later scans are a chore, which wakes whom they concern. Without the first, a restart would clear a warning and raise it again.
+	if scannedBy == nil || (scannedBy.Empty() && !table.current().Empty()) {
+		if err := r.scan(ctx, table); err != nil {
+			return "", "", err
+		}
 	}
 	r.mu.Lock()
 	own, invaded := r.trespass[tenant].triggers, r.invaders[tenant] > 0

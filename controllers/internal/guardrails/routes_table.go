@@ -33,6 +33,7 @@ const (
 // a profile with 10,000 of them is one write. It replaces a known version, so that no route gets two holders.
 type routeTable struct {
 	cluster *cluster.Cluster
+	teams   *watch.Cache[*v1alpha1.TenantTeam]
 	stored  *watch.Cache[*v1alpha1.TenantRouteTable]
 	askFor  func(chore string)
 
@@ -53,8 +54,8 @@ type ruling struct {
 	problems map[string]*plan.Problem
 }
 
-func newRouteTable(c *cluster.Cluster, askFor func(chore string)) *routeTable {
-	t := &routeTable{cluster: c, askFor: askFor, turn: make(chan struct{}, 1), latest: &ruling{Table: routes.Read(nil)}}
+func newRouteTable(c *cluster.Cluster, teams *watch.Cache[*v1alpha1.TenantTeam], askFor func(chore string)) *routeTable {
+	t := &routeTable{cluster: c, teams: teams, askFor: askFor, turn: make(chan struct{}, 1), latest: &ruling{Table: routes.Read(nil)}}
 	t.stored = watch.New(c.Watches, watch.Source[*v1alpha1.TenantRouteTable]{
 		Resource: "tenantroutetables", Definition: c.Definition(routeTableDefinition),
 		Informer: watch.ClusterScoped(tenancyinformers.NewFilteredTenantRouteTableInformer, c.Watching.Tenancy),
@@ -177,6 +178,8 @@ func (t *routeTable) asks(ctx context.Context) ([]routes.Ask, error) {
 			return nil, err
 		}
 	}
+	// Teams that cannot be read hold their tenants, here as in their syncs, and must fail no others.
+	_ = t.teams.Sync(ctx)
 	liveDefinition := sync.OnceValues(func() (types.UID, error) { return c.LiveDefinition(ctx, plan.ProfileDefinition) })
 
 	var asks []routes.Ask
@@ -195,7 +198,8 @@ func (t *routeTable) asks(ctx context.Context) ([]routes.Ask, error) {
 				return nil, err
 			}
 		}
-		asks = append(asks, routes.AskOf(tenant, facts.Namespace, plan.Resolve(facts)))
+		team, _ := t.teams.Named(tenant.Spec.Team)
+		asks = append(asks, routes.AskOf(tenant, facts.Namespace, facts.WithTeam(plan.Resolve(facts), team)))
 	}
 	return asks, nil
 }

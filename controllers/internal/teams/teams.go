@@ -61,7 +61,7 @@ func New(c *cluster.Cluster, kinds *apply.Kinds) *Teams {
 	profileChanged := func(name string) { t.recount(profilePrefix + name) }
 	c.Profiles.OnChange(profileChanged)
 	c.Profiles.OnWrite(profileChanged)
-	for _, listen := range []func(func(string)){c.Tenants.OnChange, c.Tenants.OnWrite, t.quotas.OnChange, t.quotas.OnWrite} {
+	for _, listen := range []func(func(string)){c.Tenants.OnChange, c.Tenants.OnWrite, c.Namespaces.OnChange, t.quotas.OnChange, t.quotas.OnWrite} {
 		listen(t.tenantChanged)
 	}
 	t.Cache.Start()
@@ -109,6 +109,12 @@ func (t *Teams) tenantChanged(name string) {
 func (t *Teams) index(name string) {
 	var groups []string
 	tenant, found := t.cluster.Tenants.Named(name)
+	if found && tenant.Status.Reason == v1alpha1.ReasonNamespaceDeleted {
+		// A namespace that is made again gets its quota before the status tells of it.
+		if namespace, exists := t.cluster.Namespaces.Named(name); exists && namespace.UID != tenant.Status.NamespaceUID {
+			tenant = &v1alpha1.TenantNamespace{Spec: tenant.Spec}
+		}
+	}
 	if found && plan.Counted(tenant) {
 		for _, team := range plan.InTeam(tenant) {
 			groups = append(groups, teamPrefix+team)

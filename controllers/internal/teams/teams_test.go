@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"go.uber.org/zap"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 
@@ -66,5 +67,19 @@ func TestRoomIsKeptFromAdmitUntilTheTenantIsGone(t *testing.T) {
 	teams.cluster.Tenants.Forget(tenants[0])
 	if problem := teams.Fits(tenants[1], all); problem != nil || len(teams.reserved) > 0 || len(teams.groupsOf) != 1 {
 		t.Errorf("something is left of the tenant: %v, %v, %v", problem, teams.reserved, teams.groupsOf)
+	}
+}
+
+func TestTenantsWhoseNamespacesComeBackShareTheBudget(t *testing.T) {
+	teams, tenants := newTeams(t, "5", 2)
+	for i, tenant := range tenants {
+		tenant = tenant.DeepCopy()
+		tenant.ResourceVersion = "2"
+		tenant.Status = v1alpha1.TenantNamespaceStatus{Phase: v1alpha1.PhaseRemoved, Reason: v1alpha1.ReasonNamespaceDeleted, NamespaceUID: "old"}
+		teams.cluster.Tenants.Observe(tenant)
+		teams.cluster.Namespaces.Observe(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: tenant.Name, UID: "new", ResourceVersion: "1"}})
+		if problem := teams.Admit(tenant, v1alpha1.ResourceList{"pods": "5"}); (problem == nil) != (i == 0) {
+			t.Errorf("%s: %v", tenant.Name, problem)
+		}
 	}
 }

@@ -79,7 +79,7 @@ func (c Change) Applied(record *v1alpha1.TenantNamespace) *v1alpha1.TenantNamesp
 // Alters says whether the change makes a difference to a record.
 func (c Change) Alters(record *v1alpha1.TenantNamespace) bool {
 	old, next := record.Spec, c.Applied(record).Spec
-	return old.State != next.State || old.NamespacePolicy != next.NamespacePolicy ||
+	return c.keeps(record) || old.State != next.State || old.NamespacePolicy != next.NamespacePolicy ||
 		old.RemovalStrategy != next.RemovalStrategy || old.Profile != next.Profile || old.Team != next.Team
 }
 
@@ -113,10 +113,16 @@ func (c Change) create(ctx context.Context, client *cluster.Client, name string)
 }
 
 // declares says whether the change takes a TenantNamespace from enrollment, which would undo it otherwise.
-// Enrollment leaves a suspension alone, and a preview must stay one, or it would never expire.
+// Enrollment leaves a suspension alone, and a preview that is only stopped must still expire.
 func (c Change) declares(record *v1alpha1.TenantNamespace) bool {
 	_, preview := plan.PreviewOf(record)
-	return !preview && !c.Suspension
+	return c.keeps(record) || (!preview && !c.Suspension)
+}
+
+// keeps says whether the change onboards a preview, which makes it an ordinary tenant.
+func (c Change) keeps(record *v1alpha1.TenantNamespace) bool {
+	_, preview := plan.PreviewOf(record)
+	return preview && c.State == v1alpha1.StateOnboarded && !c.Suspension
 }
 
 // update declares a TenantNamespace by dropping its source label: the trace of an apply would go with the next write of its fields.
@@ -172,6 +178,8 @@ func (c Change) Caveat(record *v1alpha1.TenantNamespace) string {
 	switch {
 	case record == nil || !c.Alters(record):
 		return ""
+	case c.keeps(record):
+		return fmt.Sprintf("it was the preview of the claim %s, and now stays for good", record.Annotations[v1alpha1.AnnotationClaim])
 	case marks.Enrolled(record) && c.declares(record):
 		return fmt.Sprintf("the label %s and the static list no longer decide over this record; to let them again, delete it", v1alpha1.LabelManaged)
 	}

@@ -23,6 +23,8 @@ func TestWhichChangeDeclaresATenant(t *testing.T) {
 		{enrolled, Change{State: v1alpha1.StateOnboarded, Profile: "small"}, false},
 		{enrolled, Change{State: v1alpha1.StateSuspended, Suspension: true}, false},
 		{preview, Change{State: v1alpha1.StateOffboarded}, false},
+		{preview, Change{State: v1alpha1.StateOnboarded, Suspension: true}, false},
+		{preview, Change{State: v1alpha1.StateOnboarded}, true},
 	} {
 		var old v1alpha1.TenantNamespace
 		if err := yaml.UnmarshalStrict([]byte(c.record), &old); err != nil {

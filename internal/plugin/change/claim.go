@@ -3,6 +3,7 @@ package change
 import (
 	"context"
 	"fmt"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -28,6 +29,10 @@ func Claim(ctx context.Context, claims tenancyv1alpha1.TenantClaimInterface, nam
 			return fmt.Errorf("the claim %s is being deleted; claim it again once kubectl wait --for=delete tenantclaim/%[1]s -n %s returns", name, claim.Namespace)
 		case lifetime == "" || lifetime == claim.Spec.Lifetime:
 			return nil
+		}
+		age := time.Since(claim.CreationTimestamp.Time)
+		if length, _ := time.ParseDuration(string(lifetime)); length <= age {
+			return fmt.Errorf("a lifetime of %s has passed, since it counts from the claim's creation %s ago; give a longer one, or none to leave it as it is", lifetime, age.Round(time.Second))
 		}
 		action, claim.Spec.Lifetime = Updated, lifetime
 		claim, err = claims.Update(ctx, claim, metav1.UpdateOptions{FieldManager: fieldManager})
