@@ -120,7 +120,7 @@ func dropsLabelledProfile(facts ProfileFacts) bool {
 		return false
 	case facts.Before.ProfileSource == v1alpha1.ProfileFromLabel:
 		return true
-	case facts.Before.Phase == v1alpha1.PhaseActive:
+	case facts.Before.Phase == v1alpha1.PhaseActive || facts.Before.Served:
 		return false // The label came later.
 	}
 	name := Labelled(facts.Tenant, facts.Namespace)

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
@@ -65,6 +66,20 @@ func TestOffboardingUnderFaults(t *testing.T) {
 		if got := countParked(t, tenant); got != 1 {
 			t.Errorf("%d triggers are parked, want 1", got)
 		}
+		expect(t, access(t, tenant))
+	})
+
+	parallel(t, "outage", "Fission stays told of the namespace until a passing fault lets its triggers be parked", func(t *testing.T, tenant string) {
+		onboard(t, tenant)
+		applyTriggers(t, tenant, 1, "")
+		lift := c.Proxy.Inject(patches(tenant, ""), faultproxy.Status(http.StatusInternalServerError, "the webhook is down"))
+		env.SetState(t, tenant, v1alpha1.StateOffboarded)
+		waitMessage(t, tenant, v1alpha1.PhaseFailed, v1alpha1.ReasonAPIError, "the webhook is down")
+		_, err := env.Tenants().Patch(ctx, tenant, types.MergePatchType, []byte(`{"status":{"removalStartTime":"2020-01-01T00:00:00Z"}}`), metav1.PatchOptions{}, "status")
+		testenv.Must(t, err)
+		testenv.Consistently(t, moment, "only the FissionTenant stays", func() error { return differ(access(t, tenant), []string{"FissionTenant"}) })
+		lift()
+		env.WaitPhase(t, tenant, v1alpha1.PhaseRemoved)
 		expect(t, access(t, tenant))
 	})
 

@@ -54,6 +54,16 @@ func TestSuspension(t *testing.T) {
 		expect(t, workloads(t, tenant), restored...)
 	})
 
+	parallel(t, "held-and-unpaid", "a tenant that was served despite a fault is served again", func(t *testing.T, tenant string) {
+		onboard(t, tenant)
+		applyTenantSpec(t, tenant, "profile: missing")
+		env.WaitReason(t, tenant, v1alpha1.PhaseFailed, v1alpha1.ReasonProfileNotFound)
+		suspend(t, tenant)
+		env.SetState(t, tenant, v1alpha1.StateOnboarded)
+		env.WaitReason(t, tenant, v1alpha1.PhaseFailed, v1alpha1.ReasonProfileNotFound)
+		expect(t, access(t, tenant), dynamicAccess...)
+	})
+
 	parallel(t, "born-suspended", "a new tenant gets its guardrails and no access, and loses those when offboarded", func(t *testing.T, tenant string) {
 		applyTenantSpec(t, tenant, developers+", quota: {pods: 50}, state: Suspended")
 		env.WaitReason(t, tenant, v1alpha1.PhaseRemoved, v1alpha1.ReasonSuspended)

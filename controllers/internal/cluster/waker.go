@@ -23,7 +23,8 @@ type Waker struct {
 
 	tenants *watch.Cache[*v1alpha1.TenantNamespace]
 	drifts  workqueue.TypedRateLimiter[string]
-	// reconfigured has the tenants for which something beyond their own spec has changed since their last sync began.
+	// reconfigured has the tenants for which something beyond their own spec has changed since
+	// their last sync began, and says whether that makes the sync obsolete.
 	reconfigured sync.Map
 	// askedAt holds when a tenant was first seen to wait. The API server's timestamps are only in seconds.
 	askedAt sync.Map
@@ -83,10 +84,13 @@ func (w *Waker) Reconfigured(name string) {
 	}
 }
 
-// All is Reconfigured for every tenant.
+// All is Reconfigured for every tenant, but ends no sync: a Fission that keeps changing must not keep one from its timeout.
 func (w *Waker) All() {
 	for _, tenant := range w.tenants.All() {
-		w.Reconfigured(tenant.Name)
+		if w.Queue.Running() {
+			w.reconfigured.LoadOrStore(tenant.Name, false)
+			w.Queue.Add(tenant.Name, queue.Bulk)
+		}
 	}
 }
 
@@ -123,4 +127,10 @@ func (w *Waker) Forget(name string) {
 func (w *Waker) IsReconfigured(name string) bool {
 	_, reconfigured := w.reconfigured.Load(name)
 	return reconfigured
+}
+
+// Overtaken says whether Reconfigured, rather than All, has been called for a tenant during its sync.
+func (w *Waker) Overtaken(name string) bool {
+	obsolete, _ := w.reconfigured.Load(name)
+	return obsolete == true
 }

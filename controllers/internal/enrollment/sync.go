@@ -36,8 +36,13 @@ func (e *Enrollment) sync(ctx context.Context, name string) error {
 		return nil
 	}
 
+	tenant, found := e.Tenants.Named(name)
+	if found && tenant.DeletionTimestamp == nil {
+		// Whoever made it, no other is owed.
+		e.owed.Delete(name)
+	}
 	var err error
-	switch tenant, found := e.Tenants.Named(name); {
+	switch {
 	case !found:
 		err = e.create(ctx, name, namespace, source)
 	case tenant.DeletionTimestamp != nil:

@@ -79,17 +79,26 @@ func RequestFailed(err error) bool {
 	return Is(err, v1alpha1.ReasonAPIError) || Is(err, v1alpha1.ReasonTimeout)
 }
 
-// Worst picks the first failure, or else the first wait. It is nil if all are.
-func Worst(errs ...error) error {
-	var waiting error
+// Worst picks the error that must not be hidden by the others, or nil if all are. A failed request comes
+// first and then another failure that is retried, since a stall would end the retries. A wait comes last.
+func Worst(errs ...error) (worst error) {
+	highest := 0
 	for _, err := range errs {
-		switch {
-		case err == nil:
-		case Of(err).Failed():
-			return err
-		case waiting == nil:
-			waiting = err
+		if err == nil {
+			continue
+		}
+		rank := 1
+		switch outcome := Of(err); {
+		case RequestFailed(outcome):
+			rank = 4
+		case outcome.Retry:
+			rank = 3
+		case outcome.Failed():
+			rank = 2
+		}
+		if rank > highest {
+			worst, highest = err, rank
 		}
 	}
-	return waiting
+	return worst
 }

@@ -25,10 +25,14 @@ func TestOf(t *testing.T) {
 	}
 }
 
-func TestAFailureOutranksAWait(t *testing.T) {
-	wait, failure := Wait(v1alpha1.ReasonRemoving, "wait"), errors.New("failure")
-	if !errors.Is(Worst(nil, wait, failure), failure) || !errors.Is(Worst(nil, wait), wait) || Worst(nil, nil) != nil {
-		t.Error("Worst picked the wrong one")
+func TestNoResultHidesOneThatIsWorse(t *testing.T) {
+	rising := []error{nil, Wait(v1alpha1.ReasonRemoving, "wait"), Stall(v1alpha1.ReasonPodsDoNotFit, "stall"), Fail(v1alpha1.ReasonConflict, "conflict"), errors.New("request")}
+	for i, worse := range rising {
+		for _, milder := range rising[:i+1] {
+			if !errors.Is(Worst(milder, worse), worse) || !errors.Is(Worst(worse, milder), worse) {
+				t.Errorf("%v hides %v", milder, worse)
+			}
+		}
 	}
 }
 

@@ -56,7 +56,7 @@ func (w *work) attend(ctx context.Context) error {
 		}
 		// A deleted tenant waits its turn: its last sync must know how the writes under way ended.
 		if now, found := w.Tenants.Named(w.p.Name); found && now.DeletionTimestamp == nil &&
-			(now.Generation > w.p.Tenant.Generation || w.Wake.IsReconfigured(w.p.Name)) {
+			(now.Generation > w.p.Tenant.Generation || w.Wake.Overtaken(w.p.Name)) {
 			cancel()
 			<-done
 			return errOvertaken
@@ -65,6 +65,8 @@ func (w *work) attend(ctx context.Context) error {
 			shown = true
 			if err := w.writeStatus(ctx, w.progress()); err != nil {
 				w.Log.Debug("Cannot write an interim status", zap.String("tenant", w.p.Name), zap.Error(err))
+				// If somebody else wrote first, that was read live, and the watch will not announce it.
+				w.Wake.Tenant(w.p.Name)
 			}
 		}
 	}
@@ -124,8 +126,9 @@ func (w *work) takeTowardRemoval(ctx context.Context, next step) (proceed bool) 
 	case parkTriggers:
 		w.parkTriggers(ctx)
 	case leaveFission:
-		if w.heldUp && p.RemovalAge() < timing.RemovalPatience {
-			// Parking has more to do, which the router hears of at once only until this step. Access is revoked all the same.
+		// Fission hears of parked triggers only until this step, so it waits for them. Access is revoked all
+		// the same. A refusal may last, and may be a member's doing, so that is waited for only a while.
+		if w.heldUp && (!refused(results.of(v1alpha1.ConditionRouterReady)) || p.RemovalAge() < timing.RemovalPatience) {
 			return true
 		}
 		return results.fileComponents(w.Serving.Leave(ctx, p))
@@ -227,6 +230,10 @@ func (w *work) parkTriggers(ctx context.Context) {
 	}
 	w.heldUp = err != nil && !serving.Unparkable(err)
 	w.results.file(v1alpha1.ConditionRouterReady, err)
+}
+
+func refused(err error) bool {
+	return apierrors.IsForbidden(err) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err)
 }
 
 // revoke leaves kubewatcher its access while it has a watch open there, unless no later sync would take that away.

@@ -43,6 +43,8 @@ func (f facts) stopping() bool { return f.leaving() || f.Tenant.Spec.State == v1
 func (c *Controller) observe(ctx context.Context, tenant *v1alpha1.TenantNamespace, doubtful bool) (p *apply.Pass, f facts, err error) {
 	p = &apply.Pass{Cluster: c.Cluster, Kinds: c.Kinds, Name: tenant.Name, Doubtful: doubtful}
 	p.Tenant, p.Before = tenant, plan.Carried(tenant.Status)
+	// A tenant that resumes is no new one, which a fault of its guardrails would keep out.
+	p.Before.Served = p.Before.Served || p.Before.ServedBeforeSuspension
 	if p.Fission, err = c.Installation.Current(ctx); err != nil {
 		return nil, f, err
 	}

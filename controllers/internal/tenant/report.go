@@ -73,6 +73,7 @@ func (w *work) complete(ctx context.Context, found status.Findings) status.Findi
 	fields.FissionMode = cmp.Or(p.Fission.Mode, fields.FissionMode)
 	fields.Profile, fields.ProfileSource, fields.ProfileDefinitionUID = p.Guardrails.Profile, p.Guardrails.Source, p.Guardrails.Definition
 	guarded := slices.ContainsFunc(found.Components, func(f status.Finding) bool { return f.Condition == v1alpha1.ConditionGuardrailsReady })
+	fields.ServedBeforeSuspension = fields.Served && found.Removed != nil && found.Removed.Reason == v1alpha1.ReasonSuspended
 	if found.Removed != nil {
 		fields.FissionMode = ""
 		if found.Removed.Reason != v1alpha1.ReasonSuspended {

@@ -65,7 +65,11 @@ func (c *Cache[T]) Indexer() cache.Indexer {
 func (c *Cache[T]) Get(namespace, name string) (object T, found bool) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	key := cache.NewObjectName(namespace, name)
+	return c.latest(cache.NewObjectName(namespace, name))
+}
+
+// latest is the newer of what the informer has and what is known ahead of it. The caller holds mu.
+func (c *Cache[T]) latest(key cache.ObjectName) (object T, found bool) {
 	if stored, exists, _ := c.indexer.GetByKey(key.String()); exists {
 		object, found = stored.(T), true
 	}
@@ -98,12 +102,21 @@ func (c *Cache[T]) In(tenant string) []T {
 	return slices.SortedFunc(maps.Values(latest), func(a, b T) int { return strings.Compare(a.GetName(), b.GetName()) })
 }
 
-// All returns every object that the informer has, in no order.
+// All returns every object, in no order.
 func (c *Cache[T]) All() []T {
-	stored := c.Indexer().List()
-	objects := make([]T, len(stored))
-	for i, item := range stored {
-		objects[i] = item.(T)
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	stored := c.indexer.List()
+	objects := make([]T, 0, len(stored))
+	for _, item := range stored {
+		if object := item.(T); c.ahead[cache.MetaObjectToName(object)] == nil {
+			objects = append(objects, object)
+		}
+	}
+	for key := range c.ahead {
+		if object, found := c.latest(key); found {
+			objects = append(objects, object)
+		}
 	}
 	return objects
 }

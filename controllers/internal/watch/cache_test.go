@@ -79,7 +79,7 @@ func run(t *testing.T) (*server, *Cache[*corev1.ConfigMap], func(when string, ve
 		if found {
 			got = version(object)
 		}
-		if got != want || s.changes != changes || slices.Contains(c.In("team"), object) != found {
+		if got != want || s.changes != changes || slices.Contains(c.In("team"), object) != found || !slices.Equal(c.All(), c.In("team")) {
 			t.Errorf("%s: version %d after %d changes, and In gives %v; want %d after %d", when, got, s.changes, c.In("team"), want, changes)
 		}
 	}
