@@ -13,7 +13,7 @@ import (
 )
 
 // callPace leaves a pool the time to replace the pod that a cold start took.
-const callPace = time.Second
+const callPace = 2 * time.Second
 
 // guide returns the first shell block under a heading of a page in docs, for the suite's chart.
 func guide(t *testing.T, page, heading string) string {
@@ -55,7 +55,7 @@ func TestRotatingTheMasterKey(t *testing.T) {
 	}
 	before := master()
 	if allowTenants || fissionNamespace != "fission" || before == "" {
-		t.Skip("The guide is for a Fission with internal authentication in the namespace fission, and restarts the pools of every tenant.")
+		t.Skip("The guide is for a Fission with internal authentication in the namespace fission, and replaces pods of every tenant.")
 	}
 	n := newTenant(t, "rotated", "{}")
 	if n.static(t) {
@@ -70,7 +70,7 @@ func TestRotatingTheMasterKey(t *testing.T) {
 
 	defer stream(t, cold, "cold")()
 	defer stream(t, warm, "warm")()
-	t.Log(admin.run(t, "", "sh", "-ec", guide(t, "fission-dynamic.md", "Rotate the master key")))
+	admin.run(t, "", "sh", "-ec", guide(t, "fission-dynamic.md", "Rotate the master key"))
 	if master() == before {
 		t.Error("The master key is the same.")
 	}
