@@ -8,7 +8,7 @@ import (
 )
 
 // SelectOwnPods selects, in Fission's namespace, the pods whose time of start matters.
-const SelectOwnPods = labelComponent + " in (executor," + Storage + ")"
+const SelectOwnPods = labelComponent + " in (executor,buildermgr," + Storage + ")"
 
 const labelComponent = "svc"
 

@@ -2,22 +2,25 @@ package fission
 
 import (
 	"bytes"
+	"encoding/hex"
 	"encoding/json"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 )
 
 // Masters is what the master Secret holds.
 type Masters struct {
 	Current, Old []byte
 	// Unread means that a running storagesvc started before the Secret was last written, and so may not know Current.
-	Unread bool
+	// UnreadBySigner means the same of the executor or the buildermgr, which sign their calls to a tenant's pods.
+	Unread, UnreadBySigner bool
 }
 
 // Read takes the masters from their Secret, which must have its managed fields.
-// storageSince is what RunsSince says of storagesvc.
-func (m Master) Read(secret *corev1.Secret, storageSince time.Time) Masters {
+// pods are those that SelectOwnPods selects.
+func (m Master) Read(secret *corev1.Secret, pods []*corev1.Pod) Masters {
 	masters := Masters{Current: secret.Data[m.Key], Old: secret.Data[m.OldKey]}
 	for _, entry := range secret.ManagedFields {
 		var owned struct {
@@ -26,12 +29,21 @@ func (m Master) Read(secret *corev1.Secret, storageSince time.Time) Masters {
 		if entry.Time == nil || entry.FieldsV1 == nil || json.Unmarshal(entry.FieldsV1.GetRawBytes(), &owned) != nil {
 			continue
 		}
-		if _, wroteMaster := owned.Data["f:"+m.Key]; wroteMaster && !storageSince.IsZero() && storageSince.Before(entry.Time.Time) {
-			masters.Unread = true
+		if _, wroteMaster := owned.Data["f:"+m.Key]; !wroteMaster {
+			continue
 		}
+		missed := func(component string) bool {
+			since := RunsSince(pods, component)
+			return !since.IsZero() && since.Before(entry.Time.Time)
+		}
+		masters.Unread = masters.Unread || missed(Storage)
+		masters.UnreadBySigner = masters.UnreadBySigner || missed(v1alpha1.ComponentExecutor) || missed(v1alpha1.ComponentBuilderMgr)
 	}
 	return masters
 }
+
+// MayBeLost says whether some of Fission may still run with a master that the Secret no longer has.
+func (m Masters) MayBeLost() bool { return len(m.Old) == 0 && (m.Unread || m.UnreadBySigner) }
 
 // Keys returns what a namespace's KeysSecret should hold, given what it holds now.
 // heldBack says that this is not yet what the current master gives.
@@ -41,15 +53,25 @@ func (m Master) Read(secret *corev1.Secret, storageSince time.Time) Masters {
 func (m Masters) Keys(namespace string, held map[string][]byte) (keys map[string][]byte, heldBack bool, err error) {
 	keys, err = DeriveKeys(m.Current, m.Old, namespace)
 	switch {
-	case err != nil || !m.Unread || bytes.Equal(held[storageKey], keys[storageKey]):
+	case err != nil || bytes.Equal(held[storageKey], keys[storageKey]):
 		return keys, false, err
-	case len(m.Old) > 0:
+	case m.Unread && len(m.Old) > 0:
 		keys[storageKey] = keys[storageKey+oldSuffix]
 		return keys, !bytes.Equal(m.Current, m.Old), nil
-	case len(held[storageKey]) > 0:
+	case m.MayBeLost() && ofAnotherMaster(held, keys):
 		// The master was replaced outright. All that is left of the one that Fission runs with is the keys.
 		return held, true, nil
 	default:
 		return keys, false, nil
 	}
+}
+
+// ofAnotherMaster tells a whole set of other keys from one that somebody has damaged, which is to be repaired.
+func ofAnotherMaster(held, keys map[string][]byte) bool {
+	for name, key := range keys {
+		if _, err := hex.AppendDecode(nil, held[name]); err != nil || len(held[name]) != len(key) || bytes.Equal(held[name], key) {
+			return false
+		}
+	}
+	return true
 }

@@ -20,23 +20,28 @@ func TestATenantSignsOnlyWithAKeyThatStorageKnows(t *testing.T) {
 	}
 	between := derive(second, first)
 	between[storageKey] = derive(first, nil)[storageKey]
+	damaged := derive(first, nil)
+	damaged[storageKey] = derive(second, nil)[storageKey]
 
 	for name, test := range map[string]struct {
 		masters    Masters
 		held, want map[string][]byte
 		heldBack   bool
 	}{
-		"before the restart":                 {Masters{second, first, true}, derive(first, nil), between, true},
-		"a second sync before it":            {Masters{second, first, true}, between, between, true},
-		"a new tenant before it":             {Masters{second, first, true}, nil, between, true},
-		"after the restart":                  {Masters{second, first, false}, between, derive(second, first), false},
-		"the old master is dropped":          {Masters{second, nil, true}, derive(second, first), derive(second, nil), false},
-		"the next master is staged as old":   {Masters{first, second, true}, derive(first, nil), derive(first, second), false},
-		"the master is replaced outright":    {Masters{second, nil, true}, derive(first, nil), derive(first, nil), true},
-		"and then storagesvc restarts":       {Masters{second, nil, false}, derive(first, nil), derive(second, nil), false},
-		"a new tenant, with no old master":   {Masters{second, nil, true}, nil, derive(second, nil), false},
-		"a rotation is undone half way":      {Masters{first, second, true}, between, derive(first, second), false},
-		"both masters are the same, and new": {Masters{first, first, true}, nil, derive(first, first), false},
+		"before the restart":                 {Masters{second, first, true, true}, derive(first, nil), between, true},
+		"a second sync before it":            {Masters{second, first, true, true}, between, between, true},
+		"a new tenant before it":             {Masters{second, first, true, true}, nil, between, true},
+		"after the restart":                  {Masters{second, first, false, false}, between, derive(second, first), false},
+		"the old master is dropped":          {Masters{second, nil, true, true}, derive(second, first), derive(second, nil), false},
+		"the next master is staged as old":   {Masters{first, second, true, true}, derive(first, nil), derive(first, second), false},
+		"the master is replaced outright":    {Masters{second, nil, true, true}, derive(first, nil), derive(first, nil), true},
+		"and then Fission restarts":          {Masters{second, nil, false, false}, derive(first, nil), derive(second, nil), false},
+		"a new tenant, with no old master":   {Masters{second, nil, true, true}, nil, derive(second, nil), false},
+		"only storagesvc has restarted":      {Masters{second, nil, false, true}, derive(first, nil), derive(first, nil), true},
+		"the same, with the old master":      {Masters{second, first, false, true}, between, derive(second, first), false},
+		"a key is damaged":                   {Masters{first, nil, true, true}, damaged, derive(first, nil), false},
+		"a rotation is undone half way":      {Masters{first, second, true, true}, between, derive(first, second), false},
+		"both masters are the same, and new": {Masters{first, first, true, true}, nil, derive(first, first), false},
 	} {
 		got, heldBack, err := test.masters.Keys("team-a", test.held)
 		if diff := cmp.Diff(test.want, got); err != nil || diff != "" || heldBack != test.heldBack {
@@ -59,11 +64,18 @@ func TestOnlyAWriterOfTheMasterMakesItUnread(t *testing.T) {
 		"written after the start": {wrote(master, time.Second), start, true},
 		"in the same second":      {wrote(master, 0), start, false},
 		"annotated later":         {wrote(note, time.Hour), start, false},
-		"no storagesvc runs":      {wrote(master, time.Hour), time.Time{}, false},
+		"none runs":               {wrote(master, time.Hour), time.Time{}, false},
 	} {
 		secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{ManagedFields: []metav1.ManagedFieldsEntry{test.entry}}}
-		if got := (Master{Key: "secret"}).Read(secret, test.since).Unread; got != test.want {
-			t.Errorf("%s: got %t", name, got)
+		for _, component := range []string{Storage, "executor", "buildermgr"} {
+			pod := &corev1.Pod{
+				ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{labelComponent: component}, CreationTimestamp: metav1.NewTime(test.since)},
+				Status:     corev1.PodStatus{Phase: corev1.PodRunning},
+			}
+			got := (Master{Key: "secret"}).Read(secret, []*corev1.Pod{pod})
+			if got.Unread != (test.want && component == Storage) || got.UnreadBySigner != (test.want && component != Storage) {
+				t.Errorf("%s, %s: got %+v", name, component, got)
+			}
 		}
 	}
 }

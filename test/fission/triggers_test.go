@@ -2,10 +2,12 @@ package fission
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
 )
@@ -102,7 +104,11 @@ func TestWhatIsStoppedStaysStopped(t *testing.T) {
 		env.WaitTenantGone(t, tenant)
 		expect(t, show(t, tenant, "scaledobjects", `{.metadata.annotations.autoscaling\.keda\.sh/paused-replicas}`), "orders 0", "held 0", "mine")
 		expect(t, workloads(t, tenant), "Deployment orders=0", "Deployment held=0")
-		onboard(t, tenant)
+		lift := c.Proxy.Inject(faultproxy.Match{Verb: "patch", Resource: "deployments", Namespace: tenant}, faultproxy.Status(http.StatusServiceUnavailable, "no leader"))
+		env.CreateTenant(t, tenant)
+		env.WaitPhase(t, tenant, v1alpha1.PhaseFailed)
+		lift()
+		env.WaitPhase(t, tenant, v1alpha1.PhaseActive)
 		expect(t, state(), before...)
 	})
 

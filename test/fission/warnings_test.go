@@ -45,8 +45,7 @@ func TestPodsThatRunWithoutKeysAreTold(t *testing.T) {
 func TestANewKeyIsHandedOutOnlyOnceStorageKnowsIt(t *testing.T) {
 	const next = "the-next-master-key-of-32-bytes!"
 	install(t, standin.Options{})
-	// Both times are in whole seconds, and a storagesvc that started in the second of a change counts as knowing it.
-	time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))
+	nextSecond()
 	c := env.StartController(t)
 	onboard(t, "rotated")
 	expectKeys := func(tenant string, masters map[string]string) {
@@ -76,4 +75,22 @@ func TestANewKeyIsHandedOutOnlyOnceStorageKnowsIt(t *testing.T) {
 		waitCondition(t, tenant, v1alpha1.ConditionKeyRotationPending, "")
 		expectKeys(tenant, map[string]string{"storageKey": next, "fetcherKey": next, "fetcherKeyOld": standin.Master})
 	}
+
+	// Without the old master, the keys wait for the signers too, and a new tenant can only be warned.
+	const last = "the-third-master-key-of-32-bytes"
+	nextSecond()
+	release.Upgrade(t, func(o *standin.Options) { o.Master, o.OldMaster = last, "" })
+	waitCondition(t, tenants[0], v1alpha1.ConditionKeyRotationPending, "internalAuth.oldSecret")
+	standin.Restart(t, env, "storagesvc")
+	onboard(t, "rotated-last")
+	waitCondition(t, "rotated-last", v1alpha1.ConditionKeyRotationPending, "internalAuth.oldSecret")
+	expectKeys(tenants[0], map[string]string{"storageKey": next, "fetcherKey": next})
+	standin.Restart(t, env, "executor", "buildermgr")
+	for _, tenant := range append(tenants, "rotated-last") {
+		waitCondition(t, tenant, v1alpha1.ConditionKeyRotationPending, "")
+		expectKeys(tenant, map[string]string{"storageKey": last, "fetcherKey": last})
+	}
 }
+
+// nextSecond waits for the clock. Times are kept in whole seconds, and a pod that started in the second of a change counts as knowing it.
+func nextSecond() { time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second))) }

@@ -14,6 +14,8 @@ const (
 	ReasonEndpointsNotWatched = "EndpointsNotWatched"
 	// ReasonStorageNotRestarted means that the master key has changed since Fission's storagesvc read it.
 	ReasonStorageNotRestarted = "StorageNotRestarted"
+	// ReasonOldMasterMissing means that the master key was replaced outright, and some of Fission still runs with the old one.
+	ReasonOldMasterMissing = "OldMasterMissing"
 )
 
 // Annotations that hold what offboarding changed, until the tenant is onboarded again.

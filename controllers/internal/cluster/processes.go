@@ -2,12 +2,14 @@ package cluster
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	coreinformers "k8s.io/client-go/informers/core/v1"
 
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 )
@@ -19,8 +21,9 @@ type Processes struct {
 	pods      *watch.Cache[*corev1.Pod]
 	masters   *watch.ByName[*corev1.Secret]
 
-	mu           sync.Mutex
-	storageSince time.Time
+	mu sync.Mutex
+	// started is what the tenants were last woken for.
+	started [3]time.Time
 }
 
 func newProcesses(c *Cluster) *Processes {
@@ -39,15 +42,19 @@ func newProcesses(c *Cluster) *Processes {
 	p.pods.OnChange(func(string) {
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		if since := fission.RunsSince(p.pods.All(), fission.Storage); !since.Equal(p.storageSince) {
-			p.storageSince = since
+		pods := p.pods.All()
+		started := [3]time.Time{
+			fission.RunsSince(pods, fission.Storage), fission.RunsSince(pods, v1alpha1.ComponentExecutor), fission.RunsSince(pods, v1alpha1.ComponentBuilderMgr),
+		}
+		if !slices.EqualFunc(started[:], p.started[:], time.Time.Equal) {
+			p.started = started
 			c.Wake.All()
 		}
 	})
 	return p
 }
 
-// Since is when the oldest process of the executor or of storagesvc started. It is zero where none runs.
+// Since is when the oldest process of a component that fission.SelectOwnPods selects started. It is zero where none runs.
 func (p *Processes) Since(ctx context.Context, component string) (time.Time, error) {
 	err := p.pods.Sync(ctx)
 	return fission.RunsSince(p.pods.All(), component), err
@@ -59,6 +66,6 @@ func (p *Processes) Masters(ctx context.Context, at fission.Master) (fission.Mas
 	if err != nil || !found {
 		return fission.Masters{}, err
 	}
-	since, err := p.Since(ctx, fission.Storage)
-	return at.Read(secret, since), err
+	err = p.pods.Sync(ctx)
+	return at.Read(secret, p.pods.All()), err
 }

@@ -2,9 +2,10 @@ package provision
 
 import (
 	"context"
-	"fmt"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
@@ -37,12 +38,26 @@ func ensureKeys(ctx context.Context, p *apply.Pass, wanted bool) (err error) {
 	if err != nil {
 		return err
 	}
-	if heldBack {
-		p.Raise(plan.Warning{Condition: v1alpha1.ConditionKeyRotationPending, Reason: v1alpha1.ReasonStorageNotRestarted, Message: fmt.Sprintf(
-			"Fission's master key has changed since storagesvc read it, so the tenant still signs with its old key. "+
-				"Go on with the rotation: kubectl rollout restart --namespace %s deployment/%s", p.Fission.Namespace, fission.Storage)})
-	}
+	warnOfRotation(p, masters, heldBack, held == nil)
 	return p.Kinds.Keys.Ensure(ctx, p, &corev1.Secret{ObjectMeta: marks.Meta(p.Name, fission.KeysSecret), Type: corev1.SecretTypeOpaque, Data: keys})
+}
+
+// warnOfRotation raises KeyRotationPending while Fission has yet to read its master.
+func warnOfRotation(p *apply.Pass, masters fission.Masters, heldBack, firstKeys bool) {
+	const pending = v1alpha1.ConditionKeyRotationPending
+	waits := func(tenant *v1alpha1.TenantNamespace) bool {
+		return meta.IsStatusConditionTrue(tenant.Status.Conditions, pending)
+	}
+	switch restart := "kubectl rollout restart --namespace " + p.Fission.Namespace + " deployment"; {
+	// A new tenant has no old keys by which to tell that the master was replaced, but the others do.
+	case masters.MayBeLost() && (heldBack || p.WasTrue(pending) || (firstKeys && slices.ContainsFunc(p.Cluster.Tenants.All(), waits))):
+		p.Raise(plan.Warning{Condition: pending, Reason: v1alpha1.ReasonOldMasterMissing,
+			Message: "Fission's master key was replaced without internalAuth.oldSecret, and not all of Fission has read the new one. Cold starts can fail. " +
+				"Set that Helm value to the old key. If it is lost, restart Fission, and then delete the tenants' pods: " + restart})
+	case heldBack:
+		p.Raise(plan.Warning{Condition: pending, Reason: v1alpha1.ReasonStorageNotRestarted,
+			Message: "Fission's master key has changed since storagesvc read it, so the tenant still signs with its old key. Go on with the rotation: " + restart + "/" + fission.Storage})
+	}
 }
 
 // readMasters returns no master where Fission runs without one.

@@ -43,7 +43,7 @@ func (s *Serving) scaleDown(ctx context.Context, p *apply.Pass, deployment *apps
 	})
 }
 
-// RestoreWorkloads gives parked pools and connectors their replicas back.
+// RestoreWorkloads gives parked pools and connectors their replicas back, and then lets KEDA scale those again.
 func (s *Serving) RestoreWorkloads(ctx context.Context, p *apply.Pass) error {
 	poolNoted, err := anyCached(ctx, p, s.deployments, hasReplicasNote)
 	if err != nil {
@@ -71,7 +71,7 @@ func (s *Serving) RestoreWorkloads(ctx context.Context, p *apply.Pass) error {
 			return err
 		}
 	}
-	return apply.Each(parked, func(deployment *appsv1.Deployment) error {
+	err = apply.Each(parked, func(deployment *appsv1.Deployment) error {
 		return s.editDeployment(ctx, p, deployment, func(deployment *appsv1.Deployment) []apply.Op {
 			if !hasReplicasNote(deployment) {
 				return nil
@@ -85,6 +85,11 @@ func (s *Serving) RestoreWorkloads(ctx context.Context, p *apply.Pass) error {
 			return ops
 		})
 	})
+	if err != nil {
+		// The notes on the ScaledObjects stay, so that the retry looks at the connectors again.
+		return err
+	}
+	return s.editScalers(ctx, p, hasPauseNote, resume)
 }
 
 func (s *Serving) editDeployment(ctx context.Context, p *apply.Pass, deployment *appsv1.Deployment, opsFor func(*appsv1.Deployment) []apply.Op) error {

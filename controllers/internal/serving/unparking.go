@@ -12,14 +12,14 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 )
 
-// RestoreTriggers undoes ParkTriggers, and lets KEDA scale the tenant's connectors again.
+// RestoreTriggers undoes ParkTriggers.
 func (s *Serving) RestoreTriggers(ctx context.Context, p *apply.Pass) error {
 	var worst error
 	// One after the other, since for most tenants each is only a look at a cache.
 	for _, k := range s.triggerKinds() {
 		worst = status.Worst(worst, k.unparkAll(ctx, p))
 	}
-	return status.Worst(worst, s.editScalers(ctx, p, hasPauseNote, resume))
+	return worst
 }
 
 // returning says whether a tenant was stopped lately, so that the caches may have yet to show what was parked.

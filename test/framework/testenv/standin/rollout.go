@@ -21,11 +21,11 @@ func FinishRollout(t testing.TB, env *testenv.Env, names ...string) {
 	roll(t, env, func(name string, _ bool) bool { return len(names) == 0 || slices.Contains(names, name) })
 }
 
-// Restart replaces the pods of one of Fission's Deployments, and waits until the new ones are ready.
-func Restart(t testing.TB, env *testenv.Env, name string) {
+// Restart replaces the pods of some of Fission's Deployments, and waits until the new ones are ready.
+func Restart(t testing.TB, env *testenv.Env, names ...string) {
 	t.Helper()
-	env.Kubectl(t, "rollout", "restart", "--namespace", Namespace, "deployment/"+name)
-	FinishRollout(t, env, name)
+	env.Kubectl(t, append([]string{"rollout", "restart", "--namespace", Namespace, "deployment"}, names...)...)
+	FinishRollout(t, env, names...)
 }
 
 // MakeAvailable is FinishRollout for the workloads that have no available pod.
