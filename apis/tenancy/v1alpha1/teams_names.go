@@ -56,10 +56,10 @@ const (
 	AnnotationClaimUID = "tenancy.fission.io/claim-uid"
 )
 
-// AnnotationStatus is on the namespace of a tenant that has members. It holds, as JSON, the part of the tenant's status that they may see.
+// AnnotationStatus shows members their tenant's status, as JSON on the namespace.
 const AnnotationStatus = "tenancy.fission.io/status"
 
-// LabelShared has the value true on a pull Secret in the controller's namespace that pullSecretFrom may name.
+// LabelShared has the value true on a Secret that pullSecretFrom may name.
 const LabelShared = "tenancy.fission.io/shared"
 
 // PullSecretName is the name of a tenant's copy of the Secret that pullSecretFrom names.
