@@ -12,6 +12,7 @@ import (
 
 // Observe says which guardrails a tenant is to have. A profile that cannot be read holds the tenant as a missing one does.
 func (g *Guardrails) Observe(ctx context.Context, p *apply.Pass) plan.Resolution {
+	g.Routes.recall(ctx, p)
 	facts := plan.ProfileFacts{Tenant: p.Tenant, Before: p.Before, Namespace: p.Namespace}
 	if err := g.readProfile(ctx, &facts); err != nil {
 		unread := status.Of(err)

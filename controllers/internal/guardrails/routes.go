@@ -91,6 +91,19 @@ func (g *Guardrails) keepRoutes(_ context.Context, p *apply.Pass) error {
 	return nil
 }
 
+// recall keeps status.routes true where no guardrail is enforced, as for a tenant that has lost its namespace.
+// The table is written before the status, which could otherwise go on naming routes that another tenant now holds.
+func (r *Routes) recall(ctx context.Context, p *apply.Pass) {
+	if p.Tenant.Status.Routes == nil || r.table.stored.Sync(ctx) != nil {
+		return
+	}
+	if held := r.table.current().Of(p.Name); held != nil {
+		p.Amend(func(status *v1alpha1.TenantNamespaceStatus) { status.Routes = held })
+	} else {
+		r.chores.Add(settleTable, queue.Bulk)
+	}
+}
+
 // warn raises RoutesAtRisk. What cannot be read leaves that as it was, and readiness tells why.
 func (r *Routes) warn(ctx context.Context, p *apply.Pass) {
 	stored := meta.FindStatusCondition(p.Before.Conditions, v1alpha1.ConditionRoutesAtRisk)
