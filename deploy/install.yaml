@@ -261,29 +261,28 @@ spec:
             properties:
               containerDefaults:
                 description: |-
-                  containerDefaults are the requests and limits of containers that state none, as
-                  Fission's do by default. A function pod has two containers, and each gets them.
+                  containerDefaults are the requests and limits of containers that state
+                  none, as Fission's do by default. A function pod has two containers, and
+                  each gets them.
                 properties:
                   limits:
                     additionalProperties:
-                      description: |-
-                        Quantity is a Kubernetes quantity that is not negative, such as 10, 0.5, 500m or 20Gi.
-                        It is kept as text, so that one bad stored value cannot keep a list from decoding.
+                      description: Quantity is a Kubernetes quantity that is not negative,
+                        such as 10, 0.5, 500m or 20Gi.
                       x-kubernetes-preserve-unknown-fields: true
                     description: |-
-                      limits are the default limits, such as {memory: 256Mi}. None may be below its
-                      request. At most 32.
+                      limits are the default limits, such as {memory: 256Mi}. None may be
+                      below its request. At most 32.
                     maxProperties: 32
                     type: object
                   requests:
                     additionalProperties:
-                      description: |-
-                        Quantity is a Kubernetes quantity that is not negative, such as 10, 0.5, 500m or 20Gi.
-                        It is kept as text, so that one bad stored value cannot keep a list from decoding.
+                      description: Quantity is a Kubernetes quantity that is not negative,
+                        such as 10, 0.5, 500m or 20Gi.
                       x-kubernetes-preserve-unknown-fields: true
                     description: |-
-                      requests are the default requests, such as {cpu: 25m, memory: 64Mi}. One that is
-                      left out equals its limit. At most 32.
+                      requests are the default requests, such as {cpu: 25m, memory: 64Mi}. One
+                      that is left out equals its limit. At most 32.
                     maxProperties: 32
                     type: object
                 type: object
@@ -295,8 +294,8 @@ spec:
               members:
                 description: |-
                   members are the users, groups and ServiceAccounts that may work with
-                  Fission's resources in the namespace. Whoever is taken out of the list loses
-                  access at once. At most 1000.
+                  Fission's resources in the namespace. Whoever is taken out of the list
+                  loses access at once. At most 1000.
                 items:
                   description: Member gives one subject one role in a tenant.
                   properties:
@@ -314,8 +313,9 @@ spec:
                       minLength: 1
                       type: string
                     namespace:
-                      description: namespace is the namespace of a ServiceAccount.
-                        Left out, it is the tenant's.
+                      description: |-
+                        namespace is the namespace of a ServiceAccount. Left out, it is the
+                        tenant's.
                       maxLength: 63
                       type: string
                       x-kubernetes-validations:
@@ -324,8 +324,9 @@ spec:
                         rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
                     role:
                       description: |-
-                        role is Viewer to read Fission's resources and logs, Developer to also do what
-                        the fission CLI does, or Owner to also manage Secrets and ConfigMaps.
+                        role is Viewer to read Fission's resources and logs, Developer to also
+                        do what the fission CLI does, or Owner to also manage Secrets and
+                        ConfigMaps.
                       enum:
                       - Owner
                       - Developer
@@ -348,8 +349,9 @@ spec:
                 x-kubernetes-list-type: atomic
               namespaceMetadata:
                 description: |-
-                  namespaceMetadata adds labels and annotations to the namespace, for example for
-                  a service mesh, for cost reports, or because a policy demands them.
+                  namespaceMetadata adds labels and annotations to the namespace, for
+                  example for a service mesh, for cost reports, or because a policy
+                  demands them.
                 properties:
                   annotations:
                     additionalProperties:
@@ -358,8 +360,8 @@ spec:
                       maxLength: 4096
                       type: string
                     description: |-
-                      annotations are set on the namespace. Keys under fission.io and meta.helm.sh
-                      are refused. At most 64, of 64 KiB in all.
+                      annotations are set on the namespace. Keys under fission.io and
+                      meta.helm.sh are refused. At most 64, of 64 KiB in all.
                     maxProperties: 64
                     type: object
                     x-kubernetes-validations:
@@ -389,8 +391,8 @@ spec:
                           and dots between them; other text belongs in an annotation
                         rule: self.matches('^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$')
                     description: |-
-                      labels are set on the namespace. A namespace that the controller creates has
-                      them from the start. Keys under fission.io are refused. At most 64.
+                      labels are set on the namespace. A namespace that the controller creates
+                      has them from the start. Keys under fission.io are refused. At most 64.
                     maxProperties: 64
                     type: object
                     x-kubernetes-validations:
@@ -426,18 +428,19 @@ spec:
                 type: string
               networkIsolation:
                 description: |-
-                  networkIsolation says who may connect to the tenant's pods. Isolated makes a
-                  NetworkPolicy that admits only the namespace itself and Fission. Open makes
-                  none, even where the profile says Isolated.
+                  networkIsolation says who may connect to the tenant's pods. Isolated
+                  makes a NetworkPolicy that admits only the namespace itself and Fission.
+                  Open makes none, even where the profile says Isolated.
                 enum:
                 - Open
                 - Isolated
                 type: string
               podSecurity:
                 description: |-
-                  podSecurity is the Pod Security level that the namespace enforces: privileged,
-                  baseline or restricted. Fission's pods pass baseline and fail restricted.
-                  Taking it out restores the level that the namespace had.
+                  podSecurity is the Pod Security level that the namespace enforces:
+                  privileged, baseline or restricted. Fission's pods pass baseline and
+                  fail restricted. Taking it out restores the level that the namespace
+                  had.
                 enum:
                 - privileged
                 - baseline
@@ -452,9 +455,10 @@ spec:
                 type: string
               pullSecretFrom:
                 description: |-
-                  pullSecretFrom names a pull Secret in the controller's namespace that has the
-                  label tenancy.fission.io/shared=true. The tenant gets a copy named
-                  fission-tenancy-pull, with which its function and build pods pull images.
+                  pullSecretFrom names a pull Secret in the controller's namespace that
+                  has the label tenancy.fission.io/shared=true. The tenant gets a copy
+                  named fission-tenancy-pull, with which its function and build pods pull
+                  images.
                 maxLength: 253
                 type: string
                 x-kubernetes-validations:
@@ -463,15 +467,14 @@ spec:
                   rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$')
               quota:
                 additionalProperties:
-                  description: |-
-                    Quantity is a Kubernetes quantity that is not negative, such as 10, 0.5, 500m or 20Gi.
-                    It is kept as text, so that one bad stored value cannot keep a list from decoding.
+                  description: Quantity is a Kubernetes quantity that is not negative,
+                    such as 10, 0.5, 500m or 20Gi.
                   x-kubernetes-preserve-unknown-fields: true
                 description: |-
-                  quota limits what the whole namespace may use. It takes the keys and amounts of
-                  a ResourceQuota, such as {pods: 30, requests.cpu: 2, limits.memory: 8Gi,
-                  count/functions.fission.io: 50}. A quota on CPU or memory needs containerDefaults.
-                  At most 128 entries.
+                  quota limits what the whole namespace may use. It takes the keys and
+                  amounts of a ResourceQuota, such as {pods: 30, requests.cpu: 2,
+                  limits.memory: 8Gi, count/functions.fission.io: 50}. A quota on CPU or
+                  memory needs containerDefaults. At most 128 entries.
                 maxProperties: 128
                 type: object
               removalStrategy:
@@ -485,8 +488,9 @@ spec:
                 type: string
               routes:
                 description: |-
-                  routes are the hosts and paths that belong to the tenant. Its HTTPTriggers
-                  must lie inside them, and no other namespace may route there.
+                  routes are the hosts and paths that belong to the tenant. Its
+                  HTTPTriggers must lie inside them, and no other namespace may route
+                  there.
                 properties:
                   hosts:
                     description: |-
@@ -527,8 +531,9 @@ spec:
                 type: object
               serviceAccounts:
                 description: |-
-                  serviceAccounts adds annotations and image pull secrets to the ServiceAccounts
-                  fission-fetcher and fission-builder, which functions and builds run as.
+                  serviceAccounts adds annotations and image pull secrets to the
+                  ServiceAccounts fission-fetcher and fission-builder, which functions and
+                  builds run as.
                 properties:
                   annotations:
                     additionalProperties:
@@ -537,8 +542,8 @@ spec:
                       maxLength: 4096
                       type: string
                     description: |-
-                      annotations are set on both accounts, for example to give functions a cloud
-                      identity. At most 64, of 64 KiB in all.
+                      annotations are set on both accounts, for example to give functions a
+                      cloud identity. At most 64, of 64 KiB in all.
                     maxProperties: 64
                     type: object
                     x-kubernetes-validations:
@@ -560,8 +565,9 @@ spec:
                       rule: self.map(k, size(k) + size(bytes(self[k]))).sum() <= 65536
                   imagePullSecrets:
                     description: |-
-                      imagePullSecrets name Secrets in the tenant's namespace with which its pods pull
-                      images. You create the Secrets. A tenant's list replaces its profile's. At most 64.
+                      imagePullSecrets name Secrets in the tenant's namespace with which its
+                      pods pull images. You create the Secrets. A tenant's list replaces its
+                      profile's. At most 64.
                     items:
                       description: SecretReference names a Secret in the tenant's
                         namespace.
@@ -641,9 +647,8 @@ spec:
                 x-kubernetes-list-type: atomic
               allotted:
                 additionalProperties:
-                  description: |-
-                    Quantity is a Kubernetes quantity that is not negative, such as 10, 0.5, 500m or 20Gi.
-                    It is kept as text, so that one bad stored value cannot keep a list from decoding.
+                  description: Quantity is a Kubernetes quantity that is not negative,
+                    such as 10, 0.5, 500m or 20Gi.
                   x-kubernetes-preserve-unknown-fields: true
                 description: allotted is what the tenant's quota takes of its team's
                   budget.
@@ -977,37 +982,36 @@ spec:
                 type: boolean
               containerDefaults:
                 description: |-
-                  containerDefaults are the requests and limits of containers that state none, as
-                  Fission's do by default. A function pod has two containers, and each gets them.
+                  containerDefaults are the requests and limits of containers that state
+                  none, as Fission's do by default. A function pod has two containers, and
+                  each gets them.
                 properties:
                   limits:
                     additionalProperties:
-                      description: |-
-                        Quantity is a Kubernetes quantity that is not negative, such as 10, 0.5, 500m or 20Gi.
-                        It is kept as text, so that one bad stored value cannot keep a list from decoding.
+                      description: Quantity is a Kubernetes quantity that is not negative,
+                        such as 10, 0.5, 500m or 20Gi.
                       x-kubernetes-preserve-unknown-fields: true
                     description: |-
-                      limits are the default limits, such as {memory: 256Mi}. None may be below its
-                      request. At most 32.
+                      limits are the default limits, such as {memory: 256Mi}. None may be
+                      below its request. At most 32.
                     maxProperties: 32
                     type: object
                   requests:
                     additionalProperties:
-                      description: |-
-                        Quantity is a Kubernetes quantity that is not negative, such as 10, 0.5, 500m or 20Gi.
-                        It is kept as text, so that one bad stored value cannot keep a list from decoding.
+                      description: Quantity is a Kubernetes quantity that is not negative,
+                        such as 10, 0.5, 500m or 20Gi.
                       x-kubernetes-preserve-unknown-fields: true
                     description: |-
-                      requests are the default requests, such as {cpu: 25m, memory: 64Mi}. One that is
-                      left out equals its limit. At most 32.
+                      requests are the default requests, such as {cpu: 25m, memory: 64Mi}. One
+                      that is left out equals its limit. At most 32.
                     maxProperties: 32
                     type: object
                 type: object
               members:
                 description: |-
                   members are the users, groups and ServiceAccounts that may work with
-                  Fission's resources in the namespace. Whoever is taken out of the list loses
-                  access at once. At most 1000.
+                  Fission's resources in the namespace. Whoever is taken out of the list
+                  loses access at once. At most 1000.
                 items:
                   description: Member gives one subject one role in a tenant.
                   properties:
@@ -1025,8 +1029,9 @@ spec:
                       minLength: 1
                       type: string
                     namespace:
-                      description: namespace is the namespace of a ServiceAccount.
-                        Left out, it is the tenant's.
+                      description: |-
+                        namespace is the namespace of a ServiceAccount. Left out, it is the
+                        tenant's.
                       maxLength: 63
                       type: string
                       x-kubernetes-validations:
@@ -1035,8 +1040,9 @@ spec:
                         rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
                     role:
                       description: |-
-                        role is Viewer to read Fission's resources and logs, Developer to also do what
-                        the fission CLI does, or Owner to also manage Secrets and ConfigMaps.
+                        role is Viewer to read Fission's resources and logs, Developer to also
+                        do what the fission CLI does, or Owner to also manage Secrets and
+                        ConfigMaps.
                       enum:
                       - Owner
                       - Developer
@@ -1059,8 +1065,9 @@ spec:
                 x-kubernetes-list-type: atomic
               namespaceMetadata:
                 description: |-
-                  namespaceMetadata adds labels and annotations to the namespace, for example for
-                  a service mesh, for cost reports, or because a policy demands them.
+                  namespaceMetadata adds labels and annotations to the namespace, for
+                  example for a service mesh, for cost reports, or because a policy
+                  demands them.
                 properties:
                   annotations:
                     additionalProperties:
@@ -1069,8 +1076,8 @@ spec:
                       maxLength: 4096
                       type: string
                     description: |-
-                      annotations are set on the namespace. Keys under fission.io and meta.helm.sh
-                      are refused. At most 64, of 64 KiB in all.
+                      annotations are set on the namespace. Keys under fission.io and
+                      meta.helm.sh are refused. At most 64, of 64 KiB in all.
                     maxProperties: 64
                     type: object
                     x-kubernetes-validations:
@@ -1100,8 +1107,8 @@ spec:
                           and dots between them; other text belongs in an annotation
                         rule: self.matches('^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$')
                     description: |-
-                      labels are set on the namespace. A namespace that the controller creates has
-                      them from the start. Keys under fission.io are refused. At most 64.
+                      labels are set on the namespace. A namespace that the controller creates
+                      has them from the start. Keys under fission.io are refused. At most 64.
                     maxProperties: 64
                     type: object
                     x-kubernetes-validations:
@@ -1128,18 +1135,19 @@ spec:
                 type: object
               networkIsolation:
                 description: |-
-                  networkIsolation says who may connect to the tenant's pods. Isolated makes a
-                  NetworkPolicy that admits only the namespace itself and Fission. Open makes
-                  none, even where the profile says Isolated.
+                  networkIsolation says who may connect to the tenant's pods. Isolated
+                  makes a NetworkPolicy that admits only the namespace itself and Fission.
+                  Open makes none, even where the profile says Isolated.
                 enum:
                 - Open
                 - Isolated
                 type: string
               podSecurity:
                 description: |-
-                  podSecurity is the Pod Security level that the namespace enforces: privileged,
-                  baseline or restricted. Fission's pods pass baseline and fail restricted.
-                  Taking it out restores the level that the namespace had.
+                  podSecurity is the Pod Security level that the namespace enforces:
+                  privileged, baseline or restricted. Fission's pods pass baseline and
+                  fail restricted. Taking it out restores the level that the namespace
+                  had.
                 enum:
                 - privileged
                 - baseline
@@ -1147,9 +1155,10 @@ spec:
                 type: string
               pullSecretFrom:
                 description: |-
-                  pullSecretFrom names a pull Secret in the controller's namespace that has the
-                  label tenancy.fission.io/shared=true. The tenant gets a copy named
-                  fission-tenancy-pull, with which its function and build pods pull images.
+                  pullSecretFrom names a pull Secret in the controller's namespace that
+                  has the label tenancy.fission.io/shared=true. The tenant gets a copy
+                  named fission-tenancy-pull, with which its function and build pods pull
+                  images.
                 maxLength: 253
                 type: string
                 x-kubernetes-validations:
@@ -1158,21 +1167,21 @@ spec:
                   rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$')
               quota:
                 additionalProperties:
-                  description: |-
-                    Quantity is a Kubernetes quantity that is not negative, such as 10, 0.5, 500m or 20Gi.
-                    It is kept as text, so that one bad stored value cannot keep a list from decoding.
+                  description: Quantity is a Kubernetes quantity that is not negative,
+                    such as 10, 0.5, 500m or 20Gi.
                   x-kubernetes-preserve-unknown-fields: true
                 description: |-
-                  quota limits what the whole namespace may use. It takes the keys and amounts of
-                  a ResourceQuota, such as {pods: 30, requests.cpu: 2, limits.memory: 8Gi,
-                  count/functions.fission.io: 50}. A quota on CPU or memory needs containerDefaults.
-                  At most 128 entries.
+                  quota limits what the whole namespace may use. It takes the keys and
+                  amounts of a ResourceQuota, such as {pods: 30, requests.cpu: 2,
+                  limits.memory: 8Gi, count/functions.fission.io: 50}. A quota on CPU or
+                  memory needs containerDefaults. At most 128 entries.
                 maxProperties: 128
                 type: object
               routes:
                 description: |-
-                  routes are the hosts and paths that belong to the tenant. Its HTTPTriggers
-                  must lie inside them, and no other namespace may route there.
+                  routes are the hosts and paths that belong to the tenant. Its
+                  HTTPTriggers must lie inside them, and no other namespace may route
+                  there.
                 properties:
                   hosts:
                     description: |-
@@ -1213,8 +1222,9 @@ spec:
                 type: object
               serviceAccounts:
                 description: |-
-                  serviceAccounts adds annotations and image pull secrets to the ServiceAccounts
-                  fission-fetcher and fission-builder, which functions and builds run as.
+                  serviceAccounts adds annotations and image pull secrets to the
+                  ServiceAccounts fission-fetcher and fission-builder, which functions and
+                  builds run as.
                 properties:
                   annotations:
                     additionalProperties:
@@ -1223,8 +1233,8 @@ spec:
                       maxLength: 4096
                       type: string
                     description: |-
-                      annotations are set on both accounts, for example to give functions a cloud
-                      identity. At most 64, of 64 KiB in all.
+                      annotations are set on both accounts, for example to give functions a
+                      cloud identity. At most 64, of 64 KiB in all.
                     maxProperties: 64
                     type: object
                     x-kubernetes-validations:
@@ -1246,8 +1256,9 @@ spec:
                       rule: self.map(k, size(k) + size(bytes(self[k]))).sum() <= 65536
                   imagePullSecrets:
                     description: |-
-                      imagePullSecrets name Secrets in the tenant's namespace with which its pods pull
-                      images. You create the Secrets. A tenant's list replaces its profile's. At most 64.
+                      imagePullSecrets name Secrets in the tenant's namespace with which its
+                      pods pull images. You create the Secrets. A tenant's list replaces its
+                      profile's. At most 64.
                     items:
                       description: SecretReference names a Secret in the tenant's
                         namespace.
@@ -1420,9 +1431,8 @@ spec:
             properties:
               budget:
                 additionalProperties:
-                  description: |-
-                    Quantity is a Kubernetes quantity that is not negative, such as 10, 0.5, 500m or 20Gi.
-                    It is kept as text, so that one bad stored value cannot keep a list from decoding.
+                  description: Quantity is a Kubernetes quantity that is not negative,
+                    such as 10, 0.5, 500m or 20Gi.
                   x-kubernetes-preserve-unknown-fields: true
                 description: |-
                   budget is the most that the quotas of the team's tenants may add up to. Each
@@ -1449,8 +1459,9 @@ spec:
                       minLength: 1
                       type: string
                     namespace:
-                      description: namespace is the namespace of a ServiceAccount.
-                        Left out, it is the tenant's.
+                      description: |-
+                        namespace is the namespace of a ServiceAccount. Left out, it is the
+                        tenant's.
                       maxLength: 63
                       type: string
                       x-kubernetes-validations:
@@ -1459,8 +1470,9 @@ spec:
                         rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
                     role:
                       description: |-
-                        role is Viewer to read Fission's resources and logs, Developer to also do what
-                        the fission CLI does, or Owner to also manage Secrets and ConfigMaps.
+                        role is Viewer to read Fission's resources and logs, Developer to also
+                        do what the fission CLI does, or Owner to also manage Secrets and
+                        ConfigMaps.
                       enum:
                       - Owner
                       - Developer
@@ -1515,9 +1527,8 @@ spec:
             properties:
               allotted:
                 additionalProperties:
-                  description: |-
-                    Quantity is a Kubernetes quantity that is not negative, such as 10, 0.5, 500m or 20Gi.
-                    It is kept as text, so that one bad stored value cannot keep a list from decoding.
+                  description: Quantity is a Kubernetes quantity that is not negative,
+                    such as 10, 0.5, 500m or 20Gi.
                   x-kubernetes-preserve-unknown-fields: true
                 description: allotted is the sum of the tenants' quotas, for each
                   key of the budget.
