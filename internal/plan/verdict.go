@@ -91,9 +91,11 @@ func Judge(c Circumstances) Verdict {
 
 	// An edit that would stop every pod is an accident, unless it is a quota of zero.
 	refusal := next.refusal()
-	if refusal != nil && (c.Served || now.Quota != nil || now.Defaults != nil) && now.betterThan(next) {
-		refusal.Message += ". Until then the tenant keeps the quota and defaults that it had"
-		next = now
+	if refusal != nil && (c.Served || now.Quota != nil || now.Defaults != nil) {
+		if kept, better := now.insteadOf(next, c.Tenant); better {
+			refusal.Message += ". Until then the tenant keeps the quota and defaults that it had"
+			next = kept
+		}
 	}
 
 	namespace := c.edited()
@@ -141,6 +143,30 @@ func (c Circumstances) inPlace() admission {
 	slices.SortFunc(now.OtherQuotas, func(a, b *corev1.ResourceQuota) int { return strings.Compare(a.Name, b.Name) })
 	slices.SortFunc(now.Others, func(a, b *corev1.LimitRange) int { return strings.Compare(a.Name, b.Name) })
 	return now
+}
+
+// insteadOf returns the limits to have in place of worse, which refuses every pod, and says whether there are any that are better.
+// They are those in a, made as strict as worse wherever pods still get in. So a quota can be lowered meanwhile, and one that is deleted or raised by hand comes back.
+func (a admission) insteadOf(worse admission, tenant string) (kept admission, better bool) {
+	if !a.betterThan(worse) {
+		// The defaults may be what is missing.
+		if a.Defaults = worse.Defaults; !a.betterThan(worse) {
+			return worse, false
+		}
+	}
+	wanted := orZero(worse.Quota).Spec.Hard
+	for _, key := range slices.Sorted(maps.Keys(wanted)) {
+		hard := orZero(a.Quota).Spec.Hard
+		if have, limited := hard[key]; limited && have.Cmp(wanted[key]) <= 0 {
+			continue
+		}
+		stricter := a
+		stricter.Quota = quotaOf(tenant, overlay(corev1.ResourceList{key: wanted[key]}, hard))
+		if stricter.refusal() == nil || !a.betterThan(stricter) {
+			a = stricter
+		}
+	}
+	return a, true
 }
 
 // betterThan says whether our limits in a are worth keeping, given that those in worse refuse every pod.

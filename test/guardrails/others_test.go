@@ -275,6 +275,8 @@ func TestEditThatWouldStopEveryPodIsHeldBack(t *testing.T) {
 	testenv.Must(t, quotaOfPods(t, name, 5)())
 	expectEqual(t, "baseline", namespace(t, name).Labels[enforce])
 	waitPodAdmitted(t, name)
+	testenv.Must(t, env.Kube.CoreV1().ResourceQuotas(name).Delete(t.Context(), objectName, metav1.DeleteOptions{}))
+	waitQuotaOfPods(t, name, 6)
 
 	applyProfile(t, name, "{quota: {pods: 0, limits.cpu: 2}}")
 	waitSays(t, name, v1alpha1.ConditionGuardrailsReady, "A quota of zero")

@@ -2,6 +2,7 @@ package guardrails
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"sync"
 
@@ -127,7 +128,8 @@ func Summary(p *apply.Pass) (summary string) {
 	if idle := p.Guardrails.Idle; len(idle) > 0 {
 		summary += " These entries of spec.unset name nothing in the profile: " + status.Names(idle) + "."
 	}
-	return strings.Join(append([]string{summary}, p.Notes().Remarks...), " ")
+	// The rows run side by side, so their remarks come in any order.
+	return strings.Join(append([]string{summary}, slices.Sorted(slices.Values(p.Notes().Remarks))...), " ")
 }
 
 // set makes want exist, or deletes our object of that name if want is nil.

@@ -41,6 +41,9 @@ func (s *servedKinds) covering(ctx context.Context, quota v1alpha1.ResourceList)
 	// An aggregated API that is down leaves out only its own resources.
 	_, lists, err := s.client.ServerGroupsAndResourcesWithContext(ctx)
 	if err != nil && !discovery.IsGroupDiscoveryFailedError(err) {
+		if s.known != nil {
+			return s.known, nil // The earlier answer serves until a later sync gets a new one.
+		}
 		return nil, fmt.Errorf("cannot read which resources the cluster serves: %w", err)
 	}
 	s.known, s.readAt = plan.KindsOf(lists), time.Now()

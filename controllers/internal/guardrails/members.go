@@ -3,6 +3,7 @@ package guardrails
 import (
 	"context"
 
+	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
@@ -20,18 +21,12 @@ func (*Guardrails) enforceMembers(ctx context.Context, p *apply.Pass) error {
 }
 
 func enforceRole(ctx context.Context, p *apply.Pass, role v1alpha1.MemberRole) error {
-	name, own := plan.RoleName(role), p.Tenant.Spec.Members
-	if p.Guardrails.Hold != nil {
-		// Those who are no longer listed go. Nobody is added, who would come without the profile's limits.
-		have, found, err := p.Kinds.MemberBindings.Cache.Get(ctx, p.Name, name)
-		if !found || marks.OwnerOf(have) != marks.Ours {
-			return err
-		}
-		return setMembers(ctx, p, name, plan.NarrowedBinding(have, role, own, p.Guardrails))
+	name := plan.RoleName(role)
+	want, known, err := wantedBinding(ctx, p, role)
+	if !known {
+		return err
 	}
-
-	want := plan.MemberBinding(p.Name, role, own, p.Guardrails.Inherited.Members, p.Guardrails.TeamMembers...)
-	if err := setMembers(ctx, p, name, want); err != nil || want == nil {
+	if err := setMembers(ctx, p, name, want); err != nil || want == nil || p.Guardrails.Hold != nil {
 		return err
 	}
 	if p.Name == metav1.NamespaceDefault {
@@ -46,6 +41,34 @@ func enforceRole(ctx context.Context, p *apply.Pass, role v1alpha1.MemberRole) e
 	}
 	return status.Fail(v1alpha1.ReasonClusterRoleMissing,
 		"ClusterRole %s is missing or empty, so its members have no access. Apply deploy/install.yaml or upgrade the chart.", name)
+}
+
+// wantedBinding returns the RoleBinding of a role, which is nil where the role has no member. It is not known for a held tenant that has none of ours.
+func wantedBinding(ctx context.Context, p *apply.Pass, role v1alpha1.MemberRole) (want *rbacv1.RoleBinding, known bool, err error) {
+	own := p.Tenant.Spec.Members
+	if p.Guardrails.Hold == nil {
+		return plan.MemberBinding(p.Name, role, own, p.Guardrails.Inherited.Members, p.Guardrails.TeamMembers...), true, nil
+	}
+	// Those who are no longer listed go. Nobody is added, who would come without the profile's limits.
+	have, found, err := p.Kinds.MemberBindings.Cache.Get(ctx, p.Name, plan.RoleName(role))
+	if !found || marks.OwnerOf(have) != marks.Ours {
+		return nil, false, err
+	}
+	return plan.NarrowedBinding(have, role, own, p.Guardrails), true, nil
+}
+
+// Narrow takes the access of those who are no longer members, and writes nothing else. It is for a namespace that was protected after it was onboarded.
+func Narrow(ctx context.Context, p *apply.Pass) error {
+	return apply.Each(plan.Roles, func(role v1alpha1.MemberRole) error {
+		switch want, known, err := wantedBinding(ctx, p, role); {
+		case !known:
+			return err
+		case want == nil:
+			return setMembers(ctx, p, plan.RoleName(role), nil)
+		default:
+			return revoke(ctx, p, plan.RoleName(role), want)
+		}
+	})
 }
 
 // LockOut takes the access of the members who can write. It begins an offboarding, so that none of them can undo or delay the rest.

@@ -87,6 +87,7 @@ func TestWhoWouldFail(t *testing.T) {
 		"a profile grows":         {team, "TenantProfile small {quota: {pods: 5}}", map[string]string{"a": v1alpha1.ReasonOverBudget}},
 		"a later tenant shrinks":  {team, "TenantProfile small {quota: {pods: 5}}\nTenantNamespace b {quota: {pods: 5}}", map[string]string{"a": fine, "b": fine}},
 		"a tenant makes way":      {team, "TenantNamespace b {state: Offboarded}\nTenantNamespace c {team: pay, profile: small}", map[string]string{"b": fine, "c": fine}},
+		"a suspended one cannot":  {team, "TenantNamespace b {state: Suspended, quota: {pods: 99}, podSecurity: restricted}", map[string]string{"b": fine}},
 		"a suspension frees none": {team, "TenantNamespace b {state: Suspended}\nTenantNamespace c {team: pay, profile: small}", map[string]string{"b": fine, "c": v1alpha1.ReasonOverBudget}},
 		"a lower budget":          {team, "TenantTeam pay {budget: {pods: 1}}", map[string]string{}},
 		"a budget on a new key":   {team, "TenantTeam pay {budget: {secrets: 9}}", map[string]string{"a": v1alpha1.ReasonOverBudget, "b": v1alpha1.ReasonOverBudget}},

@@ -70,6 +70,13 @@ func (w *World) judge() (map[string]*outlook, *routes.Table) {
 			outlooks[name].fail(conflict)
 		}
 	}
+	// A suspended tenant stays Removed whatever is wrong with its guardrails.
+	for name, o := range outlooks {
+		if failure := o.failure(); failure != nil && failure.Reason != v1alpha1.ReasonNamespaceRefused && w.Tenants[name].Spec.State == v1alpha1.StateSuspended {
+			o.notes = append(o.notes, fmt.Sprintf("It would fail when resumed (%s): %s.", failure.Reason, failure.Message))
+			o.problems, o.limits, o.pull = nil, nil, nil
+		}
+	}
 	return outlooks, table
 }
 
@@ -98,7 +105,7 @@ func (w *World) judgeAlone(tenant *v1alpha1.TenantNamespace, resolved plan.Resol
 		namespace = plan.Additions(tenant.Status.Additions).Namespace(namespace)
 	}
 	circumstances := plan.Circumstances{
-		Tenant: name, Wanted: resolved.Wanted, Served: tenant.Status.Served,
+		Tenant: name, Wanted: resolved.Wanted, Served: plan.MayHavePods(tenant.Status),
 		Namespace: namespace, Quotas: w.Quotas[name], LimitRanges: w.LimitRanges[name],
 		Fission: w.Setup.Fission, Fetcher: plan.Fetcher(w.Setup.Fission.FetcherVariables), Kinds: w.kinds,
 	}
