@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
@@ -86,6 +87,23 @@ func TestMembersLoseAccess(t *testing.T) {
 		binding, err := bindings.Get(t.Context(), "fission-tenancy-viewer", get)
 		testenv.Must(t, err)
 		return differ(false, slices.ContainsFunc(binding.Subjects, func(s rbacv1.Subject) bool { return s.Name == "a" }))
+	})
+}
+
+func TestMembersLoseAccessInANamespaceThatWasProtectedSince(t *testing.T) {
+	const name = "protected-since"
+	applyActive(t, name, "{members: [{kind: User, name: a, role: Owner}, {kind: User, name: b, role: Owner}, {kind: User, name: c, role: Viewer}]}")
+	env.WaitAllowed(t, readFunctions("c", name))
+	whileStopped(func() {
+		controller := env.StartController(t, func(config *controllers.Config) { config.ProtectedNamespaces = []string{name} })
+		defer controller.Stop()
+		applyTenant(t, name, "{quota: {pods: 1}, members: [{kind: User, name: b, role: Owner}, {kind: User, name: d, role: Owner}]}")
+		env.WaitReason(t, name, v1alpha1.PhaseFailed, v1alpha1.ReasonNamespaceRefused)
+		env.WaitDenied(t, readFunctions("a", name))
+		env.WaitDenied(t, readFunctions("c", name))
+		expectEqual(t, true, env.Allowed(t, readFunctions("b", name)))
+		expectEqual(t, false, env.Allowed(t, readFunctions("d", name)))
+		expectEqual(t, []string{"owner"}, guardrailObjects(t, name))
 	})
 }
 

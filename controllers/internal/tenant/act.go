@@ -119,6 +119,8 @@ func (w *work) take(ctx context.Context, next step) (proceed bool) {
 func (w *work) takeTowardRemoval(ctx context.Context, next step) (proceed bool) {
 	p, results := w.p, &w.results
 	switch next {
+	case narrowMembers:
+		results.fileEverywhere(p, guardrails.Narrow(ctx, p))
 	case lockOutMembers:
 		if err := guardrails.LockOut(ctx, p); err != nil {
 			results.file(v1alpha1.ConditionGuardrailsReady, err)

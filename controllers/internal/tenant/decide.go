@@ -24,6 +24,7 @@ const (
 	checkComponents step = "check that the components run"
 	confirm         step = "confirm what the caches showed"
 
+	narrowMembers  step = "take the access of those who are no longer members"
 	lockOutMembers step = "take the members' write access"
 	parkTriggers   step = "park the triggers"
 	seeOut         step = "keep Fission until it has let go of a deleted namespace"
@@ -75,6 +76,9 @@ func decide(f facts) decision {
 	switch {
 	case f.refusal != nil:
 		d.refused = true
+		if f.protectedSince() {
+			d.steps = []step{narrowMembers}
+		}
 		if !f.leaving() {
 			d.verdict = status.Stall(v1alpha1.ReasonNamespaceRefused, "The %s.", f.refusal)
 		} else if !deleted {

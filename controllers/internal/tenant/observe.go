@@ -39,6 +39,11 @@ func (f facts) leaving() bool { return plan.Leaving(f.Tenant) || f.dropped }
 // stopping says whether Fission is to stop serving the tenant.
 func (f facts) stopping() bool { return f.leaving() || f.Tenant.Spec.State == v1alpha1.StateSuspended }
 
+// protectedSince says whether the namespace is refused, and was onboarded before it was.
+func (f facts) protectedSince() bool {
+	return f.refusal != nil && !f.leaving() && slices.Contains(f.Tenant.Finalizers, v1alpha1.Finalizer)
+}
+
 // observe gathers the facts, and makes the Pass that the steps share. That is nil where too little is known to write a status.
 func (c *Controller) observe(ctx context.Context, tenant *v1alpha1.TenantNamespace, doubtful bool) (p *apply.Pass, f facts, err error) {
 	p = &apply.Pass{Cluster: c.Cluster, Kinds: c.Kinds, Name: tenant.Name, Doubtful: doubtful}
@@ -57,6 +62,9 @@ func (c *Controller) observe(ctx context.Context, tenant *v1alpha1.TenantNamespa
 		f.refusal = marks.Refusal(p.Name, c.FissionNamespace, c.Namespace)
 	}
 	if f.refusal != nil {
+		if f.protectedSince() {
+			p.Guardrails = c.Guardrails.Observe(ctx, p)
+		}
 		return p, f, nil
 	}
 	if p.Deleted() {
