@@ -4,50 +4,40 @@ package v1alpha1
 // Between a TenantNamespace and its TenantProfile, members add up, maps merge by
 // key, and otherwise the TenantNamespace wins.
 type Guardrails struct {
-	// members are the users, groups and ServiceAccounts that may work with
-	// Fission's resources in the namespace. Whoever is taken out of the list
-	// loses access at once. At most 1000.
+	// members may work with Fission's resources in the namespace. Whoever is taken out loses access at
+	// once. At most 1000.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=1000
 	Members []Member `json:"members,omitempty"`
 
-	// quota limits what the whole namespace may use. It takes the keys and
-	// amounts of a ResourceQuota, such as {pods: 30, requests.cpu: 2,
-	// limits.memory: 8Gi, count/functions.fission.io: 50}. A quota on CPU or
-	// memory needs containerDefaults. At most 128 entries.
+	// quota takes the keys and amounts of a ResourceQuota, such as {pods: 30, requests.cpu: 2}. A quota on
+	// CPU or memory needs containerDefaults. At most 128 entries.
 	// +optional
 	// +kubebuilder:validation:MaxProperties=128
 	Quota ResourceList `json:"quota,omitempty"`
 
-	// containerDefaults are the requests and limits of containers that state
-	// none, as Fission's do by default. A function pod has two containers, and
-	// each gets them.
+	// containerDefaults are the requests and limits of containers that state none, such as Fission's. A
+	// function pod has two containers.
 	// +optional
 	ContainerDefaults *ContainerDefaults `json:"containerDefaults,omitempty"`
 
-	// networkIsolation says who may connect to the tenant's pods. Isolated
-	// makes a NetworkPolicy that admits only the namespace itself and Fission.
-	// Open makes none, even where the profile says Isolated.
+	// networkIsolation is Isolated to admit connections only from the namespace itself and Fission. Open
+	// overrides a profile's Isolated.
 	// +optional
 	NetworkIsolation NetworkIsolation `json:"networkIsolation,omitempty"`
 
-	// podSecurity is the Pod Security level that the namespace enforces:
-	// privileged, baseline or restricted. Fission's pods pass baseline and
-	// fail restricted. Taking it out restores the level that the namespace
-	// had.
+	// podSecurity is the Pod Security level that the namespace enforces. Fission's pods pass baseline and
+	// fail restricted. Taking it out restores the former level.
 	// +optional
 	PodSecurity PodSecurityLevel `json:"podSecurity,omitempty"`
 
-	// serviceAccounts adds annotations and image pull secrets to the
-	// ServiceAccounts fission-fetcher and fission-builder, which functions and
-	// builds run as.
+	// serviceAccounts adds to fission-fetcher and fission-builder, the accounts that functions and builds
+	// run as.
 	// +optional
 	ServiceAccounts *ServiceAccounts `json:"serviceAccounts,omitempty"`
 
-	// namespaceMetadata adds labels and annotations to the namespace, for
-	// example for a service mesh, for cost reports, or because a policy
-	// demands them.
+	// namespaceMetadata adds labels and annotations to the namespace.
 	// +optional
 	NamespaceMetadata *NamespaceMetadata `json:"namespaceMetadata,omitempty"`
 

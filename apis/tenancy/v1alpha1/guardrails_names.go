@@ -3,8 +3,8 @@ package v1alpha1
 // DefaultProfile is the name of the TenantProfile that applies where none is named.
 const DefaultProfile = "default"
 
-// AnnotationGuardrails is on a namespace or ServiceAccount that guardrails edited.
-// It holds, as JSON, the entries that they set and the values that those had before.
+// AnnotationGuardrails holds what guardrails set on a namespace or ServiceAccount, and the former
+// values.
 const AnnotationGuardrails = "tenancy.fission.io/guardrails"
 
 // Reasons of ConditionGuardrailsReady, beside those that every component has.
@@ -12,7 +12,7 @@ const (
 	// ReasonProfileNotFound means that the TenantProfile that the tenant names does not exist.
 	ReasonProfileNotFound = "ProfileNotFound"
 	// ReasonProfileNotSelectable means that LabelProfile names a TenantProfile without allowLabelSelection,
-	// or picked the profile of a record that has been declared since.
+	// or picked the profile of a TenantNamespace that has been declared since.
 	ReasonProfileNotSelectable = "ProfileNotSelectable"
 	// ReasonInvalidGuardrails means that an entry of the tenant or its profile cannot be applied, or limits nothing.
 	ReasonInvalidGuardrails = "InvalidGuardrails"
@@ -28,8 +28,8 @@ const (
 	ReasonPodsRunElsewhere = "PodsRunElsewhere"
 )
 
-// ConditionWorkloadsRefused is present while the cluster refuses the pods of one of the tenant's
-// Environments or Functions. It does not count toward Ready.
+// ConditionWorkloadsRefused is present while the cluster refuses the pods of an Environment or
+// Function.
 const ConditionWorkloadsRefused = "WorkloadsRefused"
 
 // ReasonFailedCreate means that Kubernetes could not create the pods of a Deployment of Fission's.

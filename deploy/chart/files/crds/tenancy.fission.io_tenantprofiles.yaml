@@ -64,9 +64,8 @@ spec:
                 type: boolean
               containerDefaults:
                 description: |-
-                  containerDefaults are the requests and limits of containers that state
-                  none, as Fission's do by default. A function pod has two containers, and
-                  each gets them.
+                  containerDefaults are the requests and limits of containers that state none, such as Fission's. A
+                  function pod has two containers.
                 properties:
                   limits:
                     additionalProperties:
@@ -91,9 +90,8 @@ spec:
                 type: object
               members:
                 description: |-
-                  members are the users, groups and ServiceAccounts that may work with
-                  Fission's resources in the namespace. Whoever is taken out of the list
-                  loses access at once. At most 1000.
+                  members may work with Fission's resources in the namespace. Whoever is taken out loses access at
+                  once. At most 1000.
                 items:
                   description: Member gives one subject one role in a tenant.
                   properties:
@@ -146,10 +144,8 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               namespaceMetadata:
-                description: |-
-                  namespaceMetadata adds labels and annotations to the namespace, for
-                  example for a service mesh, for cost reports, or because a policy
-                  demands them.
+                description: namespaceMetadata adds labels and annotations to the
+                  namespace.
                 properties:
                   annotations:
                     additionalProperties:
@@ -217,19 +213,16 @@ spec:
                 type: object
               networkIsolation:
                 description: |-
-                  networkIsolation says who may connect to the tenant's pods. Isolated
-                  makes a NetworkPolicy that admits only the namespace itself and Fission.
-                  Open makes none, even where the profile says Isolated.
+                  networkIsolation is Isolated to admit connections only from the namespace itself and Fission. Open
+                  overrides a profile's Isolated.
                 enum:
                 - Open
                 - Isolated
                 type: string
               podSecurity:
                 description: |-
-                  podSecurity is the Pod Security level that the namespace enforces:
-                  privileged, baseline or restricted. Fission's pods pass baseline and
-                  fail restricted. Taking it out restores the level that the namespace
-                  had.
+                  podSecurity is the Pod Security level that the namespace enforces. Fission's pods pass baseline and
+                  fail restricted. Taking it out restores the former level.
                 enum:
                 - privileged
                 - baseline
@@ -253,10 +246,8 @@ spec:
                     such as 10, 0.5, 500m or 20Gi.
                   x-kubernetes-preserve-unknown-fields: true
                 description: |-
-                  quota limits what the whole namespace may use. It takes the keys and
-                  amounts of a ResourceQuota, such as {pods: 30, requests.cpu: 2,
-                  limits.memory: 8Gi, count/functions.fission.io: 50}. A quota on CPU or
-                  memory needs containerDefaults. At most 128 entries.
+                  quota takes the keys and amounts of a ResourceQuota, such as {pods: 30, requests.cpu: 2}. A quota on
+                  CPU or memory needs containerDefaults. At most 128 entries.
                 maxProperties: 128
                 type: object
               routes:
@@ -304,9 +295,8 @@ spec:
                 type: object
               serviceAccounts:
                 description: |-
-                  serviceAccounts adds annotations and image pull secrets to the
-                  ServiceAccounts fission-fetcher and fission-builder, which functions and
-                  builds run as.
+                  serviceAccounts adds to fission-fetcher and fission-builder, the accounts that functions and builds
+                  run as.
                 properties:
                   annotations:
                     additionalProperties:

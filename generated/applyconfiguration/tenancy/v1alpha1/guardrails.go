@@ -13,35 +13,25 @@ import (
 // Between a TenantNamespace and its TenantProfile, members add up, maps merge by
 // key, and otherwise the TenantNamespace wins.
 type GuardrailsApplyConfiguration struct {
-	// members are the users, groups and ServiceAccounts that may work with
-	// Fission's resources in the namespace. Whoever is taken out of the list
-	// loses access at once. At most 1000.
+	// members may work with Fission's resources in the namespace. Whoever is taken out loses access at
+	// once. At most 1000.
 	Members []MemberApplyConfiguration `json:"members,omitempty"`
-	// quota limits what the whole namespace may use. It takes the keys and
-	// amounts of a ResourceQuota, such as {pods: 30, requests.cpu: 2,
-	// limits.memory: 8Gi, count/functions.fission.io: 50}. A quota on CPU or
-	// memory needs containerDefaults. At most 128 entries.
+	// quota takes the keys and amounts of a ResourceQuota, such as {pods: 30, requests.cpu: 2}. A quota on
+	// CPU or memory needs containerDefaults. At most 128 entries.
 	Quota *tenancyv1alpha1.ResourceList `json:"quota,omitempty"`
-	// containerDefaults are the requests and limits of containers that state
-	// none, as Fission's do by default. A function pod has two containers, and
-	// each gets them.
+	// containerDefaults are the requests and limits of containers that state none, such as Fission's. A
+	// function pod has two containers.
 	ContainerDefaults *ContainerDefaultsApplyConfiguration `json:"containerDefaults,omitempty"`
-	// networkIsolation says who may connect to the tenant's pods. Isolated
-	// makes a NetworkPolicy that admits only the namespace itself and Fission.
-	// Open makes none, even where the profile says Isolated.
+	// networkIsolation is Isolated to admit connections only from the namespace itself and Fission. Open
+	// overrides a profile's Isolated.
 	NetworkIsolation *tenancyv1alpha1.NetworkIsolation `json:"networkIsolation,omitempty"`
-	// podSecurity is the Pod Security level that the namespace enforces:
-	// privileged, baseline or restricted. Fission's pods pass baseline and
-	// fail restricted. Taking it out restores the level that the namespace
-	// had.
+	// podSecurity is the Pod Security level that the namespace enforces. Fission's pods pass baseline and
+	// fail restricted. Taking it out restores the former level.
 	PodSecurity *tenancyv1alpha1.PodSecurityLevel `json:"podSecurity,omitempty"`
-	// serviceAccounts adds annotations and image pull secrets to the
-	// ServiceAccounts fission-fetcher and fission-builder, which functions and
-	// builds run as.
+	// serviceAccounts adds to fission-fetcher and fission-builder, the accounts that functions and builds
+	// run as.
 	ServiceAccounts *ServiceAccountsApplyConfiguration `json:"serviceAccounts,omitempty"`
-	// namespaceMetadata adds labels and annotations to the namespace, for
-	// example for a service mesh, for cost reports, or because a policy
-	// demands them.
+	// namespaceMetadata adds labels and annotations to the namespace.
 	NamespaceMetadata *NamespaceMetadataApplyConfiguration `json:"namespaceMetadata,omitempty"`
 	// routes are the hosts and paths that belong to the tenant. Its
 	// HTTPTriggers must lie inside them, and no other namespace may route
