@@ -59,13 +59,13 @@ spec:
             properties:
               allowLabelSelection:
                 description: |-
-                  allowLabelSelection lets whoever can label an enrolled namespace pick this profile, with the label
-                  tenancy.fission.io/profile.
+                  allowLabelSelection lets whoever can label an enrolled namespace pick this
+                  profile, with the label tenancy.fission.io/profile.
                 type: boolean
               containerDefaults:
                 description: |-
-                  containerDefaults are the requests and limits of containers that state none, such as Fission's. A
-                  function pod has two containers.
+                  containerDefaults are the requests and limits of containers that state
+                  none, such as Fission's. A function pod has two containers.
                 properties:
                   limits:
                     additionalProperties:
@@ -73,8 +73,8 @@ spec:
                         such as 10, 0.5, 500m or 20Gi.
                       x-kubernetes-preserve-unknown-fields: true
                     description: |-
-                      limits are the default limits, such as {memory: 256Mi}. None may be
-                      below its request. At most 32.
+                      limits are the default limits, such as {memory: 256Mi}. None may be below
+                      its request. At most 32.
                     maxProperties: 32
                     type: object
                   requests:
@@ -90,8 +90,8 @@ spec:
                 type: object
               members:
                 description: |-
-                  members may work with Fission's resources in the namespace. Whoever is taken out loses access at
-                  once. At most 1000.
+                  members may work with Fission's resources in the namespace. Whoever is
+                  taken out loses access at once. At most 1000.
                 items:
                   description: Member gives one subject one role in a tenant.
                   properties:
@@ -120,9 +120,8 @@ spec:
                         rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
                     role:
                       description: |-
-                        role is Viewer to read Fission's resources and logs, Developer to also
-                        do what the fission CLI does, or Owner to also manage Secrets and
-                        ConfigMaps.
+                        role is Viewer to read Fission's resources and logs, Developer to also do
+                        what the fission CLI does, or Owner to also manage Secrets and ConfigMaps.
                       enum:
                       - Owner
                       - Developer
@@ -213,16 +212,17 @@ spec:
                 type: object
               networkIsolation:
                 description: |-
-                  networkIsolation is Isolated to admit connections only from the namespace itself and Fission. Open
-                  overrides a profile's Isolated.
+                  networkIsolation is Isolated to admit connections only from the namespace
+                  itself and Fission. Open overrides a profile's Isolated.
                 enum:
                 - Open
                 - Isolated
                 type: string
               podSecurity:
                 description: |-
-                  podSecurity is the Pod Security level that the namespace enforces. Fission's pods pass baseline and
-                  fail restricted. Taking it out restores the former level.
+                  podSecurity is the Pod Security level that the namespace enforces.
+                  Fission's pods pass baseline and fail restricted. Taking it out restores
+                  the former level.
                 enum:
                 - privileged
                 - baseline
@@ -230,10 +230,9 @@ spec:
                 type: string
               pullSecretFrom:
                 description: |-
-                  pullSecretFrom names a pull Secret in the controller's namespace that
-                  has the label tenancy.fission.io/shared=true. The tenant gets a copy
-                  named fission-tenancy-pull, with which its function and build pods pull
-                  images.
+                  pullSecretFrom names a pull Secret in the controller's namespace that has
+                  the label tenancy.fission.io/shared=true. The tenant gets a copy named
+                  fission-tenancy-pull, with which its function and build pods pull images.
                 maxLength: 253
                 type: string
                 x-kubernetes-validations:
@@ -246,15 +245,15 @@ spec:
                     such as 10, 0.5, 500m or 20Gi.
                   x-kubernetes-preserve-unknown-fields: true
                 description: |-
-                  quota takes the keys and amounts of a ResourceQuota, such as {pods: 30, requests.cpu: 2}. A quota on
-                  CPU or memory needs containerDefaults. At most 128 entries.
+                  quota takes the keys and amounts of a ResourceQuota, such as {pods: 30,
+                  requests.cpu: 2}. A quota on CPU or memory needs containerDefaults. At
+                  most 128 entries.
                 maxProperties: 128
                 type: object
               routes:
                 description: |-
-                  routes are the hosts and paths that belong to the tenant. Its
-                  HTTPTriggers must lie inside them, and no other namespace may route
-                  there.
+                  routes are the hosts and paths that belong to the tenant. Its HTTPTriggers
+                  must lie inside them, and no other namespace may route there.
                 properties:
                   hosts:
                     description: |-
@@ -295,8 +294,8 @@ spec:
                 type: object
               serviceAccounts:
                 description: |-
-                  serviceAccounts adds to fission-fetcher and fission-builder, the accounts that functions and builds
-                  run as.
+                  serviceAccounts adds to fission-fetcher and fission-builder, the accounts
+                  that functions and builds run as.
                 properties:
                   annotations:
                     additionalProperties:

@@ -98,9 +98,8 @@ spec:
                         rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
                     role:
                       description: |-
-                        role is Viewer to read Fission's resources and logs, Developer to also
-                        do what the fission CLI does, or Owner to also manage Secrets and
-                        ConfigMaps.
+                        role is Viewer to read Fission's resources and logs, Developer to also do
+                        what the fission CLI does, or Owner to also manage Secrets and ConfigMaps.
                       enum:
                       - Owner
                       - Developer

@@ -4,36 +4,38 @@ package v1alpha1
 // Between a TenantNamespace and its TenantProfile, members add up, maps merge by
 // key, and otherwise the TenantNamespace wins.
 type Guardrails struct {
-	// members may work with Fission's resources in the namespace. Whoever is taken out loses access at
-	// once. At most 1000.
+	// members may work with Fission's resources in the namespace. Whoever is
+	// taken out loses access at once. At most 1000.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=1000
 	Members []Member `json:"members,omitempty"`
 
-	// quota takes the keys and amounts of a ResourceQuota, such as {pods: 30, requests.cpu: 2}. A quota on
-	// CPU or memory needs containerDefaults. At most 128 entries.
+	// quota takes the keys and amounts of a ResourceQuota, such as {pods: 30,
+	// requests.cpu: 2}. A quota on CPU or memory needs containerDefaults. At
+	// most 128 entries.
 	// +optional
 	// +kubebuilder:validation:MaxProperties=128
 	Quota ResourceList `json:"quota,omitempty"`
 
-	// containerDefaults are the requests and limits of containers that state none, such as Fission's. A
-	// function pod has two containers.
+	// containerDefaults are the requests and limits of containers that state
+	// none, such as Fission's. A function pod has two containers.
 	// +optional
 	ContainerDefaults *ContainerDefaults `json:"containerDefaults,omitempty"`
 
-	// networkIsolation is Isolated to admit connections only from the namespace itself and Fission. Open
-	// overrides a profile's Isolated.
+	// networkIsolation is Isolated to admit connections only from the namespace
+	// itself and Fission. Open overrides a profile's Isolated.
 	// +optional
 	NetworkIsolation NetworkIsolation `json:"networkIsolation,omitempty"`
 
-	// podSecurity is the Pod Security level that the namespace enforces. Fission's pods pass baseline and
-	// fail restricted. Taking it out restores the former level.
+	// podSecurity is the Pod Security level that the namespace enforces.
+	// Fission's pods pass baseline and fail restricted. Taking it out restores
+	// the former level.
 	// +optional
 	PodSecurity PodSecurityLevel `json:"podSecurity,omitempty"`
 
-	// serviceAccounts adds to fission-fetcher and fission-builder, the accounts that functions and builds
-	// run as.
+	// serviceAccounts adds to fission-fetcher and fission-builder, the accounts
+	// that functions and builds run as.
 	// +optional
 	ServiceAccounts *ServiceAccounts `json:"serviceAccounts,omitempty"`
 
@@ -41,16 +43,14 @@ type Guardrails struct {
 	// +optional
 	NamespaceMetadata *NamespaceMetadata `json:"namespaceMetadata,omitempty"`
 
-	// routes are the hosts and paths that belong to the tenant. Its
-	// HTTPTriggers must lie inside them, and no other namespace may route
-	// there.
+	// routes are the hosts and paths that belong to the tenant. Its HTTPTriggers
+	// must lie inside them, and no other namespace may route there.
 	// +optional
 	Routes *Routes `json:"routes,omitempty"`
 
-	// pullSecretFrom names a pull Secret in the controller's namespace that
-	// has the label tenancy.fission.io/shared=true. The tenant gets a copy
-	// named fission-tenancy-pull, with which its function and build pods pull
-	// images.
+	// pullSecretFrom names a pull Secret in the controller's namespace that has
+	// the label tenancy.fission.io/shared=true. The tenant gets a copy named
+	// fission-tenancy-pull, with which its function and build pods pull images.
 	// +optional
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:XValidation:rule="self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$')",message="write the name of a Secret alone, in lower-case letters, digits, dashes and dots, with no namespace in front"
@@ -78,9 +78,8 @@ type Member struct {
 	// +kubebuilder:validation:XValidation:rule="self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')",message="write the name of a namespace, in lower-case letters, digits and dashes"
 	Namespace string `json:"namespace,omitempty"`
 
-	// role is Viewer to read Fission's resources and logs, Developer to also
-	// do what the fission CLI does, or Owner to also manage Secrets and
-	// ConfigMaps.
+	// role is Viewer to read Fission's resources and logs, Developer to also do
+	// what the fission CLI does, or Owner to also manage Secrets and ConfigMaps.
 	// +required
 	Role MemberRole `json:"role"`
 }
@@ -115,8 +114,8 @@ type ContainerDefaults struct {
 	// +kubebuilder:validation:MaxProperties=32
 	Requests ResourceList `json:"requests,omitempty"`
 
-	// limits are the default limits, such as {memory: 256Mi}. None may be
-	// below its request. At most 32.
+	// limits are the default limits, such as {memory: 256Mi}. None may be below
+	// its request. At most 32.
 	// +optional
 	// +kubebuilder:validation:MaxProperties=32
 	Limits ResourceList `json:"limits,omitempty"`

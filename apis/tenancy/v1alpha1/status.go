@@ -7,8 +7,9 @@ import (
 
 // TenantNamespaceStatus says what a tenant is.
 type TenantNamespaceStatus struct {
-	// phase is Active when a function put in the namespace now would run. Pending is a wait, and Failed a
-	// fault. Removed means offboarded, suspended, or that the namespace was deleted.
+	// phase is Active when a function put in the namespace now would run.
+	// Pending is a wait, and Failed a fault. Removed means offboarded,
+	// suspended, or that the namespace was deleted.
 	// +optional
 	// +kubebuilder:default=Pending
 	Phase Phase `json:"phase,omitempty"`
@@ -32,39 +33,45 @@ type TenantNamespaceStatus struct {
 	// +optional
 	NamespaceUID types.UID `json:"namespaceUID,omitempty"`
 
-	// fissionMode is the tenancy mode of the Fission that serves the tenant. It is empty without Fission.
+	// fissionMode is the tenancy mode of the Fission that serves the tenant. It
+	// is empty without Fission.
 	// +optional
 	FissionMode FissionMode `json:"fissionMode,omitempty"`
 
-	// served is true from when Fission first serves the tenant until it is Removed.
+	// served is true from when Fission first serves the tenant until it is
+	// Removed.
 	// +optional
 	Served bool `json:"served,omitempty"`
 
-	// servedBeforeSuspension is true while a tenant that Fission served is suspended.
-	// It is served again when it resumes, even if its guardrails have a fault.
+	// servedBeforeSuspension is true while a tenant that Fission served is
+	// suspended. It is served again when it resumes, even if its guardrails have
+	// a fault.
 	// +optional
 	ServedBeforeSuspension bool `json:"servedBeforeSuspension,omitempty"`
 
-	// stillServedBy is what keeps Fission serving the tenant, while the reason is StillServed.
+	// stillServedBy is what keeps Fission serving the tenant, while the reason
+	// is StillServed.
 	// +optional
 	StillServedBy ServingSource `json:"stillServedBy,omitempty"`
 
-	// profile is the TenantProfile in force. While that is missing, the tenant keeps its guardrails.
+	// profile is the TenantProfile in force. While that is missing, the tenant
+	// keeps its guardrails.
 	// +optional
 	// +kubebuilder:validation:MaxLength=253
 	Profile string `json:"profile,omitempty"`
 
-	// profileSource says whether spec.profile, the namespace's label or the default picked the profile.
+	// profileSource says whether spec.profile, the namespace's label or the
+	// default picked the profile.
 	// +optional
 	ProfileSource ProfileSource `json:"profileSource,omitempty"`
 
-	// profileDefinitionUID is the UID of the profiles' CRD. The controller uses it to tell a deleted
-	// profile from a deleted CRD.
+	// profileDefinitionUID is the UID of the profiles' CRD. The controller uses
+	// it to tell a deleted profile from a deleted CRD.
 	// +optional
 	ProfileDefinitionUID types.UID `json:"profileDefinitionUID,omitempty"`
 
-	// additions are digests of what guardrails added to the namespace and its ServiceAccounts, so that the
-	// controller can take it off.
+	// additions are digests of what guardrails added to the namespace and its
+	// ServiceAccounts, so that the controller can take it off.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=1024
@@ -93,7 +100,8 @@ type TenantNamespaceStatus struct {
 	// +optional
 	RemovalStartTime *metav1.Time `json:"removalStartTime,omitempty"`
 
-	// conditions are Ready, its parts, and any warnings. A wait is Unknown, and only a failure is False.
+	// conditions are Ready, its parts, and any warnings. A wait is Unknown, and
+	// only a failure is False.
 	// +optional
 	// +listType=map
 	// +listMapKey=type
@@ -176,7 +184,8 @@ type Report struct {
 	// +kubebuilder:validation:MaxLength=253
 	Instance string `json:"instance"`
 
-	// state says whether the component serves the tenant, is retrying, or has stopped.
+	// state says whether the component serves the tenant, is retrying, or has
+	// stopped.
 	// +required
 	State ReportState `json:"state"`
 

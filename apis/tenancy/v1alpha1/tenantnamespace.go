@@ -27,7 +27,8 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +kubebuilder:validation:XValidation:rule="!self.metadata.name.startsWith('kube-')",message="namespaces named kube-* are reserved for the Kubernetes system and are never onboarded"
 type TenantNamespace struct {
 	metav1.TypeMeta `json:",inline"`
-	// metadata is the standard object metadata. Its name is the namespace to onboard.
+	// metadata is the standard object metadata. Its name is the namespace to
+	// onboard.
 	// +optional
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
@@ -45,31 +46,34 @@ type TenantNamespace struct {
 // TenantNamespaceSpec says what a tenant should be.
 // +kubebuilder:validation:XValidation:rule="!(has(self.deletionProtection) && self.deletionProtection && has(self.state) && self.state == 'Offboarded')",message="a tenant with deletionProtection cannot be offboarded: set spec.deletionProtection to false first"
 type TenantNamespaceSpec struct {
-	// state is Onboarded to have Fission serve the namespace. Suspended stops its triggers and workloads.
-	// Offboarded also removes its members and guardrails. Neither deletes user data.
+	// state is Onboarded to have Fission serve the namespace. Suspended stops
+	// its triggers and workloads. Offboarded also removes its members and
+	// guardrails. Neither deletes user data.
 	// +optional
 	// +kubebuilder:default=Onboarded
 	State State `json:"state,omitempty"`
 
-	// namespacePolicy says what to do about a missing namespace. Create makes it, unless the tenant has
-	// had one before. Existing waits for it.
+	// namespacePolicy says what to do about a missing namespace. Create makes
+	// it, unless the tenant has had one before. Existing waits for it.
 	// +optional
 	// +kubebuilder:default=Create
 	NamespacePolicy NamespacePolicy `json:"namespacePolicy,omitempty"`
 
-	// removalStrategy says what offboarding or deleting the TenantNamespace does. DispatchRemove stops the
-	// tenant and revokes Fission's access. TrackOnly changes nothing, so Fission may go on serving it.
+	// removalStrategy says what offboarding or deleting the TenantNamespace
+	// does. DispatchRemove stops the tenant and revokes Fission's access.
+	// TrackOnly changes nothing, so Fission may go on serving it.
 	// +optional
 	// +kubebuilder:default=DispatchRemove
 	RemovalStrategy RemovalStrategy `json:"removalStrategy,omitempty"`
 
-	// deletionProtection refuses to delete or offboard the TenantNamespace. Its namespace can still be
-	// deleted.
+	// deletionProtection refuses to delete or offboard the TenantNamespace. Its
+	// namespace can still be deleted.
 	// +optional
 	DeletionProtection bool `json:"deletionProtection,omitempty"`
 
-	// profile names the tenant's TenantProfile. Members add up, maps merge by key, and otherwise the
-	// TenantNamespace wins. Left out, the profile named default applies.
+	// profile names the tenant's TenantProfile. Members add up, maps merge by
+	// key, and otherwise the TenantNamespace wins. Left out, the profile named
+	// default applies.
 	// +optional
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`
@@ -81,7 +85,8 @@ type TenantNamespaceSpec struct {
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
 	Team string `json:"team,omitempty"`
 
-	// unset lists the profile's entries to do without, such as quota.pods or networkIsolation.
+	// unset lists the profile's entries to do without, such as quota.pods or
+	// networkIsolation.
 	// +optional
 	// +listType=set
 	// +kubebuilder:validation:MaxItems=128

@@ -40,8 +40,8 @@ type TenantProfileStatus struct {
 
 // TenantProfileSpec holds the guardrails of a profile.
 type TenantProfileSpec struct {
-	// allowLabelSelection lets whoever can label an enrolled namespace pick this profile, with the label
-	// tenancy.fission.io/profile.
+	// allowLabelSelection lets whoever can label an enrolled namespace pick this
+	// profile, with the label tenancy.fission.io/profile.
 	// +optional
 	AllowLabelSelection bool `json:"allowLabelSelection,omitempty"`
 

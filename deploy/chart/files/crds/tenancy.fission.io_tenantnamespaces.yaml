@@ -75,8 +75,8 @@ spec:
             properties:
               containerDefaults:
                 description: |-
-                  containerDefaults are the requests and limits of containers that state none, such as Fission's. A
-                  function pod has two containers.
+                  containerDefaults are the requests and limits of containers that state
+                  none, such as Fission's. A function pod has two containers.
                 properties:
                   limits:
                     additionalProperties:
@@ -84,8 +84,8 @@ spec:
                         such as 10, 0.5, 500m or 20Gi.
                       x-kubernetes-preserve-unknown-fields: true
                     description: |-
-                      limits are the default limits, such as {memory: 256Mi}. None may be
-                      below its request. At most 32.
+                      limits are the default limits, such as {memory: 256Mi}. None may be below
+                      its request. At most 32.
                     maxProperties: 32
                     type: object
                   requests:
@@ -101,13 +101,13 @@ spec:
                 type: object
               deletionProtection:
                 description: |-
-                  deletionProtection refuses to delete or offboard the TenantNamespace. Its namespace can still be
-                  deleted.
+                  deletionProtection refuses to delete or offboard the TenantNamespace. Its
+                  namespace can still be deleted.
                 type: boolean
               members:
                 description: |-
-                  members may work with Fission's resources in the namespace. Whoever is taken out loses access at
-                  once. At most 1000.
+                  members may work with Fission's resources in the namespace. Whoever is
+                  taken out loses access at once. At most 1000.
                 items:
                   description: Member gives one subject one role in a tenant.
                   properties:
@@ -136,9 +136,8 @@ spec:
                         rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
                     role:
                       description: |-
-                        role is Viewer to read Fission's resources and logs, Developer to also
-                        do what the fission CLI does, or Owner to also manage Secrets and
-                        ConfigMaps.
+                        role is Viewer to read Fission's resources and logs, Developer to also do
+                        what the fission CLI does, or Owner to also manage Secrets and ConfigMaps.
                       enum:
                       - Owner
                       - Developer
@@ -230,24 +229,25 @@ spec:
               namespacePolicy:
                 default: Create
                 description: |-
-                  namespacePolicy says what to do about a missing namespace. Create makes it, unless the tenant has
-                  had one before. Existing waits for it.
+                  namespacePolicy says what to do about a missing namespace. Create makes
+                  it, unless the tenant has had one before. Existing waits for it.
                 enum:
                 - Create
                 - Existing
                 type: string
               networkIsolation:
                 description: |-
-                  networkIsolation is Isolated to admit connections only from the namespace itself and Fission. Open
-                  overrides a profile's Isolated.
+                  networkIsolation is Isolated to admit connections only from the namespace
+                  itself and Fission. Open overrides a profile's Isolated.
                 enum:
                 - Open
                 - Isolated
                 type: string
               podSecurity:
                 description: |-
-                  podSecurity is the Pod Security level that the namespace enforces. Fission's pods pass baseline and
-                  fail restricted. Taking it out restores the former level.
+                  podSecurity is the Pod Security level that the namespace enforces.
+                  Fission's pods pass baseline and fail restricted. Taking it out restores
+                  the former level.
                 enum:
                 - privileged
                 - baseline
@@ -255,17 +255,17 @@ spec:
                 type: string
               profile:
                 description: |-
-                  profile names the tenant's TenantProfile. Members add up, maps merge by key, and otherwise the
-                  TenantNamespace wins. Left out, the profile named default applies.
+                  profile names the tenant's TenantProfile. Members add up, maps merge by
+                  key, and otherwise the TenantNamespace wins. Left out, the profile named
+                  default applies.
                 maxLength: 253
                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                 type: string
               pullSecretFrom:
                 description: |-
-                  pullSecretFrom names a pull Secret in the controller's namespace that
-                  has the label tenancy.fission.io/shared=true. The tenant gets a copy
-                  named fission-tenancy-pull, with which its function and build pods pull
-                  images.
+                  pullSecretFrom names a pull Secret in the controller's namespace that has
+                  the label tenancy.fission.io/shared=true. The tenant gets a copy named
+                  fission-tenancy-pull, with which its function and build pods pull images.
                 maxLength: 253
                 type: string
                 x-kubernetes-validations:
@@ -278,24 +278,25 @@ spec:
                     such as 10, 0.5, 500m or 20Gi.
                   x-kubernetes-preserve-unknown-fields: true
                 description: |-
-                  quota takes the keys and amounts of a ResourceQuota, such as {pods: 30, requests.cpu: 2}. A quota on
-                  CPU or memory needs containerDefaults. At most 128 entries.
+                  quota takes the keys and amounts of a ResourceQuota, such as {pods: 30,
+                  requests.cpu: 2}. A quota on CPU or memory needs containerDefaults. At
+                  most 128 entries.
                 maxProperties: 128
                 type: object
               removalStrategy:
                 default: DispatchRemove
                 description: |-
-                  removalStrategy says what offboarding or deleting the TenantNamespace does. DispatchRemove stops the
-                  tenant and revokes Fission's access. TrackOnly changes nothing, so Fission may go on serving it.
+                  removalStrategy says what offboarding or deleting the TenantNamespace
+                  does. DispatchRemove stops the tenant and revokes Fission's access.
+                  TrackOnly changes nothing, so Fission may go on serving it.
                 enum:
                 - DispatchRemove
                 - TrackOnly
                 type: string
               routes:
                 description: |-
-                  routes are the hosts and paths that belong to the tenant. Its
-                  HTTPTriggers must lie inside them, and no other namespace may route
-                  there.
+                  routes are the hosts and paths that belong to the tenant. Its HTTPTriggers
+                  must lie inside them, and no other namespace may route there.
                 properties:
                   hosts:
                     description: |-
@@ -336,8 +337,8 @@ spec:
                 type: object
               serviceAccounts:
                 description: |-
-                  serviceAccounts adds to fission-fetcher and fission-builder, the accounts that functions and builds
-                  run as.
+                  serviceAccounts adds to fission-fetcher and fission-builder, the accounts
+                  that functions and builds run as.
                 properties:
                   annotations:
                     additionalProperties:
@@ -397,8 +398,9 @@ spec:
               state:
                 default: Onboarded
                 description: |-
-                  state is Onboarded to have Fission serve the namespace. Suspended stops its triggers and workloads.
-                  Offboarded also removes its members and guardrails. Neither deletes user data.
+                  state is Onboarded to have Fission serve the namespace. Suspended stops
+                  its triggers and workloads. Offboarded also removes its members and
+                  guardrails. Neither deletes user data.
                 enum:
                 - Onboarded
                 - Suspended
@@ -410,8 +412,9 @@ spec:
                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                 type: string
               unset:
-                description: unset lists the profile's entries to do without, such
-                  as quota.pods or networkIsolation.
+                description: |-
+                  unset lists the profile's entries to do without, such as quota.pods or
+                  networkIsolation.
                 items:
                   description: ProfileEntry names a guardrail of a profile, or one
                     key of it, such as quota.pods.
@@ -441,8 +444,8 @@ spec:
             properties:
               additions:
                 description: |-
-                  additions are digests of what guardrails added to the namespace and its ServiceAccounts, so that the
-                  controller can take it off.
+                  additions are digests of what guardrails added to the namespace and its
+                  ServiceAccounts, so that the controller can take it off.
                 items:
                   maxLength: 16
                   type: string
@@ -459,8 +462,9 @@ spec:
                 maxProperties: 128
                 type: object
               conditions:
-                description: conditions are Ready, its parts, and any warnings. A
-                  wait is Unknown, and only a failure is False.
+                description: |-
+                  conditions are Ready, its parts, and any warnings. A wait is Unknown, and
+                  only a failure is False.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -521,8 +525,9 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               fissionMode:
-                description: fissionMode is the tenancy mode of the Fission that serves
-                  the tenant. It is empty without Fission.
+                description: |-
+                  fissionMode is the tenancy mode of the Fission that serves the tenant. It
+                  is empty without Fission.
                 enum:
                 - Static
                 - Dynamic
@@ -549,8 +554,9 @@ spec:
               phase:
                 default: Pending
                 description: |-
-                  phase is Active when a function put in the namespace now would run. Pending is a wait, and Failed a
-                  fault. Removed means offboarded, suspended, or that the namespace was deleted.
+                  phase is Active when a function put in the namespace now would run.
+                  Pending is a wait, and Failed a fault. Removed means offboarded,
+                  suspended, or that the namespace was deleted.
                 enum:
                 - Pending
                 - Active
@@ -558,18 +564,20 @@ spec:
                 - Removed
                 type: string
               profile:
-                description: profile is the TenantProfile in force. While that is
-                  missing, the tenant keeps its guardrails.
+                description: |-
+                  profile is the TenantProfile in force. While that is missing, the tenant
+                  keeps its guardrails.
                 maxLength: 253
                 type: string
               profileDefinitionUID:
                 description: |-
-                  profileDefinitionUID is the UID of the profiles' CRD. The controller uses it to tell a deleted
-                  profile from a deleted CRD.
+                  profileDefinitionUID is the UID of the profiles' CRD. The controller uses
+                  it to tell a deleted profile from a deleted CRD.
                 type: string
               profileSource:
-                description: profileSource says whether spec.profile, the namespace's
-                  label or the default picked the profile.
+                description: |-
+                  profileSource says whether spec.profile, the namespace's label or the
+                  default picked the profile.
                 enum:
                 - Spec
                 - Label
@@ -617,8 +625,9 @@ spec:
                       format: int64
                       type: integer
                     state:
-                      description: state says whether the component serves the tenant,
-                        is retrying, or has stopped.
+                      description: |-
+                        state says whether the component serves the tenant, is retrying, or has
+                        stopped.
                       enum:
                       - Ready
                       - Failed
@@ -678,17 +687,20 @@ spec:
                     x-kubernetes-list-type: set
                 type: object
               served:
-                description: served is true from when Fission first serves the tenant
-                  until it is Removed.
+                description: |-
+                  served is true from when Fission first serves the tenant until it is
+                  Removed.
                 type: boolean
               servedBeforeSuspension:
                 description: |-
-                  servedBeforeSuspension is true while a tenant that Fission served is suspended.
-                  It is served again when it resumes, even if its guardrails have a fault.
+                  servedBeforeSuspension is true while a tenant that Fission served is
+                  suspended. It is served again when it resumes, even if its guardrails have
+                  a fault.
                 type: boolean
               stillServedBy:
-                description: stillServedBy is what keeps Fission serving the tenant,
-                  while the reason is StillServed.
+                description: |-
+                  stillServedBy is what keeps Fission serving the tenant, while the reason
+                  is StillServed.
                 enum:
                 - StaticList
                 - OldPods

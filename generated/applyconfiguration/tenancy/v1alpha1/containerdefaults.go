@@ -14,8 +14,8 @@ type ContainerDefaultsApplyConfiguration struct {
 	// requests are the default requests, such as {cpu: 25m, memory: 64Mi}. One
 	// that is left out equals its limit. At most 32.
 	Requests *tenancyv1alpha1.ResourceList `json:"requests,omitempty"`
-	// limits are the default limits, such as {memory: 256Mi}. None may be
-	// below its request. At most 32.
+	// limits are the default limits, such as {memory: 256Mi}. None may be below
+	// its request. At most 32.
 	Limits *tenancyv1alpha1.ResourceList `json:"limits,omitempty"`
 }
 

@@ -13,34 +13,34 @@ import (
 // Between a TenantNamespace and its TenantProfile, members add up, maps merge by
 // key, and otherwise the TenantNamespace wins.
 type GuardrailsApplyConfiguration struct {
-	// members may work with Fission's resources in the namespace. Whoever is taken out loses access at
-	// once. At most 1000.
+	// members may work with Fission's resources in the namespace. Whoever is
+	// taken out loses access at once. At most 1000.
 	Members []MemberApplyConfiguration `json:"members,omitempty"`
-	// quota takes the keys and amounts of a ResourceQuota, such as {pods: 30, requests.cpu: 2}. A quota on
-	// CPU or memory needs containerDefaults. At most 128 entries.
+	// quota takes the keys and amounts of a ResourceQuota, such as {pods: 30,
+	// requests.cpu: 2}. A quota on CPU or memory needs containerDefaults. At
+	// most 128 entries.
 	Quota *tenancyv1alpha1.ResourceList `json:"quota,omitempty"`
-	// containerDefaults are the requests and limits of containers that state none, such as Fission's. A
-	// function pod has two containers.
+	// containerDefaults are the requests and limits of containers that state
+	// none, such as Fission's. A function pod has two containers.
 	ContainerDefaults *ContainerDefaultsApplyConfiguration `json:"containerDefaults,omitempty"`
-	// networkIsolation is Isolated to admit connections only from the namespace itself and Fission. Open
-	// overrides a profile's Isolated.
+	// networkIsolation is Isolated to admit connections only from the namespace
+	// itself and Fission. Open overrides a profile's Isolated.
 	NetworkIsolation *tenancyv1alpha1.NetworkIsolation `json:"networkIsolation,omitempty"`
-	// podSecurity is the Pod Security level that the namespace enforces. Fission's pods pass baseline and
-	// fail restricted. Taking it out restores the former level.
+	// podSecurity is the Pod Security level that the namespace enforces.
+	// Fission's pods pass baseline and fail restricted. Taking it out restores
+	// the former level.
 	PodSecurity *tenancyv1alpha1.PodSecurityLevel `json:"podSecurity,omitempty"`
-	// serviceAccounts adds to fission-fetcher and fission-builder, the accounts that functions and builds
-	// run as.
+	// serviceAccounts adds to fission-fetcher and fission-builder, the accounts
+	// that functions and builds run as.
 	ServiceAccounts *ServiceAccountsApplyConfiguration `json:"serviceAccounts,omitempty"`
 	// namespaceMetadata adds labels and annotations to the namespace.
 	NamespaceMetadata *NamespaceMetadataApplyConfiguration `json:"namespaceMetadata,omitempty"`
-	// routes are the hosts and paths that belong to the tenant. Its
-	// HTTPTriggers must lie inside them, and no other namespace may route
-	// there.
+	// routes are the hosts and paths that belong to the tenant. Its HTTPTriggers
+	// must lie inside them, and no other namespace may route there.
 	Routes *RoutesApplyConfiguration `json:"routes,omitempty"`
-	// pullSecretFrom names a pull Secret in the controller's namespace that
-	// has the label tenancy.fission.io/shared=true. The tenant gets a copy
-	// named fission-tenancy-pull, with which its function and build pods pull
-	// images.
+	// pullSecretFrom names a pull Secret in the controller's namespace that has
+	// the label tenancy.fission.io/shared=true. The tenant gets a copy named
+	// fission-tenancy-pull, with which its function and build pods pull images.
 	PullSecretFrom *string `json:"pullSecretFrom,omitempty"`
 }
 

@@ -18,9 +18,8 @@ type MemberApplyConfiguration struct {
 	// namespace is the namespace of a ServiceAccount. Left out, it is the
 	// tenant's.
 	Namespace *string `json:"namespace,omitempty"`
-	// role is Viewer to read Fission's resources and logs, Developer to also
-	// do what the fission CLI does, or Owner to also manage Secrets and
-	// ConfigMaps.
+	// role is Viewer to read Fission's resources and logs, Developer to also do
+	// what the fission CLI does, or Owner to also manage Secrets and ConfigMaps.
 	Role *tenancyv1alpha1.MemberRole `json:"role,omitempty"`
 }
 

@@ -17,7 +17,8 @@ type ReportApplyConfiguration struct {
 	Component *string `json:"component,omitempty"`
 	// instance is the holderIdentity of the process's Lease.
 	Instance *string `json:"instance,omitempty"`
-	// state says whether the component serves the tenant, is retrying, or has stopped.
+	// state says whether the component serves the tenant, is retrying, or has
+	// stopped.
 	State *tenancyv1alpha1.ReportState `json:"state,omitempty"`
 	// message gives the cause of a failure.
 	Message *string `json:"message,omitempty"`

@@ -15,7 +15,8 @@ import (
 // Its name is the name of the namespace.
 type TenantNamespaceApplyConfiguration struct {
 	v1.TypeMetaApplyConfiguration `json:""`
-	// metadata is the standard object metadata. Its name is the namespace to onboard.
+	// metadata is the standard object metadata. Its name is the namespace to
+	// onboard.
 	*v1.ObjectMetaApplyConfiguration `json:"metadata,omitempty"`
 	// spec says what the tenant should be. Every field is optional.
 	Spec *TenantNamespaceSpecApplyConfiguration `json:"spec,omitempty"`

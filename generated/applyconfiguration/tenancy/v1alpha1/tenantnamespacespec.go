@@ -11,24 +11,28 @@ import (
 //
 // TenantNamespaceSpec says what a tenant should be.
 type TenantNamespaceSpecApplyConfiguration struct {
-	// state is Onboarded to have Fission serve the namespace. Suspended stops its triggers and workloads.
-	// Offboarded also removes its members and guardrails. Neither deletes user data.
+	// state is Onboarded to have Fission serve the namespace. Suspended stops
+	// its triggers and workloads. Offboarded also removes its members and
+	// guardrails. Neither deletes user data.
 	State *tenancyv1alpha1.State `json:"state,omitempty"`
-	// namespacePolicy says what to do about a missing namespace. Create makes it, unless the tenant has
-	// had one before. Existing waits for it.
+	// namespacePolicy says what to do about a missing namespace. Create makes
+	// it, unless the tenant has had one before. Existing waits for it.
 	NamespacePolicy *tenancyv1alpha1.NamespacePolicy `json:"namespacePolicy,omitempty"`
-	// removalStrategy says what offboarding or deleting the TenantNamespace does. DispatchRemove stops the
-	// tenant and revokes Fission's access. TrackOnly changes nothing, so Fission may go on serving it.
+	// removalStrategy says what offboarding or deleting the TenantNamespace
+	// does. DispatchRemove stops the tenant and revokes Fission's access.
+	// TrackOnly changes nothing, so Fission may go on serving it.
 	RemovalStrategy *tenancyv1alpha1.RemovalStrategy `json:"removalStrategy,omitempty"`
-	// deletionProtection refuses to delete or offboard the TenantNamespace. Its namespace can still be
-	// deleted.
+	// deletionProtection refuses to delete or offboard the TenantNamespace. Its
+	// namespace can still be deleted.
 	DeletionProtection *bool `json:"deletionProtection,omitempty"`
-	// profile names the tenant's TenantProfile. Members add up, maps merge by key, and otherwise the
-	// TenantNamespace wins. Left out, the profile named default applies.
+	// profile names the tenant's TenantProfile. Members add up, maps merge by
+	// key, and otherwise the TenantNamespace wins. Left out, the profile named
+	// default applies.
 	Profile *string `json:"profile,omitempty"`
 	// team names the TenantTeam whose members and budget apply.
 	Team *string `json:"team,omitempty"`
-	// unset lists the profile's entries to do without, such as quota.pods or networkIsolation.
+	// unset lists the profile's entries to do without, such as quota.pods or
+	// networkIsolation.
 	Unset                        []tenancyv1alpha1.ProfileEntry `json:"unset,omitempty"`
 	GuardrailsApplyConfiguration `json:""`
 }

@@ -14,8 +14,9 @@ import (
 //
 // TenantNamespaceStatus says what a tenant is.
 type TenantNamespaceStatusApplyConfiguration struct {
-	// phase is Active when a function put in the namespace now would run. Pending is a wait, and Failed a
-	// fault. Removed means offboarded, suspended, or that the namespace was deleted.
+	// phase is Active when a function put in the namespace now would run.
+	// Pending is a wait, and Failed a fault. Removed means offboarded,
+	// suspended, or that the namespace was deleted.
 	Phase *tenancyv1alpha1.Phase `json:"phase,omitempty"`
 	// reason is the cause of the phase, in one word.
 	Reason *string `json:"reason,omitempty"`
@@ -25,24 +26,30 @@ type TenantNamespaceStatusApplyConfiguration struct {
 	ObservedGeneration *int64 `json:"observedGeneration,omitempty"`
 	// namespaceUID is the UID of the namespace that this status describes.
 	NamespaceUID *types.UID `json:"namespaceUID,omitempty"`
-	// fissionMode is the tenancy mode of the Fission that serves the tenant. It is empty without Fission.
+	// fissionMode is the tenancy mode of the Fission that serves the tenant. It
+	// is empty without Fission.
 	FissionMode *tenancyv1alpha1.FissionMode `json:"fissionMode,omitempty"`
-	// served is true from when Fission first serves the tenant until it is Removed.
+	// served is true from when Fission first serves the tenant until it is
+	// Removed.
 	Served *bool `json:"served,omitempty"`
-	// servedBeforeSuspension is true while a tenant that Fission served is suspended.
-	// It is served again when it resumes, even if its guardrails have a fault.
+	// servedBeforeSuspension is true while a tenant that Fission served is
+	// suspended. It is served again when it resumes, even if its guardrails have
+	// a fault.
 	ServedBeforeSuspension *bool `json:"servedBeforeSuspension,omitempty"`
-	// stillServedBy is what keeps Fission serving the tenant, while the reason is StillServed.
+	// stillServedBy is what keeps Fission serving the tenant, while the reason
+	// is StillServed.
 	StillServedBy *tenancyv1alpha1.ServingSource `json:"stillServedBy,omitempty"`
-	// profile is the TenantProfile in force. While that is missing, the tenant keeps its guardrails.
+	// profile is the TenantProfile in force. While that is missing, the tenant
+	// keeps its guardrails.
 	Profile *string `json:"profile,omitempty"`
-	// profileSource says whether spec.profile, the namespace's label or the default picked the profile.
+	// profileSource says whether spec.profile, the namespace's label or the
+	// default picked the profile.
 	ProfileSource *tenancyv1alpha1.ProfileSource `json:"profileSource,omitempty"`
-	// profileDefinitionUID is the UID of the profiles' CRD. The controller uses it to tell a deleted
-	// profile from a deleted CRD.
+	// profileDefinitionUID is the UID of the profiles' CRD. The controller uses
+	// it to tell a deleted profile from a deleted CRD.
 	ProfileDefinitionUID *types.UID `json:"profileDefinitionUID,omitempty"`
-	// additions are digests of what guardrails added to the namespace and its ServiceAccounts, so that the
-	// controller can take it off.
+	// additions are digests of what guardrails added to the namespace and its
+	// ServiceAccounts, so that the controller can take it off.
 	Additions []string `json:"additions,omitempty"`
 	// team is the TenantTeam in force.
 	Team *string `json:"team,omitempty"`
@@ -54,7 +61,8 @@ type TenantNamespaceStatusApplyConfiguration struct {
 	LastTransitionTime *v1.Time `json:"lastTransitionTime,omitempty"`
 	// removalStartTime is when the controller began to remove the tenant.
 	RemovalStartTime *v1.Time `json:"removalStartTime,omitempty"`
-	// conditions are Ready, its parts, and any warnings. A wait is Unknown, and only a failure is False.
+	// conditions are Ready, its parts, and any warnings. A wait is Unknown, and
+	// only a failure is False.
 	Conditions []metav1.ConditionApplyConfiguration `json:"conditions,omitempty"`
 	// reports are what components in other processes say about the tenant.
 	Reports []ReportApplyConfiguration `json:"reports,omitempty"`

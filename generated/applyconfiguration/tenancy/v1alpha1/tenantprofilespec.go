@@ -11,8 +11,8 @@ import (
 //
 // TenantProfileSpec holds the guardrails of a profile.
 type TenantProfileSpecApplyConfiguration struct {
-	// allowLabelSelection lets whoever can label an enrolled namespace pick this profile, with the label
-	// tenancy.fission.io/profile.
+	// allowLabelSelection lets whoever can label an enrolled namespace pick this
+	// profile, with the label tenancy.fission.io/profile.
 	AllowLabelSelection          *bool `json:"allowLabelSelection,omitempty"`
 	GuardrailsApplyConfiguration `json:""`
 }
