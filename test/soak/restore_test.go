@@ -33,7 +33,7 @@ func (r *run) restore(ctx context.Context) error {
 	r.tally.add("restore of etcd")
 	r.settings.Store(b.settings)
 	for i, t := range r.tenants {
-		t.model, t.history = b.models[i], append(b.histories[i], "restore of etcd")
+		t.model, t.history = b.models[i], slices.Concat(b.histories[i], []string{"restore of etcd"})
 	}
 	r.witness.expectRestart(func() {
 		r.witness.knowledge = b.knowledge
