@@ -64,7 +64,10 @@ func TestRotatingTheMasterKey(t *testing.T) {
 	n.createEnvironment(t, "--builder", builderImage, "--poolsize=3")
 	// With --onceonly every call is a cold start, which fetches the archive from storagesvc.
 	cold := n.createStoredFunction(t, "cold", "--onceonly", "--idletimeout=5")
-	warm := n.createStoredFunction(t, "warm")
+	// It has a pool of its own, since two executors that overlap can give one pod both functions.
+	other := newTenant(t, "rotated-warm", "{}")
+	other.createEnvironment(t, "--poolsize=2")
+	warm := other.createStoredFunction(t, "warm")
 	awaitAnswer(t, cold, "cold")
 	awaitAnswer(t, warm, "warm")
 
