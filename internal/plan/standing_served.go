@@ -54,6 +54,12 @@ func (s Standing) StillServed() (source v1alpha1.ServingSource, message string) 
 			"Fission's own tenant controller enrolls namespace %[1]s by its label %[2]s. Stop that: kubectl label namespace %[1]s %[2]s=false --overwrite",
 			name, fission.LabelEnabled)
 	}
+	return s.servedByLeftovers()
+}
+
+// servedByLeftovers is StillServed for what Fission's settings do not show.
+func (s Standing) servedByLeftovers() (source v1alpha1.ServingSource, message string) {
+	name, installation, deleted := s.Tenant.Name, s.Fission, s.Tenant.DeletionTimestamp != nil
 
 	// A removal deletes the FissionTenants that it finds, but not one that somebody made once it had ended.
 	if began := s.Before.RemovalStartTime; began != nil && (TornDown(s.Before) || s.Before.StillServedBy == v1alpha1.ServedByFissionTenant) {

@@ -112,3 +112,15 @@ func TestANamespaceThatGoesUnseenIsNoFailure(t *testing.T) {
 		}
 	}
 }
+
+func TestGuardrailsInANamespaceThatNoStatusKnowsAreStillRemoved(t *testing.T) {
+	c := env.StartController(t)
+	name := env.CreateTenant(t, unique("restored"), withOwner, func(tenant *v1alpha1.TenantNamespace) { tenant.Spec.State = v1alpha1.StateSuspended }).Name
+	env.WaitReason(t, name, v1alpha1.PhaseRemoved, v1alpha1.ReasonSuspended)
+	c.Stop()
+	env.Kubectl(t, "patch", "tns", name, "--subresource=status", "--type=merge", `--patch={"status":{"namespaceUID":"earlier"}}`)
+	env.DeleteTenant(t, name)
+	env.StartController(t)
+	env.WaitTenantGone(t, name)
+	wantObjects(t, name, nil)
+}

@@ -80,6 +80,12 @@ func (k *Kind[T]) Refresh(ctx context.Context, namespace, name string) (T, bool,
 	return live, found, err
 }
 
+// Has says whether the cache shows an object of ours under a name in the tenant's namespace.
+func (k *Kind[T]) Has(ctx context.Context, p *Pass, name string) (bool, error) {
+	have, found, err := k.Cache.Get(ctx, p.Name, name)
+	return found && marks.OwnerOf(have) == marks.Ours, err
+}
+
 // Read finds an object in the tenant's namespace, and has the pass confirm it before turning Active.
 func (k *Kind[T]) Read(ctx context.Context, p *Pass, name string) (T, bool, error) {
 	have, found, err := k.Cache.Get(ctx, p.Name, name)

@@ -33,8 +33,8 @@ func Revoke(ctx context.Context, p *apply.Pass, component plan.Component, spared
 // Present says whether the namespace holds an account or a binding of ours.
 func Present(ctx context.Context, p *apply.Pass) (bool, error) {
 	for _, name := range accountNames() {
-		if account, found, err := p.Kinds.Accounts.Cache.Get(ctx, p.Name, name); err != nil || (found && marks.OwnerOf(account) == marks.Ours) {
-			return found, err
+		if ours, err := p.Kinds.Accounts.Has(ctx, p, name); err != nil || ours {
+			return ours, err
 		}
 	}
 	ours, err := bindingsWhere(ctx, p, func(binding *rbacv1.RoleBinding) bool { return marks.OwnerOf(binding) == marks.Ours })

@@ -9,7 +9,9 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/guardrails"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/provision"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
@@ -74,23 +76,8 @@ func (c *Controller) observe(ctx context.Context, tenant *v1alpha1.TenantNamespa
 		}
 	}
 
-	// A namespace that looks missing or new is read live, unless the status already says so.
-	replaced := func() bool {
-		return p.Namespace != nil && tenant.Status.NamespaceUID != "" && p.Namespace.UID != tenant.Status.NamespaceUID
-	}
-	stored := tenant.Status
-	settled := plan.Current(tenant) && ((stored.Phase == v1alpha1.PhaseRemoved && stored.Reason != v1alpha1.ReasonSuspended) || stored.Reason == v1alpha1.ReasonWaitingForNamespace)
-	if p.Deleted() || ((p.Namespace == nil || replaced()) && !settled) {
-		if p.Namespace, err = c.readNamespace(ctx, p.Name); err != nil {
-			return p, f, err
-		}
-	}
-	if f.replaced = replaced(); f.replaced {
-		p.Before = v1alpha1.TenantNamespaceStatus{}
-		f.dropped = c.Enrollment.Drops(tenant, p.Namespace)
-		if f.provisioned, err = provision.Present(ctx, p); err != nil {
-			return p, f, err
-		}
+	if err := c.observeNamespace(ctx, p, &f); err != nil {
+		return p, f, err
 	}
 	f.askedFor = p.Namespace != nil && c.Enrollment.AsksFor(p.Namespace)
 
@@ -101,6 +88,32 @@ func (c *Controller) observe(ctx context.Context, tenant *v1alpha1.TenantNamespa
 	p.Guardrails = c.Guardrails.Observe(ctx, p)
 	f.Standing = p.Standing
 	return p, f, nil
+}
+
+// observeNamespace tells the tenant's namespace from a missing one, and from a new one of the same name.
+func (c *Controller) observeNamespace(ctx context.Context, p *apply.Pass, f *facts) (err error) {
+	tenant := p.Tenant
+	// A namespace that looks missing or new is read live, unless the status already says so.
+	replaced := func() bool {
+		return p.Namespace != nil && tenant.Status.NamespaceUID != "" && p.Namespace.UID != tenant.Status.NamespaceUID
+	}
+	stored := tenant.Status
+	settled := plan.Current(tenant) && ((stored.Phase == v1alpha1.PhaseRemoved && stored.Reason != v1alpha1.ReasonSuspended) || stored.Reason == v1alpha1.ReasonWaitingForNamespace)
+	if p.Deleted() || ((p.Namespace == nil || replaced()) && !settled) {
+		if p.Namespace, err = c.readNamespace(ctx, p.Name); err != nil {
+			return err
+		}
+	}
+	if f.replaced = replaced(); f.replaced {
+		p.Before = v1alpha1.TenantNamespaceStatus{}
+		f.dropped = c.Enrollment.Drops(tenant, p.Namespace)
+		hasAccess, accessErr := provision.Present(ctx, p)
+		hasGuardrails, guardrailsErr := guardrails.Present(ctx, p)
+		if f.provisioned, err = hasAccess || hasGuardrails, status.Worst(accessErr, guardrailsErr); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (c *Controller) readNamespace(ctx context.Context, name string) (*corev1.Namespace, error) {
