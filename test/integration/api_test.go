@@ -66,5 +66,5 @@ func TestKubectlShowsATenant(t *testing.T) {
 	if failed := env.Kubectl(t, "get", "tns", "--field-selector=status.phase=Failed,metadata.name="+name); failed != "" {
 		t.Errorf("listed as Failed: %s", failed)
 	}
-	wantText(t, env.Kubectl(t, "explain", "tns.spec.removalStrategy"), "TrackOnly leaves every object in place")
+	wantText(t, env.Kubectl(t, "explain", "tns.spec.removalStrategy"), "TrackOnly changes nothing")
 }

@@ -102,14 +102,19 @@ func (c *Controller) advance(ctx context.Context, p *preview) error {
 	case !p.ownsTenant():
 		return c.grant(ctx, p)
 	case p.tenant.Annotations[annotationFormerState] != "":
-		// The claim was extended after its end had begun.
-		state := p.tenant.Spec.State
-		if state == v1alpha1.StateOffboarded {
-			state = v1alpha1.State(p.tenant.Annotations[annotationFormerState])
-		}
-		if err := c.setState(ctx, p, state, ""); err != nil {
-			return err
-		}
+		return c.revive(ctx, p)
+	}
+	return p.readiness()
+}
+
+// revive gives back the state that a preview had, for a claim that was extended after its end had begun.
+func (c *Controller) revive(ctx context.Context, p *preview) error {
+	state := p.tenant.Spec.State
+	if state == v1alpha1.StateOffboarded {
+		state = v1alpha1.State(p.tenant.Annotations[annotationFormerState])
+	}
+	if err := c.setState(ctx, p, state, ""); err != nil {
+		return err
 	}
 	return p.readiness()
 }

@@ -28,7 +28,8 @@ func (t *Teams) Run(ctx context.Context) {
 		case errors.Is(err, apply.ErrStale):
 			t.recount(group)
 			return nil
-		case err != nil && ctx.Err() == nil:
+		case err != nil && ctx.Err() == nil && t.cluster.Watches.Err() == nil:
+			// While a watch fails, readiness has already logged the cause.
 			t.cluster.Log.Warn("cannot update a status", zap.String("object", group), zap.Error(err))
 		}
 		return err

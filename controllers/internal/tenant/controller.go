@@ -99,7 +99,7 @@ func (c *Controller) handle(ctx context.Context, name string) (err error) {
 
 	switch {
 	case ctx.Err() != nil:
-		return nil
+		// The controller is stopping, which is no failure of the tenant.
 	case errors.Is(err, errOvertaken) || errors.Is(err, apply.ErrStale):
 		// Nothing has failed. The tenant is changing faster than it is synced.
 		c.unfinished.Store(name, true)

@@ -53,21 +53,26 @@ func (c *Controller) sync(ctx context.Context, record *record, doubtful, reconfi
 		return err
 	}
 
-	// Write the status, once. Then let the TenantNamespace go, if it is deleted and nothing is left to do.
+	// Write the status, once.
 	found, finished := work.findings(ctx)
-	release := finished && todo.release
+	return work.conclude(ctx, found, finished && todo.release)
+}
+
+// conclude writes the status, and takes the finalizer off where nothing is left to tear down.
+func (w *work) conclude(ctx context.Context, found status.Findings, release bool) error {
+	p, tenant, record := w.p, w.p.Tenant, w.record
 	if release && p.Deleted() && (found.Removed == nil || len(tenant.Finalizers) == 1) {
 		// Nobody would see a status, so an Event tells how the tenant ended.
 		err := record.release(ctx)
 		if err == nil && found.Removed != nil && tenant.Status.Phase != v1alpha1.PhaseRemoved {
-			c.Events.Record(ctx, cluster.OnTenant(tenant), corev1.EventTypeNormal, found.Removed.Reason, found.Removed.Message)
+			w.Events.Record(ctx, cluster.OnTenant(tenant), corev1.EventTypeNormal, found.Removed.Reason, found.Removed.Message)
 		}
 		if err == nil || errors.Is(err, apply.ErrStale) {
 			return err
 		}
 		found, release = status.Findings{Components: everywhere(p, err)}, false
 	}
-	if err := work.writeStatus(ctx, found); err != nil {
+	if err := w.writeStatus(ctx, found); err != nil {
 		return err
 	}
 	if release {

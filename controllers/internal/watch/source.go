@@ -78,7 +78,7 @@ func Ungenerated[L runtime.Object](client Lister[L], example runtime.Object) New
 	}
 }
 
-// PlainLists, embedded in a client, has its informers list and then watch. A streaming list
+// PlainLists is embedded in a client to have its informers list and then watch. A streaming list
 // fails on etcd 3.4, and client-go retries one in silence while the server is unreachable.
 type PlainLists struct{}
 
