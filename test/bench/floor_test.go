@@ -3,9 +3,12 @@
 package bench
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
+	"fmt"
+	"io"
+	"net/http"
 	"sync"
 	"time"
 
@@ -14,12 +17,14 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/runtime/serializer/protobuf"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/generated/clientset/versioned"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
@@ -48,70 +53,103 @@ func measureConfined(t *trial) {
 	t.onboardBare(testenv.ControllerNamespace, testenv.ControllerAccount)
 }
 
+// write is one request of the bare client, encoded before the clock starts.
+type write struct {
+	method, path, contentType string
+	body                      []byte
+}
+
+// onboardBare makes the writes that a tenant needs and no other request, and decodes no answer.
 func (t *trial) onboardBare(namespace, account string) {
 	t.installFission()
 	t.each(t.waiting, t.createRecord)
-	bare := newBareClient(t, t.env.ServiceAccountConfig(t, namespace, account))
+	config := t.env.ServiceAccountConfig(t, namespace, account)
+	tlsConfig, err := rest.TLSConfigFor(config)
+	testenv.Must(t, err)
+	client := &http.Client{Transport: &http.Transport{TLSClientConfig: tlsConfig, MaxIdleConnsPerHost: atOnce, DisableCompression: true}}
+	defer client.CloseIdleConnections()
+	writes := map[string][]write{}
+	for _, name := range t.waiting {
+		writes[name] = t.writesOf(name)
+	}
 
 	// The benchmark does nothing else while it is the bare client, so its CPU is the client's.
 	self, err := procfs.Self()
 	testenv.Must(t, err)
 	var mu sync.Mutex
 	var ready []time.Time
-	start, spent := time.Now(), t.cpuSeconds(self)
+	start, spent, served := time.Now(), t.cpuSeconds(self), t.serverCPU()
 	t.each(t.waiting, func(ctx context.Context, name string) error {
-		err := bare.onboard(ctx, name)
+		for _, next := range writes[name] {
+			if err := next.send(ctx, client, config); err != nil {
+				return err
+			}
+		}
 		mu.Lock()
 		defer mu.Unlock()
 		ready = append(ready, time.Now())
-		return err
+		return nil
 	})
 	t.recordOnboarding(start, ready)
 	t.record(controllerCPU, t.cpuSeconds(self)-spent)
+	t.record(apiServerCPU, t.serverCPU()-served)
 	time.Sleep(restPeriod) // A request is logged after its reply.
 	t.countRequests(t.requests(testenv.ServiceAccountUser(namespace, account)))
 }
 
-// bareClient makes the writes that a tenant needs at the least, and no other request.
-type bareClient struct {
-	kube    kubernetes.Interface
-	tenancy versioned.Interface
-	fission *fission.Client
-}
-
-func newBareClient(t *trial, config *rest.Config) bareClient {
-	config.QPS = -1
-	httpClient, err := rest.HTTPClientFor(config)
-	testenv.Must(t, err)
-	fissionClient, err := fission.NewClient(config, httpClient)
-	testenv.Must(t, err)
-	return bareClient{kubernetes.NewForConfigOrDie(config), versioned.NewForConfigOrDie(config), fissionClient}
-}
-
-func (b bareClient) onboard(ctx context.Context, name string) error {
-	records := b.tenancy.TenancyV1alpha1().TenantNamespaces()
-	record, err := records.Patch(ctx, name, types.MergePatchType, []byte(`{"metadata":{"finalizers":["`+v1alpha1.Finalizer+`"]}}`), metav1.PatchOptions{})
+func (w write) send(ctx context.Context, client *http.Client, config *rest.Config) error {
+	request, err := http.NewRequestWithContext(ctx, w.method, config.Host+w.path+"?fieldManager="+marks.FieldManager, bytes.NewReader(w.body))
 	if err != nil {
 		return err
 	}
-	keys, err := fission.DeriveKeys([]byte(standin.Master), nil, name)
-	keep := func(_ any, failure error) { err = errors.Join(err, failure) }
-	var create metav1.CreateOptions
+	request.Header = http.Header{
+		"Authorization": {"Bearer " + config.BearerToken}, "Content-Type": {w.contentType},
+		"Accept": {runtime.ContentTypeProtobuf + "," + runtime.ContentTypeJSON},
+	}
+	response, err := client.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode >= http.StatusMultipleChoices {
+		answer, _ := io.ReadAll(response.Body)
+		return fmt.Errorf("%s %s: %s: %q", w.method, w.path, response.Status, answer)
+	}
+	_, err = io.Copy(io.Discard, response.Body)
+	return err
+}
 
+// writesOf lists the 11 writes of a tenant: a finalizer, nine objects and a status.
+func (t *trial) writesOf(name string) []write {
+	record := "/apis/" + v1alpha1.SchemeGroupVersion.String() + "/tenantnamespaces/" + name
+	writes := []write{{http.MethodPatch, record, string(types.MergePatchType), []byte(`{"metadata":{"finalizers":["` + v1alpha1.Finalizer + `"]}}`)}}
+
+	encoder := scheme.Codecs.EncoderForVersion(protobuf.NewSerializer(scheme.Scheme, scheme.Scheme), schema.GroupVersions{corev1.SchemeGroupVersion, rbacv1.SchemeGroupVersion})
+	create := func(api, resource string, object runtime.Object) {
+		body, err := runtime.Encode(encoder, object)
+		testenv.Must(t, err)
+		writes = append(writes, write{http.MethodPost, api + "/namespaces/" + name + "/" + resource, runtime.ContentTypeProtobuf, body})
+	}
 	for _, account := range []string{"fission-fetcher", "fission-builder"} {
-		keep(b.kube.CoreV1().ServiceAccounts(name).Create(ctx, &corev1.ServiceAccount{ObjectMeta: marks.Meta(name, account)}, create))
+		create("/api/v1", "serviceaccounts", &corev1.ServiceAccount{ObjectMeta: marks.Meta(name, account)})
 	}
 	for _, binding := range bindings(name) {
-		keep(b.kube.RbacV1().RoleBindings(name).Create(ctx, binding, create))
+		create("/apis/"+rbacv1.SchemeGroupVersion.String(), "rolebindings", binding)
 	}
-	keep(b.kube.CoreV1().Secrets(name).Create(ctx, &corev1.Secret{ObjectMeta: marks.Meta(name, fission.KeysSecret), Data: keys}, create))
+	keys, err := fission.DeriveKeys([]byte(standin.Master), nil, name)
+	testenv.Must(t, err)
+	create("/api/v1", "secrets", &corev1.Secret{ObjectMeta: marks.Meta(name, fission.KeysSecret), Data: keys})
+
 	member := fissionTenant(name)
+	member.TypeMeta = metav1.TypeMeta{APIVersion: fission.GroupVersion.String(), Kind: "FissionTenant"}
 	marks.Claim(member, name)
-	keep(b.fission.Tenants().Create(ctx, member, create))
-	status, failure := json.Marshal(map[string]v1alpha1.TenantNamespaceStatus{"status": active(record)})
-	keep(nil, failure)
-	keep(records.Patch(ctx, name, types.MergePatchType, status, metav1.PatchOptions{}, "status"))
-	return err
+	memberJSON, err := json.Marshal(member)
+	testenv.Must(t, err)
+	statusJSON, err := json.Marshal(map[string]v1alpha1.TenantNamespaceStatus{"status": active()})
+	testenv.Must(t, err)
+	return append(writes,
+		write{http.MethodPost, "/apis/" + fission.GroupVersion.String() + "/" + fission.ResourceTenants, runtime.ContentTypeJSON, memberJSON},
+		write{http.MethodPatch, record + "/status", string(types.MergePatchType), statusJSON})
 }
 
 func bindings(tenant string) []*rbacv1.RoleBinding {
@@ -131,11 +169,11 @@ func bindings(tenant string) []*rbacv1.RoleBinding {
 	}
 }
 
-func active(record *v1alpha1.TenantNamespace) v1alpha1.TenantNamespaceStatus {
-	status := v1alpha1.TenantNamespaceStatus{Phase: v1alpha1.PhaseActive, Reason: v1alpha1.ReasonProvisioned, ObservedGeneration: record.Generation}
+func active() v1alpha1.TenantNamespaceStatus {
+	status := v1alpha1.TenantNamespaceStatus{Phase: v1alpha1.PhaseActive, Reason: v1alpha1.ReasonProvisioned, ObservedGeneration: 1}
 	for _, condition := range []string{v1alpha1.ConditionExecutorReady, v1alpha1.ConditionRouterReady, v1alpha1.ConditionBuilderMgrReady, v1alpha1.ConditionReady} {
 		meta.SetStatusCondition(&status.Conditions, metav1.Condition{
-			Type: condition, Status: metav1.ConditionTrue, Reason: v1alpha1.ReasonProvisioned, ObservedGeneration: record.Generation,
+			Type: condition, Status: metav1.ConditionTrue, Reason: v1alpha1.ReasonProvisioned, ObservedGeneration: 1,
 		})
 	}
 	return status
