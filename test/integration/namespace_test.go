@@ -124,3 +124,14 @@ func TestGuardrailsInANamespaceThatNoStatusKnowsAreStillRemoved(t *testing.T) {
 	env.WaitTenantGone(t, name)
 	wantObjects(t, name, nil)
 }
+
+func TestASuspendedTenantGetsNothingBeforeItsFinalizer(t *testing.T) {
+	c := shared(t)
+	name := env.CreateNamespace(t, unique("unheld"), nil).Name
+	defer c.Proxy.Inject(faultproxy.Match{Verb: "patch", Resource: "tenantnamespaces", Name: name}, faultproxy.Status(503, "not now"))()
+	env.CreateTenant(t, name, withOwner, func(tenant *v1alpha1.TenantNamespace) { tenant.Spec.State = v1alpha1.StateSuspended })
+	env.WaitPhase(t, name, v1alpha1.PhaseFailed)
+	if writes := c.Proxy.Requests(faultproxy.Match{Verb: faultproxy.Write, Namespace: name}); len(writes) > 0 {
+		t.Errorf("writes: %v", writes)
+	}
+}

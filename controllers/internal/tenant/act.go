@@ -76,6 +76,10 @@ func (w *work) run(ctx context.Context) {
 	for _, next := range w.todo.steps {
 		if proceed := w.take(ctx, next); !proceed {
 			w.heldUp = true
+			if next == addFinalizer || next == createNamespace {
+				// What is made without the finalizer could be left behind.
+				return
+			}
 			for _, instead := range w.todo.meanwhile {
 				w.take(ctx, instead)
 			}
@@ -269,7 +273,7 @@ func (w *work) awaitReports(ctx context.Context) (proceed bool) {
 // their values is no news then, and must not hide what holds the tenant up.
 func (w *work) keepGuardrails(ctx context.Context) {
 	p := w.p
-	if p.Namespace == nil || (!p.HadGuardrails() && (p.Deleted() || p.Tenant.Spec.State != v1alpha1.StateSuspended)) {
+	if !p.HadGuardrails() && (p.Deleted() || p.Tenant.Spec.State != v1alpha1.StateSuspended) {
 		return
 	}
 	for _, err := range []error{w.Guardrails.Enforce(ctx, p), guardrails.EditAccounts(ctx, p)} {
