@@ -42,10 +42,12 @@ type controller struct {
 
 func (c *controller) onboardWaiting() {
 	c.each(c.waiting, c.create)
+	stopProfile := c.profileServer()
 	start, served := time.Now(), c.serverCPU()
 	c.process = c.start()
 	c.recordOnboarding(start, c.ready.await(c.waiting...))
 	c.record(apiServerCPU, c.serverCPU()-served)
+	stopProfile()
 	c.countRequests(c.rest())
 	c.record(controllerCPU, c.cpuSeconds(c.proc()))
 	c.record(peakMemory, c.peakBytes())

@@ -78,6 +78,7 @@ func (t *trial) onboardBare(namespace, account string) {
 	testenv.Must(t, err)
 	var mu sync.Mutex
 	var ready []time.Time
+	defer t.profileServer()()
 	start, spent, served := time.Now(), t.cpuSeconds(self), t.serverCPU()
 	t.each(t.waiting, func(ctx context.Context, name string) error {
 		for _, next := range writes[name] {

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
@@ -46,4 +48,27 @@ func (p *profiler) cut(step string) {
 		writeFile(p.c.T, filepath.Join(*outFlag, fmt.Sprintf("%s-%s.%s", p.c.result, step, name)), string(content))
 		testenv.Must(p.c, os.Remove(from))
 	}
+}
+
+// profileServer takes the API server's CPU profile until stop is called. The server
+// must be told the length beforehand, so it comes in pieces, which pprof adds up.
+func (t *trial) profileServer() (stop func()) {
+	if !*profileFlag {
+		return func() {}
+	}
+	var stopped atomic.Bool
+	var taking sync.WaitGroup
+	taking.Go(func() {
+		for piece := 0; !stopped.Load(); piece++ {
+			profile, err := t.env.Kube.CoreV1().RESTClient().Get().AbsPath("/debug/pprof/profile").Param("seconds", "5").DoRaw(t.Context())
+			if err == nil {
+				err = os.WriteFile(filepath.Join(*outFlag, fmt.Sprintf("%s-server-%03d.cpu.pprof", t.result, piece)), profile, 0o600)
+			}
+			if err != nil {
+				t.Errorf("cannot profile the API server: %v", err)
+				return
+			}
+		}
+	})
+	return func() { stopped.Store(true); taking.Wait() }
 }
