@@ -1624,6 +1624,9 @@ metadata:
   name: fission-tenancy-amounts
 spec:
   failurePolicy: Fail
+  matchConditions:
+  - expression: oldObject == null || dyn(object).?spec != dyn(oldObject).?spec
+    name: changes-the-spec
   matchConstraints:
     resourceRules:
     - apiGroups:

@@ -11,6 +11,10 @@ so that a mistake which is stored already holds up no other edit.
         apiVersions: [v1alpha1]
         resources: [tenantnamespaces, tenantprofiles, tenantteams]
         operations: [CREATE, UPDATE]
+  # Most writes are the controller's, of a finalizer. They end here.
+  matchConditions:
+    - name: changes-the-spec
+      expression: oldObject == null || dyn(object).?spec != dyn(oldObject).?spec
   variables:
     - name: before
       expression: "oldObject == null ? dyn({}) : dyn(oldObject)"
