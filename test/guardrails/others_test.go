@@ -199,6 +199,13 @@ func TestRevokingGetsPastWhatHoldsABinding(t *testing.T) {
 		}
 		return "{members: [" + strings.Join(names, ", ") + "]}"
 	}
+	refuseWrites := func(code int, message string) func(*testing.T, string) {
+		return func(t *testing.T, name string) {
+			for _, verb := range []string{"update", "create"} {
+				t.Cleanup(proxy.Inject(faultproxy.Match{Verb: verb, Resource: "rolebindings", Namespace: name}, faultproxy.Status(code, message)))
+			}
+		}
+	}
 	for name, test := range map[string]struct {
 		obstacle func(t *testing.T, name string)
 		bStays   bool
@@ -214,11 +221,8 @@ func TestRevokingGetsPastWhatHoldsABinding(t *testing.T) {
 				return refused(err, "nobody joins")
 			})
 		}},
-		"no-right-to-bind": {obstacle: func(t *testing.T, name string) {
-			for _, verb := range []string{"update", "create"} {
-				t.Cleanup(proxy.Inject(faultproxy.Match{Verb: verb, Resource: "rolebindings", Namespace: name}, faultproxy.Status(http.StatusForbidden, "not currently held")))
-			}
-		}},
+		"no-right-to-bind": {obstacle: refuseWrites(http.StatusForbidden, "not currently held")},
+		"too-large":        {obstacle: refuseWrites(http.StatusRequestEntityTooLarge, "request entity too large")},
 		"finalizer": {bStays: true, obstacle: func(t *testing.T, name string) {
 			testenv.Update(t, env.Kube.RbacV1().RoleBindings(name), binding, func(held *rbacv1.RoleBinding) { held.Finalizers = []string{"example.com/audit"} })
 			testenv.Must(t, env.Kube.RbacV1().RoleBindings(name).Delete(t.Context(), binding, metav1.DeleteOptions{}))

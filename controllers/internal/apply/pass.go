@@ -12,6 +12,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
@@ -79,6 +80,17 @@ func (p *Pass) Deleted() bool { return p.Tenant.DeletionTimestamp != nil }
 // External says whether a component runs in another process, which reports on it.
 func (p *Pass) External(component string) bool {
 	return slices.Contains(p.Cluster.ExternalComponents, component)
+}
+
+// AccessOf plans what a component needs in the tenant's namespace. A ClusterRole that cannot be read counts as missing, and gives the error.
+func (p *Pass) AccessOf(ctx context.Context, component string) (access plan.Access, unread error) {
+	hasClusterRole := func(name string) bool {
+		_, found, err := p.Cluster.ClusterRoles.Get(ctx, "", name)
+		unread = status.Worst(unread, err)
+		return found
+	}
+	access = plan.For(component, plan.Input{Namespace: p.Name, Fission: p.Fission, External: p.Cluster.ExternalComponents, HasClusterRole: hasClusterRole})
+	return access, unread
 }
 
 // RemovalAge is how long ago the tenant's removal began.

@@ -80,13 +80,8 @@ func (g *Guardrails) circumstances(ctx context.Context, p *apply.Pass) (c plan.C
 		c.Wanted = plan.Merge(c.Wanted, c.Held())
 	}
 	for _, component := range plan.Components {
-		c.Access = append(c.Access, plan.For(component.Name, plan.Input{
-			Namespace: p.Name, Fission: p.Fission, External: p.Cluster.ExternalComponents,
-			HasClusterRole: func(name string) bool {
-				_, found, _ := p.Cluster.ClusterRoles.Get(ctx, "", name) // The component reports a failure.
-				return found
-			},
-		}))
+		access, _ := p.AccessOf(ctx, component.Name) // The component reports a failure.
+		c.Access = append(c.Access, access)
 	}
 	return c, nil
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	rbacv1 "k8s.io/api/rbac/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
@@ -18,7 +17,7 @@ import (
 func setMembers(ctx context.Context, p *apply.Pass, name string, want *rbacv1.RoleBinding) error {
 	err := set(ctx, p, p.Kinds.MemberBindings, name, want)
 	// A RoleBinding that waits for a finalizer grants all that it did.
-	if denied(err) || status.Is(err, v1alpha1.ReasonWaitingForDeletion) {
+	if status.Refused(err) || status.Is(err, v1alpha1.ReasonWaitingForDeletion) {
 		return status.Worst(revoke(ctx, p, name, want), err)
 	}
 	return err
@@ -46,7 +45,7 @@ func revoke(ctx context.Context, p *apply.Pass, name string, want *rbacv1.RoleBi
 		}
 		return err
 	})
-	if !denied(err) || want == nil {
+	if !status.Refused(err) || want == nil {
 		return err
 	}
 
@@ -57,9 +56,4 @@ func revoke(ctx context.Context, p *apply.Pass, name string, want *rbacv1.RoleBi
 	p.Warn(v1alpha1.ReasonAPIError, fmt.Sprintf(
 		"RoleBinding %s was deleted to take a member's access away, so its other members have none until it can be made again: %v", name, err))
 	return nil
-}
-
-// denied says whether RBAC, a policy or a webhook has refused a request, which trying again would not change.
-func denied(err error) bool {
-	return apierrors.IsForbidden(err) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err)
 }

@@ -35,18 +35,12 @@ func Grant(ctx context.Context, p *apply.Pass, component plan.Component) error {
 	if err := awaitFission(ctx, p); err != nil {
 		return err
 	}
-	var unread error
-	hasClusterRole := func(name string) bool {
-		_, found, err := p.Cluster.ClusterRoles.Get(ctx, "", name)
-		unread = status.Worst(unread, err)
-		return found
-	}
-	access := plan.For(component.Name, plan.Input{Namespace: p.Name, Fission: p.Fission, External: p.Cluster.ExternalComponents, HasClusterRole: hasClusterRole})
+	access, err := p.AccessOf(ctx, component.Name)
 	if component.Name == v1alpha1.ComponentRouter {
-		warnOfWaste(p, hasClusterRole(fission.RouterRole))
+		err = status.Worst(err, warnOfWaste(ctx, p))
 	}
-	if unread != nil {
-		return unread
+	if err != nil {
+		return err
 	}
 
 	// The objects do not depend on each other, so they are all asked for at once.
@@ -82,12 +76,14 @@ func Grant(ctx context.Context, p *apply.Pass, component plan.Component) error {
 }
 
 // warnOfWaste raises PodsNotReused. The tenant stays Active, since its functions do run.
-func warnOfWaste(p *apply.Pass, routerRole bool) {
+func warnOfWaste(ctx context.Context, p *apply.Pass) error {
+	_, routerRole, err := p.Cluster.ClusterRoles.Get(ctx, "", fission.RouterRole)
 	if p.Fission.WastesPods(p.Name, routerRole) && !p.External(v1alpha1.ComponentRouter) && !p.External(v1alpha1.ComponentExecutor) {
 		p.Raise(plan.Warning{Condition: v1alpha1.ConditionPodsNotReused, Reason: v1alpha1.ReasonEndpointsNotWatched,
 			Message: "This Fission starts a new pod for each call to a poolmgr function of the tenant, until the quota or the cluster is full. " +
 				"Its cluster mode does not, but lets the executor and the buildermgr into every namespace. To switch: " + p.Fission.ReusePodsCommand()})
 	}
+	return err
 }
 
 // Summary is the message of a component's condition while that is True.

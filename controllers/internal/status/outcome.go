@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
@@ -77,6 +78,11 @@ func Is(err error, reason string) bool { return err != nil && Of(err).Reason == 
 // RequestFailed says whether err is that of a request, which may have been carried out all the same.
 func RequestFailed(err error) bool {
 	return Is(err, v1alpha1.ReasonAPIError) || Is(err, v1alpha1.ReasonTimeout)
+}
+
+// Refused says whether RBAC, a policy, a webhook or a limit has refused a request, which trying again would not change.
+func Refused(err error) bool {
+	return apierrors.IsForbidden(err) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err)
 }
 
 // Worst picks the error that must not be hidden by the others, or nil if all are. A failed request comes

@@ -134,7 +134,7 @@ func (w *work) takeTowardRemoval(ctx context.Context, next step) (proceed bool) 
 	case leaveFission:
 		// Fission hears of parked triggers only until this step, so it waits for them. Access is revoked all
 		// the same. A refusal may last, and may be a member's doing, so that is waited for only a while.
-		if w.heldUp && (!refused(results.of(v1alpha1.ConditionRouterReady)) || p.RemovalAge() < timing.RemovalPatience) {
+		if w.heldUp && (!status.Refused(results.of(v1alpha1.ConditionRouterReady)) || p.RemovalAge() < timing.RemovalPatience) {
 			return true
 		}
 		return results.fileComponents(w.Serving.Leave(ctx, p))
@@ -236,10 +236,6 @@ func (w *work) parkTriggers(ctx context.Context) {
 	}
 	w.heldUp = err != nil && !serving.Unparkable(err)
 	w.results.file(v1alpha1.ConditionRouterReady, err)
-}
-
-func refused(err error) bool {
-	return apierrors.IsForbidden(err) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err)
 }
 
 // revoke leaves kubewatcher its access while it has a watch open there, unless no later sync would take that away.

@@ -133,7 +133,7 @@ func (d decision) offboard(f facts) decision {
 
 	d.namespaceUID = f.Namespace.UID
 	if f.Tenant.Spec.RemovalStrategy == v1alpha1.RemovalStrategyTrackOnly || orphaned {
-		d.events = hazardEvents(f)
+		d.events = firstHazardEvents(f)
 		d.ending = status.Done(v1alpha1.ReasonReleased,
 			"The tenant is no longer tracked. Its objects remain, so Fission may still serve the namespace. Set spec.removalStrategy to DispatchRemove to tear them down.")
 		if offboarded(f.Before) && plan.TornDown(f.Before) {
@@ -155,7 +155,7 @@ func (d decision) offboard(f facts) decision {
 // stop adds the steps that end Fission's serving of the tenant, unless something would have it go on.
 // Guardrails stay in force while that or a step holds the tenant up, which can be for days.
 func (d decision) stop(f facts, steps ...step) decision {
-	d.events = hazardEvents(f)
+	d.events = firstHazardEvents(f)
 	source, message := f.StillServed()
 	switch {
 	case source == "":
@@ -199,9 +199,7 @@ func (d decision) withTerminatingNamespace(f facts) decision {
 	d.meanwhile = []step{freeFunctions}
 	switch {
 	case f.Tenant.DeletionTimestamp != nil:
-		for _, hazard := range f.Hazards(true) {
-			d.events = append(d.events, apply.Event{Reason: hazard.Reason, Message: hazard.Message})
-		}
+		d.events = hazardEvents(f)
 	case f.leaving() && f.Tenant.Status.Phase == v1alpha1.PhaseRemoved:
 		d.ending = endingWithoutNamespace(f)
 	default:
@@ -233,12 +231,18 @@ func offboarded(stored v1alpha1.TenantNamespaceStatus) bool {
 	return stored.Phase == v1alpha1.PhaseRemoved && (stored.Reason == v1alpha1.ReasonOffboarded || stored.Reason == v1alpha1.ReasonReleased)
 }
 
-// hazardEvents warns of what a removal puts at risk, when it begins. A deleted TenantNamespace leaves no condition to do that.
+// hazardEvents warns of what a removal puts at risk. A deleted TenantNamespace leaves no condition to do that.
 func hazardEvents(f facts) (events []apply.Event) {
-	if f.Before.RemovalStartTime == nil && f.Before.Served {
-		for _, hazard := range f.Hazards(true) {
-			events = append(events, apply.Event{Reason: hazard.Reason, Message: hazard.Message})
-		}
+	for _, hazard := range f.Hazards(true) {
+		events = append(events, apply.Event{Reason: hazard.Reason, Message: hazard.Message})
 	}
 	return events
+}
+
+// firstHazardEvents is hazardEvents for the sync with which the removal of a served tenant begins.
+func firstHazardEvents(f facts) []apply.Event {
+	if f.Before.RemovalStartTime != nil || !f.Before.Served {
+		return nil
+	}
+	return hazardEvents(f)
 }

@@ -104,8 +104,8 @@ func (c *Controller) startOver(ctx context.Context, p *apply.Pass, results []err
 // retryFor picks the failure for which a sync is retried, if any. That of a request comes first, since it may carry a Retry-After.
 func retryFor(found status.Findings) (retry error) {
 	for _, component := range found.Components {
-		if component.Retry && (retry == nil || (!status.RequestFailed(retry) && status.RequestFailed(component.Outcome))) {
-			retry = component.Outcome
+		if component.Retry {
+			retry = status.Worst(retry, component.Outcome)
 		}
 	}
 	return retry
