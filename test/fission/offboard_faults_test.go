@@ -1,7 +1,6 @@
 package fission
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
@@ -9,12 +8,9 @@ import (
 	"testing"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers"
@@ -47,13 +43,7 @@ func TestOffboardingUnderFaults(t *testing.T) {
 	parallel(t, "two-faults", "a trigger that cannot be parked hides no failure that a retry mends", func(t *testing.T, tenant string) {
 		onboard(t, tenant)
 		applyTriggers(t, tenant, 2, "")
-		invalid := apierrors.NewInvalid(schema.GroupKind{Kind: "HTTPTrigger"}, "many-0", field.ErrorList{field.Invalid(field.NewPath("spec"), "/", "no root path")}).ErrStatus
-		invalid.TypeMeta = metav1.TypeMeta{APIVersion: "v1", Kind: "Status"}
-		defer c.Proxy.Inject(patches(tenant, "many-0"), func(w http.ResponseWriter, _ *http.Request, _ http.Handler, _ <-chan struct{}) {
-			w.Header().Set("Content-Type", "application/json")
-			w.WriteHeader(http.StatusUnprocessableEntity)
-			_ = json.NewEncoder(w).Encode(invalid)
-		})()
+		defer c.Proxy.Inject(patches(tenant, "many-0"), faultproxy.Invalid("HTTPTrigger", "many-0", "no root path"))()
 		lift := c.Proxy.Inject(patches(tenant, "many-1"), faultproxy.Status(http.StatusServiceUnavailable, "not now"))
 		env.DeleteTenant(t, tenant)
 		waitMessage(t, tenant, v1alpha1.PhaseFailed, v1alpha1.ReasonAPIError, "not now")

@@ -1,7 +1,6 @@
 package fission
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
@@ -10,11 +9,8 @@ import (
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
@@ -105,7 +101,7 @@ func TestOffboarding(t *testing.T) {
 		apply := func(function string) {
 			manifest := fmt.Sprintf(`{apiVersion: fission.io/v1, kind: HTTPTrigger, metadata: {namespace: %s, name: canary, annotations: {note: "a/b~c <&>"}},
   spec: {relativeurl: /canary, later: field, functionref: {type: function-weights, name: "", functionweights: {%s: 90, b: 10}, later: "é<&>"}}}`, tenant, function)
-			if result := env.TryKubectl(t, manifest, "apply", "--server-side", "-f", "-"); result.ExitCode != 0 {
+			if result := env.TryKubectl(t, "---\n"+manifest, "apply", "--server-side", "-f", "-"); result.ExitCode != 0 {
 				t.Fatal(result.Stderr)
 			}
 		}
@@ -122,14 +118,7 @@ func TestOffboarding(t *testing.T) {
 	})
 
 	populated("legacy", "a trigger that its CRD refuses holds up nothing else", func(t *testing.T, tenant string) {
-		invalid := apierrors.NewInvalid(schema.GroupKind{Kind: "HTTPTrigger"}, "hello", field.ErrorList{field.Invalid(field.NewPath("spec"), "/", "no root path")}).ErrStatus
-		invalid.TypeMeta = metav1.TypeMeta{APIVersion: "v1", Kind: "Status"}
-		defer c.Proxy.Inject(faultproxy.Match{Verb: "patch", Resource: "httptriggers", Namespace: tenant},
-			func(w http.ResponseWriter, _ *http.Request, _ http.Handler, _ <-chan struct{}) {
-				w.Header().Set("Content-Type", "application/json")
-				w.WriteHeader(http.StatusUnprocessableEntity)
-				_ = json.NewEncoder(w).Encode(invalid)
-			})()
+		defer c.Proxy.Inject(faultproxy.Match{Verb: "patch", Resource: "httptriggers", Namespace: tenant}, faultproxy.Invalid("HTTPTrigger", "hello", "no root path"))()
 		env.SetState(t, tenant, v1alpha1.StateOffboarded)
 		waitMessage(t, tenant, v1alpha1.PhaseFailed, v1alpha1.ReasonAPIError, "HTTPTrigger hello", "no root path")
 		expect(t, access(t, tenant))

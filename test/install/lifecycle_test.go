@@ -139,7 +139,7 @@ func (c cluster) uninstall(heading string) {
 		User: testenv.ServiceAccountUser(testenv.ControllerNamespace, testenv.ControllerAccount), Verb: "list", Resource: "namespaces",
 	})
 	const kinds = "deployment,service,pdb,serviceaccount,role,rolebinding,clusterrolebinding,validatingadmissionpolicy,validatingadmissionpolicybinding"
-	if left := c.Kubectl(t, "get", kinds, "--all-namespaces", "-l=app.kubernetes.io/name=fission-tenancy", "-o=name"); left != "" {
+	if left := c.Kubectl(t, "get", kinds, "--all-namespaces", "-l=app.kubernetes.io/name=fission-tenancy", "-o=jsonpath={.items[*].metadata.name}"); left != "" {
 		t.Errorf("the uninstall left:\n%s", left)
 	}
 	c.checkUnchanged(before)

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
@@ -60,11 +61,20 @@ func TestKubectlShowsATenant(t *testing.T) {
 	apply(t, manifest(name, ""))
 	env.Kubectl(t, "wait", "tns/"+name, "--for=condition=Ready", "--timeout=60s")
 
-	table := strings.Fields(env.Kubectl(t, "get", "tns", "--field-selector=status.phase=Active,metadata.name="+name))
+	table := strings.Fields(env.Kubectl(t, "get", "tns", name))
 	wantText(t, strings.Join(table, " "), "NAME PHASE EXECUTOR ROUTER BUILDERMGR REASON PROFILE TEAM AGE "+name+" Active True True True NoFission")
 	wantText(t, env.Kubectl(t, "get", "tns", name, "-o", "wide"), "MESSAGE", "No Fission is installed")
-	if failed := env.Kubectl(t, "get", "tns", "--field-selector=status.phase=Failed,metadata.name="+name); failed != "" {
-		t.Errorf("listed as Failed: %s", failed)
-	}
 	wantText(t, env.Kubectl(t, "explain", "tns.spec.removalStrategy"), "TrackOnly changes nothing")
+
+	t.Run("by its phase", func(t *testing.T) {
+		server, err := env.Kube.Discovery().ServerVersion()
+		testenv.Must(t, err)
+		if version.MustParse(server.GitVersion).LessThan(version.MajorMinor(1, 31)) {
+			t.Skip("Kubernetes selects custom resources by their fields from 1.31")
+		}
+		wantText(t, env.Kubectl(t, "get", "tns", "--field-selector=status.phase=Active,metadata.name="+name), name)
+		if failed := env.Kubectl(t, "get", "tns", "--field-selector=status.phase=Failed,metadata.name="+name); failed != "" {
+			t.Errorf("listed as Failed: %s", failed)
+		}
+	})
 }

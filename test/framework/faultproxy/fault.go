@@ -8,7 +8,9 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
 // Fault handles a request in the API server's place. It may pass the request to
@@ -19,6 +21,14 @@ type Fault func(w http.ResponseWriter, r *http.Request, server http.Handler, lif
 func Status(code int, message string) Fault {
 	return func(w http.ResponseWriter, r *http.Request, _ http.Handler, _ <-chan struct{}) {
 		writeStatus(w, r, code, message, 0)
+	}
+}
+
+// Invalid answers as a schema does that refuses the spec of the object.
+func Invalid(kind, name, cause string) Fault {
+	refusal := apierrors.NewInvalid(schema.GroupKind{Kind: kind}, name, field.ErrorList{field.Invalid(field.NewPath("spec"), "/", cause)})
+	return func(w http.ResponseWriter, _ *http.Request, _ http.Handler, _ <-chan struct{}) {
+		answer(w, refusal.Status())
 	}
 }
 
@@ -65,8 +75,13 @@ func LoseReply() Fault {
 
 func writeStatus(w http.ResponseWriter, r *http.Request, code int, message string, retryAfterSeconds int) {
 	status := apierrors.NewGenericServerResponse(code, r.Method, schema.GroupResource{}, "", "", retryAfterSeconds, false).Status()
-	status.APIVersion, status.Kind, status.Message = "v1", "Status", message
+	status.Message = message
+	answer(w, status)
+}
+
+func answer(w http.ResponseWriter, status metav1.Status) {
+	status.APIVersion, status.Kind = "v1", "Status"
 	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(code)
+	w.WriteHeader(int(status.Code))
 	_ = json.NewEncoder(w).Encode(status) // It fails only if the client has gone.
 }

@@ -24,7 +24,13 @@ func FinishRollout(t testing.TB, env *testenv.Env, names ...string) {
 // Restart replaces the pods of some of Fission's Deployments, and waits until the new ones are ready.
 func Restart(t testing.TB, env *testenv.Env, names ...string) {
 	t.Helper()
-	env.Kubectl(t, append([]string{"rollout", "restart", "--namespace", Namespace, "deployment"}, names...)...)
+	// kubectl refuses a second restart within one second.
+	testenv.Eventually(t, "kubectl to restart Fission", func() error {
+		if result := env.TryKubectl(t, "", append([]string{"rollout", "restart", "--namespace", Namespace, "deployment"}, names...)...); result.ExitCode != 0 {
+			return errors.New(result.Stderr)
+		}
+		return nil
+	})
 	FinishRollout(t, env, names...)
 }
 
