@@ -47,7 +47,7 @@ func run() int {
 
 	if os.Getenv("GOGC") == "" {
 		// The heap is nearly all caches, which need no room to double.
-		debug.SetGCPercent(20)
+		debug.SetGCPercent(50)
 	}
 	log := logging.Escape(newLogger(opts.logLevel, opts.logFormat))
 	klog.SetLoggerWithOptions(zapr.NewLogger(log.Named("client-go")), klog.ContextualLogger(true))
