@@ -17,7 +17,7 @@ import (
 
 var (
 	tenantsFlag    = flag.String("tenants", "", "numbers of tenants, with commas")
-	contendersFlag = flag.String("contenders", "alone,floor,ours,fission", "any of alone, floor, confined, ours and fission")
+	contendersFlag = flag.String("contenders", "alone,floor,ours,fission", "any of alone, floor, confined, ours, fission and everything")
 	onboardingOnly = flag.Bool("onboarding-only", false, "stop once the waiting tenants are Ready")
 	controllerArgs = flag.String("controller-flags", "", "more flags for our controller, with spaces")
 	profileFlag    = flag.Bool("profile", false, "write CPU and heap profiles of our controller, step by step; they add to its figures")
@@ -27,18 +27,19 @@ var (
 
 const (
 	// The contenders.
-	alone    = "alone"    // Our controller with no Fission installed.
-	floor    = "floor"    // A bare client with every right.
-	confined = "confined" // The bare client under our account and its admission policies.
-	ours     = "ours"
-	theirs   = "fission"
+	alone      = "alone"    // Our controller with no Fission installed.
+	floor      = "floor"    // A bare client with every right.
+	confined   = "confined" // The bare client under our account and its admission policies.
+	ours       = "ours"
+	theirs     = "fission"
+	everything = "everything" // Our controller and a standby, with teams, profiles, members, routes and previews.
 
 	aloneTenants = 200
 	samples      = 21
 )
 
 var contenders = map[string]func(*trial){
-	alone: measureAlone, floor: measureFloor, confined: measureConfined, ours: measureOurs, theirs: measureFission,
+	alone: measureAlone, floor: measureFloor, confined: measureConfined, ours: measureOurs, theirs: measureFission, everything: measureEverything,
 }
 
 func TestBench(t *testing.T) {
@@ -69,7 +70,7 @@ func TestBenchMeasuresEveryRow(t *testing.T) {
 	if testing.Short() {
 		t.Skip("run make bench")
 	}
-	small := &report{results: []*result{{contender: floor, tenants: 3}, {contender: ours, tenants: 3}}}
+	small := &report{results: []*result{{contender: floor, tenants: 3}, {contender: ours, tenants: 3}, {contender: everything, tenants: 3}}}
 	t.Run("trials", func(t *testing.T) {
 		for _, r := range small.results {
 			t.Run(r.contender, func(t *testing.T) {
@@ -81,9 +82,11 @@ func TestBenchMeasuresEveryRow(t *testing.T) {
 	if writes := small.results[0].figures[writesPerTenant]; writes != 11 {
 		t.Errorf("the audit log has %v writes per tenant of the floor", writes)
 	}
-	for _, row := range rows {
-		if _, measured := small.results[1].figures[row]; !measured {
-			t.Errorf("%q is missing from:\n%s", row.name, small.markdown())
+	for r, wanted := range map[*result][]*measure{small.results[1]: rows, small.results[2]: everythingRows} {
+		for _, row := range wanted {
+			if _, measured := r.figures[row]; !measured {
+				t.Errorf("%s lacks %q in:\n%s", r, row.name, small.markdown())
+			}
 		}
 	}
 }
@@ -98,7 +101,7 @@ func planRuns(sizes, names string) (planned []*result, err error) {
 		for name := range strings.SplitSeq(names, ",") {
 			switch name = strings.TrimSpace(name); {
 			case contenders[name] == nil:
-				return nil, fmt.Errorf("-contenders has %q: give any of alone, floor, confined, ours and fission", name)
+				return nil, fmt.Errorf("-contenders has %q: give any of alone, floor, confined, ours, fission and everything", name)
 			case i > 0 && (name == alone || name == theirs):
 			case name == alone:
 				planned = append(planned, &result{contender: name, tenants: aloneTenants})

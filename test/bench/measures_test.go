@@ -35,6 +35,22 @@ var (
 	behindOffboarding = &measure{"New tenant behind that, longest", seconds}
 	finalMemory       = &measure{"Peak memory through those three", mebibytes}
 
+	teamCount         = &measure{"Teams", whole}
+	previewCount      = &measure{"Live previews", whole}
+	tenantEdit        = &measure{"Tenant's edit applied, median", seconds}
+	claimReady        = &measure{"Claim Ready, median", seconds}
+	teamEdit          = &measure{"Team's edit applied", seconds}
+	writesOutsideTeam = &measure{"Writes outside that team", whole}
+	leaderMemory      = &measure{"Peak memory of the leader", mebibytes}
+	standbyMemory     = &measure{"Peak memory of the standby", mebibytes}
+	firstAfterSignal  = &measure{"First new tenant after the leader's SIGTERM", seconds}
+	firstAfterLease   = &measure{"The same, from the Lease changing hands", seconds}
+
+	// everythingRows make the table of the contender everything, and rows that of the others.
+	everythingRows = []*measure{
+		teamCount, previewCount, allReady, controllerCPU, tenantEdit, claimReady, bindingRestored, teamEdit, writesOutsideTeam,
+		leaderMemory, standbyMemory, firstAfterSignal, firstAfterLease,
+	}
 	rows = []*measure{
 		allReady, oneMore, writesPerTenant, readsPerTenant, watchesOpened, controllerCPU, apiServerCPU, peakMemory, bindingRestored,
 		restartWrites, firstAfterRestart, restartMemory,
@@ -53,7 +69,9 @@ type result struct {
 
 func (r *result) String() string { return fmt.Sprintf("%s-%d", r.contender, r.tenants) }
 
-var titles = map[string]string{alone: "Ours, no Fission", floor: "Floor", confined: "Floor, confined", ours: "Ours", theirs: "Fission"}
+var titles = map[string]string{
+	alone: "Ours, no Fission", floor: "Floor", confined: "Floor, confined", ours: "Ours", theirs: "Fission", everything: "Everything on",
+}
 
 // figure is NaN for what was not measured.
 func (r *result) figure(m *measure) float64 {

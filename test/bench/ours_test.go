@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -53,23 +54,31 @@ func measureOurs(t *trial) {
 }
 
 func ourController(t *trial) *controller {
-	c := &controller{trial: t, user: controllerUser, create: t.createRecord, ready: t.trackPhase(v1alpha1.PhaseActive), afterStep: func(string) {}}
-	program, environment := testenv.Build(t, "cmd/tenant-controller"), os.Environ()
+	c := &controller{trial: t, user: controllerUser, create: t.createRecord, ready: t.trackPhase(v1alpha1.PhaseActive)}
+	c.prepareOurs(nil, "--leader-elect=false")
+	return c
+}
+
+// prepareOurs has c.start run our program, and returns the address of its probes.
+func (c *controller) prepareOurs(variables []string, flags ...string) (address string) {
+	// What tunes the benchmark's own garbage collector must not reach the controller's.
+	environment := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		return strings.HasPrefix(variable, "GOGC=") || strings.HasPrefix(variable, "GOMEMLIMIT=")
+	})
+	program := testenv.Build(c, "cmd/tenant-controller")
+	c.afterStep = func(string) {}
 	if *profileFlag {
 		p := newProfiler(c)
 		program, environment, c.afterStep = p.program, append(environment, p.variable()), p.cut
 	}
-	flags := append([]string{
-		"--kubeconfig=" + testenv.Kubeconfig(t, t.env.ControllerConfig(t)),
-		"--http-address=" + testenv.FreeAddress(t),
-		"--leader-elect=false",
-	}, strings.Fields(*controllerArgs)...)
+	address = testenv.FreeAddress(c)
+	flags = slices.Concat(flags, []string{"--kubeconfig=" + testenv.Kubeconfig(c, c.env.ControllerConfig(c)), "--http-address=" + address}, strings.Fields(*controllerArgs))
 	c.start = func() *subprocess.Process {
-		cmd := t.env.Command(program, flags...)
-		cmd.Env = environment
-		return testenv.StartProcess(t, cmd)
+		cmd := c.env.Command(program, flags...)
+		cmd.Env = slices.Concat(environment, variables)
+		return testenv.StartProcess(c, cmd)
 	}
-	return c
+	return address
 }
 
 func (t *trial) createRecord(ctx context.Context, name string) error {

@@ -19,10 +19,11 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
-// The figures of docs/performance.md stand between these lines.
+// The figures of docs/performance.md stand between these lines. Those with everything on come from a run of their own.
 const (
-	beginMark = "<!-- Begin figures: written by make bench ARGS=-publish -->\n"
-	endMark   = "<!-- End figures -->\n"
+	beginMark      = "<!-- Begin figures: written by make bench ARGS=-publish -->\n"
+	everythingMark = "<!-- Begin figures with everything on: written by make bench ARGS=-publish -->\n"
+	endMark        = "<!-- End figures -->\n"
 )
 
 type report struct {
@@ -31,21 +32,41 @@ type report struct {
 }
 
 func (r *report) markdown() string {
-	figures := [][]string{{""}, {"Tenants waiting"}}
+	compared, full := r.sections()
+	return strings.TrimSpace(compared+"\n"+full) + "\n"
+}
+
+// sections returns the comparison of contenders, and the figures with everything on. Each is empty if none of its columns ran.
+func (r *report) sections() (compared, full string) {
+	columns := map[bool][]*result{}
 	for _, one := range r.results {
+		columns[one.contender == everything] = append(columns[one.contender == everything], one)
+	}
+	if results := columns[false]; results != nil {
+		compared = fmt.Sprintf("%s\n\n![Tenants Ready over time](%s)\n\n%s", r.setting, chartFile, tabulate(results, rows))
+	}
+	if results := columns[true]; results != nil {
+		full = fmt.Sprintf("%s\n\n%s", r.setting, tabulate(results, everythingRows))
+	}
+	return compared, full
+}
+
+func tabulate(results []*result, measures []*measure) string {
+	figures := [][]string{{""}, {"Tenants waiting"}}
+	for _, one := range results {
 		figures[0] = append(figures[0], titles[one.contender])
 		figures[1] = append(figures[1], whole(float64(one.tenants)))
 	}
-	for _, m := range rows {
+	for _, m := range measures {
 		row := []string{m.name}
-		for _, one := range r.results {
+		for _, one := range results {
 			row = append(row, cell(m, one.figure(m)))
 		}
 		if strings.Join(row[1:], "") != "" {
 			figures = append(figures, row)
 		}
 	}
-	return fmt.Sprintf("%s\n\n![Tenants Ready over time](%s)\n\n%s", r.setting, chartFile, table(figures))
+	return table(figures)
 }
 
 func cell(m *measure, value float64) string {
@@ -101,16 +122,26 @@ func describeSetting(t *testing.T) string {
 }
 
 func publish(t *testing.T, r *report) {
+	compared, full := r.sections()
+	if compared != "" {
+		replaceFigures(t, beginMark, compared)
+		writeFile(t, testenv.Path("docs", chartFile), chart(r.results))
+	}
+	if full != "" {
+		replaceFigures(t, everythingMark, full)
+	}
+}
+
+func replaceFigures(t *testing.T, mark, figures string) {
 	path := testenv.Path("docs", "performance.md")
 	page, err := os.ReadFile(path)
 	testenv.Must(t, err)
-	before, rest, _ := strings.Cut(string(page), beginMark)
+	before, rest, _ := strings.Cut(string(page), mark)
 	_, after, found := strings.Cut(rest, endMark)
 	if !found {
-		t.Fatalf("%s lacks the lines %q and %q", path, beginMark, endMark)
+		t.Fatalf("%s lacks the lines %q and %q", path, mark, endMark)
 	}
-	writeFile(t, path, before+beginMark+r.markdown()+endMark+after)
-	writeFile(t, testenv.Path("docs", chartFile), chart(r.results))
+	writeFile(t, path, before+mark+figures+endMark+after)
 }
 
 func TestTheReportShowsOnlyWhatWasMeasured(t *testing.T) {
@@ -118,10 +149,12 @@ func TestTheReportShowsOnlyWhatWasMeasured(t *testing.T) {
 		{contender: floor, tenants: 1000, figures: map[*measure]float64{allReady: 8}},
 		{contender: ours, tenants: 1000, figures: map[*measure]float64{allReady: 10, restartWrites: 1020}},
 		{contender: ours, tenants: 10000, figures: map[*measure]float64{allReady: 150}},
+		{contender: everything, tenants: 100, figures: map[*measure]float64{allReady: 5}},
 	}}
 	text := r.markdown()
 	for _, want := range []string{
 		"| All Ready | 8.0 s | 10.0 s | 150.0 s |",
+		"| Tenants waiting | 100 |\n| All Ready | 5.0 s |",
 		"| Writes on restart |  | 1,020 |  |",
 	} {
 		if !strings.Contains(text, want) {

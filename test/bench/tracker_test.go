@@ -4,6 +4,7 @@ package bench
 
 import (
 	"context"
+	"reflect"
 	"slices"
 	"sync"
 	"time"
@@ -18,6 +19,7 @@ import (
 // tracker notes when a watch first shows, for each tenant, an object that satisfies a test.
 type tracker struct {
 	t    *trial
+	kind string
 	stop func()
 
 	mu   sync.Mutex
@@ -37,7 +39,7 @@ func named(client rest.Interface, resource, name string) cache.ListerWatcher {
 
 // track returns once its watch is open. An object's tenant is its namespace, or else its name.
 func track[E any, T pointerTo[E]](t *trial, source cache.ListerWatcher, holds func(T) bool) *tracker {
-	k := &tracker{t: t, seen: map[string]time.Time{}}
+	k := &tracker{t: t, kind: reflect.TypeFor[E]().Name(), seen: map[string]time.Time{}}
 	note := func(item any) {
 		if object := item.(T); holds(object) {
 			k.note(object)
@@ -113,7 +115,8 @@ func (k *tracker) await(tenants ...string) []time.Time {
 	k.t.Helper()
 	times, all := k.within(k.t.patience(), tenants...)
 	if !all {
-		k.t.Fatalf("only %d of %d tenants got there", k.count(tenants), len(tenants))
+		late := slices.DeleteFunc(slices.Clone(tenants), func(tenant string) bool { return !k.at(tenant).IsZero() })
+		k.t.Fatalf("after %s, no %s is as expected for %d of %d tenants, such as %v", k.t.patience(), k.kind, len(late), len(tenants), late[:min(len(late), 3)])
 	}
 	return times
 }
