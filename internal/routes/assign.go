@@ -79,12 +79,13 @@ func (t *Table) terms(ask Ask) (had, wanted []string) {
 // A tenant gets all that it asks for, or keeps what it had. The holder of a route
 // wins over whoever else asks for it, and the older tenant wins a route that is free.
 func (t *Table) Assign(asks []Ask) (*Table, map[string]*plan.Problem) {
-	asks = slices.SortedFunc(slices.Values(asks), func(a, b Ask) int {
+	next, asks := t.keep(asks)
+	slices.SortFunc(asks, func(a, b Ask) int {
 		return cmp.Or(cmp.Compare(t.rank(a), t.rank(b)), a.created.Compare(b.created), cmp.Compare(a.tenant, b.tenant))
 	})
 
 	// First each tenant reserves what it has and still wants. The rest is let go, so that two tenants can swap.
-	reserved, room := index{}, space{left: capacity, shared: sets.New[string]()}
+	reserved, room := next.index.clone(), spaceBeside(next)
 	for _, ask := range asks {
 		had, wanted := t.terms(ask)
 		room.take(had, room.growth(ask.tenant, nil, had))
@@ -98,7 +99,7 @@ func (t *Table) Assign(asks []Ask) (*Table, map[string]*plan.Problem) {
 		}
 	}
 
-	next, problems := Read(nil), map[string]*plan.Problem{}
+	problems := map[string]*plan.Problem{}
 	for _, ask := range asks {
 		had, wanted := t.terms(ask)
 		growth := room.growth(ask.tenant, had, wanted)
@@ -125,6 +126,37 @@ func (t *Table) Assign(asks []Ask) (*Table, map[string]*plan.Problem) {
 		next.confine(ask.tenant, had, wanted, reserved)
 	}
 	return next, problems
+}
+
+// keep returns a table of the tenants that hold just what they ask for, and the Asks of the rest.
+// Nothing can take a route from the first, who are nearly all, so Assign need not weigh them.
+func (t *Table) keep(asks []Ask) (kept *Table, open []Ask) {
+	kept = &Table{held: make(map[string][]string, len(t.held)), index: t.index.clone(), assigned: true}
+	for _, ask := range asks {
+		held, listed := t.held[ask.tenant]
+		switch {
+		case listed && t.Met(ask) && (t.assigned || obstacle(ask.tenant, held, t.index, false) == nil):
+			kept.held[ask.tenant] = held
+		case listed || len(ask.wanted)+len(ask.recorded) > 0:
+			open = append(open, ask)
+		}
+	}
+
+	dropped := func(tenant string) bool { return kept.held[tenant] == nil }
+	stale := sets.New[string]()
+	for tenant, entries := range t.held {
+		if dropped(tenant) {
+			for _, entry := range entries {
+				stale.Insert(keys(entry)...)
+			}
+		}
+	}
+	for key := range stale {
+		if kept.index[key] = slices.DeleteFunc(slices.Clone(t.index[key]), dropped); len(kept.index[key]) == 0 {
+			delete(kept.index, key)
+		}
+	}
+	return kept, open
 }
 
 // confine gives a refused tenant what is still free of its former routes. Where part of one is taken, the part that it wants stays.

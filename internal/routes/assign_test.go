@@ -73,6 +73,11 @@ func TestATenantKeepsItsRoutesWhileItsWishCannotBeKnownOrMet(t *testing.T) {
 	expect(t, "with the table lost", kept, outcome(Read(nil).Assign(append(asking("b: /x"), ask))))
 }
 
+func TestAStoredTableThatOverlapsIsMended(t *testing.T) {
+	edited := Read(&v1alpha1.TenantRouteTable{Spec: v1alpha1.TenantRouteTableSpec{Tenants: map[string]string{"a": "/x", "b": "/x/y", "c": "/c"}}})
+	expect(t, "outcome", "a: /x, b: (RouteConflict), c: /c", outcome(edited.Assign(asking("a: /x", "b: /x/y", "c: /c"))))
+}
+
 func TestAnyHistoryOfEditsKeepsRoutesApartAndSettles(t *testing.T) {
 	for seed := range uint64(100) {
 		source, table, asks := traffic.Seed(seed), Read(nil), asking("a:", "b:", "c:", "d:")
@@ -94,8 +99,12 @@ func TestAnyHistoryOfEditsKeepsRoutesApartAndSettles(t *testing.T) {
 					}
 				}
 			}
-			table = Read(&v1alpha1.TenantRouteTable{Spec: next.Spec()})
-			expect(t, fmt.Sprint("a second round with seed ", seed), outcome(next, problems), outcome(table.Assign(asks)))
+			read := Read(&v1alpha1.TenantRouteTable{Spec: next.Spec()})
+			expect(t, fmt.Sprint("the index with seed ", seed), read.Spec(), next.Spec())
+			expect(t, fmt.Sprint("a second round with seed ", seed), outcome(next, problems), outcome(read.Assign(asks)))
+			if table = next; seed%2 == 0 {
+				table = read
+			}
 		}
 	}
 }
@@ -111,4 +120,17 @@ func TestTheTableTakesTenThousandTenantsAndNeverOutgrowsEtcd(t *testing.T) {
 		t.Errorf("%d tenants fit, in %d bytes: %v", fit, len(stored), err)
 	}
 	expect(t, "the last tenant", v1alpha1.ReasonRouteTableFull, problems["a-name-of-25-letter-11999"].Reason)
+}
+
+// BenchmarkAssignOneMore gives a newcomer its routes beside 10,000 holders.
+func BenchmarkAssignOneMore(b *testing.B) {
+	var lines []string
+	for i := range 10_001 {
+		lines = append(lines, fmt.Sprintf("tenant-%05d: $(NAMESPACE).example.com /$(NAMESPACE)", i))
+	}
+	table, asks := holding(lines[1:]...), asking(lines...)
+	b.ReportAllocs()
+	for b.Loop() {
+		table.Assign(asks)
+	}
 }

@@ -88,6 +88,9 @@ func below(entry string) string {
 	return strings.TrimPrefix(entry, "*")
 }
 
+// isBelow tells a key that below made from an entry.
+func isBelow(key string) bool { return strings.HasSuffix(key, "/") || strings.HasPrefix(key, ".") }
+
 // keys lists where an index keeps an entry: under itself, and below each entry that contains it.
 func keys(entry string) []string {
 	all := above(entry)
@@ -104,6 +107,15 @@ func (x index) add(namespace string, keys ...string) {
 	for _, key := range keys {
 		x[key] = append(x[key], namespace)
 	}
+}
+
+// clone returns an index that can be added to without changing this one.
+func (x index) clone() index {
+	cloned := make(index, len(x))
+	for key, namespaces := range x {
+		cloned[key] = slices.Clip(namespaces)
+	}
+	return cloned
 }
 
 // overlapping lists the keys of the entries that contain one. With whole, it adds the key of those that it contains.

@@ -12,13 +12,28 @@ type space struct {
 	shared sets.Set[string]
 }
 
+// spaceBeside returns the space that a table leaves. It does not count tenants that hold nothing.
+func spaceBeside(table *Table) space {
+	s := space{left: capacity, shared: sets.New[string]()}
+	for tenant, entries := range table.held {
+		s.left -= ownBytes(tenant, entries)
+	}
+	for key := range table.index {
+		if isBelow(key) {
+			s.shared.Insert(key)
+			s.left -= keyBytes(key)
+		}
+	}
+	return s
+}
+
 // growth says how many bytes more the table needs once a tenant has other entries.
 func (s *space) growth(tenant string, had, wanted []string) int {
 	bytes := ownBytes(tenant, wanted) - ownBytes(tenant, had)
 	for _, entry := range wanted {
 		for _, key := range keys(entry)[1:] {
 			if !s.shared.Has(key) {
-				bytes += len(key) + len(`"":1,`)
+				bytes += keyBytes(key)
 			}
 		}
 	}
@@ -41,6 +56,8 @@ func (s *space) takeLine(tenant string) bool {
 	return fits
 }
 
+func keyBytes(key string) int { return len(key) + len(`"":1,`) }
+
 func lineBytes(tenant string) int { return len(tenant) + len(`"":"",`) }
 
 func ownBytes(tenant string, entries []string) int {
@@ -49,7 +66,7 @@ func ownBytes(tenant string, entries []string) int {
 	}
 	bytes := lineBytes(tenant) + len(abridge(tenant, entries))
 	for _, entry := range entries {
-		bytes += len(entry) + len(`"":1,`)
+		bytes += keyBytes(entry)
 	}
 	return bytes
 }

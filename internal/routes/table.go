@@ -17,6 +17,8 @@ type Table struct {
 	// held has the entries of each tenant that has routes. One with none may route nothing.
 	held  map[string][]string
 	index index
+	// assigned says that Assign made the table. One that was read may have been edited into overlapping.
+	assigned bool
 }
 
 // Read opens the stored table, which is nil where no tenant has routes.
@@ -61,6 +63,16 @@ func (t *Table) Of(tenant string) *v1alpha1.Routes {
 	}
 	return nil
 }
+
+// Agrees says whether a tenant holds the same in both tables.
+func (t *Table) Agrees(other *Table, tenant string) bool {
+	here, listedHere := t.held[tenant]
+	there, listedThere := other.held[tenant]
+	return listedHere == listedThere && slices.Equal(here, there)
+}
+
+// Bytes is about the size of the table as it is stored.
+func (t *Table) Bytes() int { return capacity - spaceBeside(t).left }
 
 // Refused returns the first claim of a trigger that lies outside its tenant's routes, or inside another's.
 func (t *Table) Refused(trigger *fission.Trigger) (Claim, bool) {

@@ -26,21 +26,23 @@ type Routes struct {
 
 // The keys of Routes.chores.
 const (
-	settleTable  = "table"
+	settleTable = "table"
+	// checkTable is settleTable, unless the stored version is one that this process settled.
+	checkTable   = "version"
 	scanTriggers = "triggers"
 )
 
 func newRoutes(c *cluster.Cluster, teams *teams.Teams) *Routes {
 	r := &Routes{chores: c.NewQueue("routes")}
-	r.table = newRouteTable(c, teams.Cache, func(chore string) { r.chores.Add(chore, queue.Bulk) })
 	r.risks = newRouteRisks(c, func() { r.chores.Add(scanTriggers, queue.Bulk) })
+	r.table = newRouteTable(c, teams.Cache, func(chore string) { r.chores.Add(chore, queue.Bulk) }, r.risks.watch)
 	return r
 }
 
 // Run does the chores until ctx ends.
 func (r *Routes) Run(ctx context.Context) {
 	start := func() {
-		r.chores.Add(settleTable, queue.Bulk)
+		r.chores.Add(checkTable, queue.Bulk)
 		r.chores.Add(scanTriggers, queue.Bulk)
 	}
 	r.chores.Run(ctx, start, func(ctx context.Context, chore string) error {
@@ -50,7 +52,7 @@ func (r *Routes) Run(ctx context.Context) {
 		if chore == scanTriggers {
 			return r.risks.scan(ctx, r.table)
 		}
-		_, err := r.table.settle(ctx, nil)
+		_, err := r.table.settle(ctx, "", func(now *ruling) bool { return chore == checkTable && now.refused != nil })
 		return err
 	})
 }
@@ -65,7 +67,10 @@ func (g *Guardrails) enforceRoutes(ctx context.Context, p *apply.Pass) error {
 		return nil
 	}
 
-	ruling, err := r.table.settle(ctx, &ask)
+	ruling, err := r.table.settle(ctx, p.Name, func(now *ruling) bool {
+		_, answered := now.answer(ask)
+		return answered
+	})
 	if err != nil {
 		return err
 	}

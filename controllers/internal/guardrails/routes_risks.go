@@ -75,6 +75,14 @@ func newRouteRisks(c *cluster.Cluster, askForScan func()) *routeRisks {
 	return r
 }
 
+// watch starts the watches. A standby calls it too, so that it has no triggers to list when it takes over.
+func (r *routeRisks) watch() {
+	r.triggers.Start()
+	for _, part := range r.policy {
+		part.Start()
+	}
+}
+
 // scan judges the triggers that have changed, or all if the table has, and wakes the tenants that this concerns.
 func (r *routeRisks) scan(ctx context.Context, source *routeTable) error {
 	hadRoutes := !source.current().Empty()

@@ -2,16 +2,15 @@ package guardrails
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"sync"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
@@ -27,6 +26,8 @@ const (
 	routeTableDefinition = "tenantroutetables.tenancy.fission.io"
 	// pausePerByte keeps the writes of the table to 1 MB a second, since etcd holds on to each for minutes.
 	pausePerByte = time.Microsecond
+	// pauseCredit is how much of that pause a quiet table saves up, so that a few claims in a row do not wait.
+	pauseCredit = 30 * time.Second
 )
 
 // routeTable keeps the TenantRouteTable. Each write settles the routes of all tenants, so that an edit of
@@ -37,12 +38,28 @@ type routeTable struct {
 	stored  *watch.Cache[*v1alpha1.TenantRouteTable]
 	askFor  func(chore string)
 
-	// turn is held by whoever settles the table, and guards notBefore.
+	// turn is held by whoever settles the table, and guards notBefore and asked.
 	turn      chan struct{}
 	notBefore time.Time
+	asked     map[string]rememberedAsk
 
 	mu     sync.Mutex
 	latest *ruling
+}
+
+// rememberedAsk spares resolving the guardrails of a tenant again while nothing that they follow from has changed.
+type rememberedAsk struct {
+	routes.Ask
+	from askSources
+}
+
+// askSources tells one version of those objects from another.
+type askSources struct {
+	tenant, namespace   string
+	profile, definition types.UID
+	// A profile's resource version changes with its count of tenants.
+	profileGeneration int64
+	hasTeam           bool
 }
 
 // ruling is one version of the table.
@@ -54,14 +71,21 @@ type ruling struct {
 	problems map[string]*plan.Problem
 }
 
-func newRouteTable(c *cluster.Cluster, teams *watch.Cache[*v1alpha1.TenantTeam], askFor func(chore string)) *routeTable {
+// newRouteTable calls inUse whenever it sees a stored table.
+func newRouteTable(c *cluster.Cluster, teams *watch.Cache[*v1alpha1.TenantTeam], askFor func(chore string), inUse func()) *routeTable {
 	t := &routeTable{cluster: c, teams: teams, askFor: askFor, turn: make(chan struct{}, 1), latest: &ruling{Table: routes.Read(nil)}}
 	t.stored = watch.New(c.Watches, watch.Source[*v1alpha1.TenantRouteTable]{
 		Resource: "tenantroutetables", Definition: c.Definition(routeTableDefinition),
 		Informer: watch.ClusterScoped(tenancyinformers.NewFilteredTenantRouteTableInformer, c.Watching.Tenancy),
+		// Unlike OnChange, this hears of the first list.
+		Trim: func(table *v1alpha1.TenantRouteTable) {
+			table.ManagedFields = nil
+			inUse()
+		},
 	})
 	t.stored.OnChange(func(string) {
-		askFor(settleTable)
+		// The echo of a large write can come before its reply.
+		askFor(checkTable)
 		askFor(scanTriggers)
 	})
 	freeIfGone := func(name string) {
@@ -96,16 +120,11 @@ func (r *ruling) answer(ask routes.Ask) (problem *plan.Problem, answered bool) {
 	return r.problems[ask.Tenant()], found && refused.Equal(ask)
 }
 
-// settle brings the table to what all tenants ask for. Given an Ask, it does nothing if that has its answer.
-func (t *routeTable) settle(ctx context.Context, ask *routes.Ask) (*ruling, error) {
+// settle brings the table to what all tenants ask for. It does nothing if the current version answers
+// the caller, and wakes the tenants whose answer changes, but for the one whose sync is calling.
+func (t *routeTable) settle(ctx context.Context, caller string, answers func(*ruling) bool) (*ruling, error) {
 	if err := t.stored.Sync(ctx); err != nil {
 		return nil, err
-	}
-	answers := func(r *ruling) (answered bool) {
-		if ask != nil {
-			_, answered = r.answer(*ask)
-		}
-		return answered
 	}
 	if now := t.current(); answers(now) {
 		return now, nil
@@ -133,7 +152,7 @@ func (t *routeTable) settle(ctx context.Context, ask *routes.Ask) (*ruling, erro
 	}
 	next := &ruling{refused: map[string]routes.Ask{}}
 	next.Table, next.problems = before.Assign(asks)
-	if next.stored, err = t.write(ctx, before.stored, next.Spec()); err != nil {
+	if next.stored, err = t.write(ctx, before.stored, next.Table); err != nil {
 		return nil, err
 	}
 
@@ -143,7 +162,7 @@ func (t *routeTable) settle(ctx context.Context, ask *routes.Ask) (*ruling, erro
 		if next.problems[name] != nil {
 			next.refused[name] = each
 		}
-		if !equality.Semantic.DeepEqual(before.Of(name), next.Of(name)) || !equality.Semantic.DeepEqual(before.problems[name], next.problems[name]) {
+		if !before.Agrees(next.Table, name) || !ptr.Equal(before.problems[name], next.problems[name]) {
 			changed = append(changed, name)
 		}
 	}
@@ -156,7 +175,7 @@ func (t *routeTable) settle(ctx context.Context, ask *routes.Ask) (*ruling, erro
 	}
 	t.mu.Unlock()
 	for _, name := range changed {
-		if ask == nil || name != ask.Tenant() {
+		if name != caller {
 			t.cluster.Wake.Bulk(name)
 		}
 	}
@@ -182,10 +201,10 @@ func (t *routeTable) asks(ctx context.Context) ([]routes.Ask, error) {
 	_ = t.teams.Sync(ctx)
 	liveDefinition := sync.OnceValues(func() (types.UID, error) { return c.LiveDefinition(ctx, plan.ProfileDefinition) })
 
-	var asks []routes.Ask
-	for _, listed := range c.Tenants.All() {
-		tenant, exists := c.Tenants.Named(listed.Name)
-		if !exists || (c.Refusal(tenant.Name) != nil && tenant.Status.Routes == nil) {
+	tenants := c.Tenants.All()
+	asks, asked := make([]routes.Ask, 0, len(tenants)), make(map[string]rememberedAsk, len(tenants))
+	for _, tenant := range tenants {
+		if tenant.Status.Routes == nil && c.Refusal(tenant.Name) != nil {
 			continue
 		}
 		facts := plan.ProfileFacts{Tenant: tenant, Before: plan.Carried(tenant.Status), Definition: definition}
@@ -198,18 +217,35 @@ func (t *routeTable) asks(ctx context.Context) ([]routes.Ask, error) {
 				return nil, err
 			}
 		}
-		team, _ := t.teams.Named(tenant.Spec.Team)
-		asks = append(asks, routes.AskOf(tenant, facts.Namespace, facts.WithTeam(plan.Resolve(facts), team)))
+		ask := t.askOf(facts)
+		asks, asked[tenant.Name] = append(asks, ask.Ask), ask
 	}
+	t.asked = asked
 	return asks, nil
 }
 
+func (t *routeTable) askOf(facts plan.ProfileFacts) rememberedAsk {
+	team, hasTeam := t.teams.Named(facts.Tenant.Spec.Team)
+	from := askSources{tenant: facts.Tenant.ResourceVersion, definition: facts.Definition, hasTeam: hasTeam}
+	if facts.Namespace != nil {
+		from.namespace = facts.Namespace.ResourceVersion
+	}
+	if facts.Profile != nil {
+		from.profile, from.profileGeneration = facts.Profile.UID, facts.Profile.Generation
+	}
+	if known := t.asked[facts.Tenant.Name]; known.from == from {
+		return known
+	}
+	return rememberedAsk{routes.AskOf(facts.Tenant, facts.Namespace, facts.WithTeam(plan.Resolve(facts), team)), from}
+}
+
 // write stores the table if it differs, and returns what is stored. There is no table until a tenant has routes.
-func (t *routeTable) write(ctx context.Context, old *v1alpha1.TenantRouteTable, spec v1alpha1.TenantRouteTableSpec) (stored *v1alpha1.TenantRouteTable, err error) {
+func (t *routeTable) write(ctx context.Context, old *v1alpha1.TenantRouteTable, table *routes.Table) (stored *v1alpha1.TenantRouteTable, err error) {
 	next := &v1alpha1.TenantRouteTable{ObjectMeta: metav1.ObjectMeta{Name: v1alpha1.RouteTableName}}
 	if old != nil {
 		*next = *old
 	}
+	spec := table.Spec()
 	if maps.Equal(next.Spec.Tenants, spec.Tenants) && maps.Equal(next.Spec.Index, spec.Index) {
 		return old, nil
 	}
@@ -223,8 +259,7 @@ func (t *routeTable) write(ctx context.Context, old *v1alpha1.TenantRouteTable, 
 	}
 	switch {
 	case err == nil:
-		encoded, _ := json.Marshal(spec) // Maps of strings always encode.
-		t.notBefore = time.Now().Add(time.Duration(len(encoded)) * pausePerByte)
+		t.notBefore = time.Now().Add(max(time.Until(t.notBefore), -pauseCredit) + time.Duration(table.Bytes())*pausePerByte)
 		return stored, nil
 	case old == nil && apierrors.IsNotFound(err):
 		return nil, status.Fail(v1alpha1.ReasonAPIError, "The CRD %s is not installed, so no routes can be held. Apply deploy/install.yaml or upgrade the chart.", routeTableDefinition)
