@@ -21,8 +21,11 @@ import (
 
 const (
 	definitionName = "tenantclaims.tenancy.fission.io"
-	// everyClaim is the key that stands for all claims. The others are NAMESPACE/NAME.
-	everyClaim = "*"
+	// everyClaim is the key that stands for all claims, and everyWaiting for those that wait for a preview. The others are NAMESPACE/NAME.
+	everyClaim   = "*"
+	everyWaiting = "?"
+	// byConcern names the index of Controller.concerns.
+	byConcern = "concern"
 )
 
 // Controller serves TenantClaims. With previews off it only tells each claim so.
@@ -32,6 +35,8 @@ type Controller struct {
 	claims     *watch.Cache[*v1alpha1.TenantClaim]
 	definition *watch.Cache[*metav1.PartialObjectMetadata]
 	queue      *queue.Queue
+	// concerns holds, by the key of each claim, the names of its preview and its team, and everyWaiting if that includes it.
+	concerns cache.ThreadSafeStore
 	// granting is locked by team, so that two claims cannot both take its last place.
 	granting keymutex.KeyMutex
 }
@@ -39,6 +44,7 @@ type Controller struct {
 // New makes the Controller, and starts its watch.
 func New(shared *cluster.Cluster, teams *teams.Teams) *Controller {
 	c := &Controller{Cluster: shared, teams: teams, queue: shared.NewQueue("claims"), granting: keymutex.NewHashed(shared.Workers)}
+	c.concerns = cache.NewThreadSafeStore(cache.Indexers{byConcern: func(names any) ([]string, error) { return names.([]string), nil }}, cache.Indices{})
 	c.definition = c.Definition(definitionName)
 	c.claims = watch.New(c.Watches, watch.Source[*v1alpha1.TenantClaim]{
 		Resource: "tenantclaims", Definition: c.definition, Tenant: keyOf,
@@ -48,7 +54,7 @@ func New(shared *cluster.Cluster, teams *teams.Teams) *Controller {
 	c.claims.Start()
 	if c.Previews {
 		for _, listen := range []func(func(string)){
-			c.Tenants.OnChange, c.Tenants.OnWrite, c.Namespaces.OnChange, c.Profiles.OnChange, teams.Cache.OnChange,
+			c.Tenants.OnChange, c.Tenants.OnWrite, c.Namespaces.OnChange, c.Namespaces.OnWrite, c.Profiles.OnChange, teams.Cache.OnChange, teams.Cache.OnWrite,
 		} {
 			listen(c.wake)
 		}
@@ -58,13 +64,27 @@ func New(shared *cluster.Cluster, teams *teams.Teams) *Controller {
 
 func keyOf(claim *v1alpha1.TenantClaim) string { return cache.MetaObjectToName(claim).String() }
 
-// wake hears of a change to something of that name. The claim whose preview that is looks at once.
-// All others look a moment later, since almost any change can make room for one that was refused.
+// wake hears of a change to something of that name. The claims whose preview or team that is look at once.
+// Those that wait look a moment later, since almost any change can make room for one that was refused.
 func (c *Controller) wake(name string) {
-	if tenant, found := c.Tenants.Named(name); found && tenant.Annotations[v1alpha1.AnnotationClaim] != "" {
-		c.queue.Add(tenant.Annotations[v1alpha1.AnnotationClaim], queue.Urgent)
+	c.wakeConcerned(name, queue.Urgent)
+	c.queue.AddAfter(everyWaiting, queue.Bulk, timing.Recount)
+}
+
+func (c *Controller) wakeConcerned(name string, lane queue.Lane) {
+	keys, _ := c.concerns.IndexKeys(byConcern, name) // The index exists.
+	for _, key := range keys {
+		c.queue.Add(key, lane)
 	}
-	c.queue.AddAfter(everyClaim, queue.Bulk, timing.Recount)
+}
+
+// file notes which changes are to wake a claim.
+func (c *Controller) file(claim *v1alpha1.TenantClaim, waits bool) {
+	names := []string{claim.Status.Namespace, claim.Status.Team}
+	if waits {
+		names = append(names, everyWaiting)
+	}
+	c.concerns.Add(keyOf(claim), names)
 }
 
 // Run serves claims until ctx ends.
@@ -86,7 +106,11 @@ func (c *Controller) process(ctx context.Context, key string) error {
 	if err := c.claims.Sync(ctx); err != nil {
 		return err
 	}
-	if key == everyClaim {
+	switch key {
+	case everyWaiting:
+		c.wakeConcerned(everyWaiting, queue.Bulk)
+		return nil
+	case everyClaim:
 		for _, claim := range c.claims.All() {
 			c.queue.Add(keyOf(claim), queue.Bulk)
 		}
@@ -95,6 +119,7 @@ func (c *Controller) process(ctx context.Context, key string) error {
 	namespace, name, _ := cache.SplitMetaNamespaceKey(key)
 	claim, found := c.claims.Get(namespace, name)
 	if !found {
+		c.concerns.Delete(key)
 		return nil
 	}
 	if err := errors.Join(c.Namespaces.Sync(ctx), c.Profiles.Sync(ctx), c.teams.Sync(ctx)); err != nil {

@@ -40,6 +40,7 @@ func (c *Controller) grant(ctx context.Context, p *preview) error {
 	if !p.ownsNamespace() {
 		// The status names the namespace before that exists, so that a crash cannot leave one that no claim accounts for.
 		claim.Status.Namespace, claim.Status.Team, claim.Status.ExpiresAt = tenant.Name, p.team.Name, plan.Expiry(claim, p.team, time.Now())
+		c.file(claim, true)
 		if p.stored.Status.Namespace != tenant.Name {
 			if err := c.report(ctx, p, beingMade(tenant.Name)); err != nil {
 				return err

@@ -44,12 +44,20 @@ func (p *preview) ownsTenant() bool {
 	return isPreview && madeFor == p.claim.UID
 }
 
+// waits says whether a change to anything but the claim, its preview and its team could help it.
+func (p *preview) waits() bool {
+	return !p.ownsTenant() && !p.says(v1alpha1.ReasonExpired) && !p.says(v1alpha1.ReasonKept)
+}
+
 func (c *Controller) sync(ctx context.Context, stored *v1alpha1.TenantClaim) error {
 	deleted := stored.DeletionTimestamp != nil
 	if deleted && !slices.Contains(stored.Finalizers, v1alpha1.FinalizerPreview) {
 		return nil
 	}
 	p := &preview{stored: stored, claim: stored.DeepCopy()}
+	// It counts as waiting before anything is read, so that it misses no change during this sync.
+	c.file(stored, true)
+	defer func() { c.file(p.claim, p.waits()) }()
 	result := c.advance(ctx, p)
 	if errors.Is(result, apply.ErrStale) {
 		return result
