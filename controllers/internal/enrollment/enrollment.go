@@ -47,10 +47,14 @@ func (e *Enrollment) Run(ctx context.Context) {
 			e.queue.Add(name, queue.Bulk)
 		}
 		for _, namespace := range e.Namespaces.All() {
-			e.queue.Add(namespace.Name, queue.Bulk)
+			if managed, err := marks.Managed(namespace); managed || err != nil {
+				e.queue.Add(namespace.Name, queue.Bulk)
+			}
 		}
 		for _, tenant := range e.Tenants.All() {
-			e.queue.Add(tenant.Name, queue.Bulk)
+			if marks.Enrolled(tenant) {
+				e.queue.Add(tenant.Name, queue.Bulk)
+			}
 		}
 	}
 	e.queue.Run(ctx, start, func(ctx context.Context, name string) error {
