@@ -87,6 +87,7 @@ func (f *fleet) onboard(c *controller) {
 
 	start := time.Now()
 	c.process = c.start()
+	f.awaited = c.process
 	f.record(allReady, max(c.ready.since(start, f.waiting...), claims.since(start, f.claimants...)).Seconds())
 	f.countRequests(c.rest())
 	f.record(controllerCPU, f.cpuSeconds(c.proc()))
@@ -168,6 +169,7 @@ func (c *controller) takeOver(leader *controller) {
 	})
 	defer taken.stop()
 	c.afterStep("standing-by")
+	c.awaited = c.process
 
 	start := time.Now()
 	leader.process.Stop(testenv.Timeout)

@@ -100,6 +100,9 @@ func (k *tracker) within(timeout time.Duration, tenants ...string) (times []time
 	deadline := time.Now().Add(timeout)
 	for _, tenant := range tenants {
 		for k.at(tenant).IsZero() {
+			if process := k.t.awaited; process != nil && process.Exited() {
+				k.t.Fatalf("the controller ended: %s", process.Wait())
+			}
 			if time.Now().After(deadline) {
 				return nil, false
 			}

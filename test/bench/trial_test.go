@@ -19,6 +19,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/controlplane"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/subprocess"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
 )
@@ -44,6 +45,8 @@ type trial struct {
 	// spare are namespaces that have no tenant yet.
 	spare       []string
 	auditOffset int64
+	// awaited, if set, is the process whose end makes any wait pointless.
+	awaited *subprocess.Process
 }
 
 // startPlane starts the control plane, applies manifests of ours, and makes every namespace.
