@@ -171,6 +171,8 @@ func previewLife(t *testing.T) {
 	expectEqual(t, 48*time.Hour, lifetimeOf(p.preview("pr-7", "48h")))
 	p.claim("pr-7", "100h")
 	expectEqual(t, 72*time.Hour, lifetimeOf(p.wait("pr-7", v1alpha1.ReasonProvisioned, "at most 72h")))
+	applyTeam(t, "life", "{members: [{kind: User, name: ci-life, role: Developer}], previews: {profile: short-lived, maxLifetime: 80h}}")
+	expectEqual(t, 80*time.Hour, lifetimeOf(p.wait("pr-7", v1alpha1.ReasonProvisioned, "at most 80h")))
 
 	inner := pipeline{t, p.team, versioned.NewForConfigOrDie(configOfUser("ci-life")).TenancyV1alpha1().TenantClaims("life-pr-7")}
 	inner.claim("deeper", "1h")
