@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -20,6 +21,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/server/metrics"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/serving"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
@@ -65,13 +67,15 @@ func (c *Controller) Run(ctx context.Context) {
 	})
 
 	start := func() {
+		var turn time.Duration
 		for _, tenant := range c.Tenants.All() {
-			lane := cluster.LaneOf(tenant)
 			if phase := tenant.Status.Phase; plan.Current(tenant) && (phase == v1alpha1.PhaseActive || phase == v1alpha1.PhaseRemoved) {
-				// Those that look settled must not delay those that wait.
-				lane = queue.Bulk
+				// Those that look settled must not delay those that wait, not even by taking every core.
+				c.Wake.Queue.AddAfter(tenant.Name, queue.Bulk, turn)
+				turn += timing.FirstCheckPace
+			} else {
+				c.Wake.Queue.Add(tenant.Name, cluster.LaneOf(tenant))
 			}
-			c.Wake.Queue.Add(tenant.Name, lane)
 		}
 	}
 	c.Wake.Queue.Run(ctx, start, c.handle)

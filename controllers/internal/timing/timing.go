@@ -38,6 +38,8 @@ const (
 	SlowRepair = 3 * time.Second
 	// SlowSyncCheck is how often a slow sync looks whether an edit has made it obsolete.
 	SlowSyncCheck = 200 * time.Millisecond
+	// FirstCheckPace is the time from one settled tenant to the next, when a new leader checks them all.
+	FirstCheckPace = 2 * time.Millisecond
 	// ContestedRepair is the pace of repairs where somebody keeps undoing them.
 	ContestedRepair = 500 * time.Millisecond
 )
