@@ -18,6 +18,8 @@ const (
 	tenantsPerPreview = 10
 
 	previewProfile = "preview"
+	// plainProfile is the only one without routes.
+	plainProfile = "plain"
 	// sampledLabel is on the tenants that get edited, so that a watch can leave out the rest.
 	sampledLabel = "sampled"
 )
@@ -44,10 +46,14 @@ func newFleet(t *trial) *fleet {
 		f.number[name] = i
 	}
 	t.env.ApplyYAML(t, t.env.Helm(t, "template", "fission-tenancy", testenv.Path("deploy/chart"), "--namespace="+testenv.ControllerNamespace, "--set=previews.enabled=true"))
-	for i, name := range append([]string{previewProfile}, tenantProfiles...) {
+	for i, name := range append([]string{previewProfile, plainProfile}, tenantProfiles...) {
+		routes := `routes: {hosts: ["$(NAMESPACE).example.com"], pathPrefixes: ["/$(NAMESPACE)"]}`
+		if name == plainProfile {
+			routes = ""
+		}
 		t.env.ApplyYAML(t, fmt.Sprintf(`{apiVersion: %s, kind: TenantProfile, metadata: {name: %s}, spec: {
 			quota: {pods: %d, requests.cpu: %d}, containerDefaults: {requests: {cpu: 50m}, limits: {memory: 128Mi}}, networkIsolation: Isolated,
-			routes: {hosts: ["$(NAMESPACE).example.com"], pathPrefixes: ["/$(NAMESPACE)"]}}}`, v1alpha1.SchemeGroupVersion, name, 10*(i+1), i+1))
+			%s}}`, v1alpha1.SchemeGroupVersion, name, 10*(i+1), i+1, routes))
 	}
 	t.each(f.teams, f.createTeam)
 	t.each(f.claimants, func(ctx context.Context, tenant string) error { return f.createClaim(ctx, tenant, "pr-") })
@@ -64,6 +70,13 @@ func (f *fleet) createTeam(ctx context.Context, name string) error {
 		},
 	}, metav1.CreateOptions{})
 	return err
+}
+
+// dropPreviewRoutes has the sampled teams make their next previews without routes, which takes no write of the route table.
+func (f *fleet) dropPreviewRoutes() {
+	for _, name := range f.teams[:min(f.samples, len(f.teams))] {
+		testenv.Update(f, f.env.Tenancy.TenancyV1alpha1().TenantTeams(), name, func(team *v1alpha1.TenantTeam) { team.Spec.Previews.Profile = plainProfile })
+	}
 }
 
 func (f *fleet) createTenant(ctx context.Context, name string) error {

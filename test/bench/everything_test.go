@@ -53,7 +53,9 @@ func measureEverything(t *trial) {
 		{"edits", f.editTenants},
 		{"repairs", leader.repairBindings},
 		{"team-edit", func() { f.editTeam(leader) }},
-		{"claims", f.claimPreviews},
+		{"claims", func() { f.claimPreviews(claimReady, "new-") }},
+		{"profile-swap", f.dropPreviewRoutes},
+		{"plain-claims", func() { f.claimPreviews(plainClaimReady, "plain-") }},
 	} {
 		step.measure()
 		leader.rest()
@@ -116,8 +118,8 @@ func (f *fleet) editTenants() {
 	})
 }
 
-func (f *fleet) claimPreviews() {
-	f.sample(claimReady, f.trackClaims("new-"), func(tenant string) error { return f.createClaim(f.Context(), tenant, "new-") })
+func (f *fleet) claimPreviews(m *measure, prefix string) {
+	f.sample(m, f.trackClaims(prefix), func(tenant string) error { return f.createClaim(f.Context(), tenant, prefix) })
 }
 
 // sample makes a request for one tenant after another, and records the median time until done sees the result.

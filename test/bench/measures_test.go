@@ -39,6 +39,7 @@ var (
 	previewCount      = &measure{"Live previews", whole}
 	tenantEdit        = &measure{"Tenant's edit applied, median", seconds}
 	claimReady        = &measure{"Claim Ready, median", seconds}
+	plainClaimReady   = &measure{"The same, for a preview without routes", seconds}
 	teamEdit          = &measure{"Team's edit applied", seconds}
 	writesOutsideTeam = &measure{"Writes outside that team", whole}
 	leaderMemory      = &measure{"Peak memory of the leader", mebibytes}
@@ -48,7 +49,7 @@ var (
 
 	// everythingRows make the table of the contender everything, and rows that of the others.
 	everythingRows = []*measure{
-		teamCount, previewCount, allReady, controllerCPU, tenantEdit, claimReady, bindingRestored, teamEdit, writesOutsideTeam,
+		teamCount, previewCount, allReady, controllerCPU, tenantEdit, claimReady, plainClaimReady, bindingRestored, teamEdit, writesOutsideTeam,
 		leaderMemory, standbyMemory, firstAfterSignal, firstAfterLease,
 	}
 	rows = []*measure{
