@@ -1,10 +1,12 @@
 package integration
 
 import (
+	"errors"
 	"maps"
 	"net/http"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
@@ -29,6 +31,7 @@ func TestARestoreOfEtcdIsNoticedAndTearsNothingDown(t *testing.T) {
 	lift := c.Proxy.Inject(faultproxy.Match{Verb: faultproxy.Write, Tenant: "damaged"}, faultproxy.Status(http.StatusServiceUnavailable, "not yet"))
 	testenv.Must(t, bindings.Delete(t.Context(), "fission-fetcher", metav1.DeleteOptions{}))
 	env.CreateNamespace(t, "later", nil)
+	env.CreateNamespace(t, "labelled", nil)
 	testenv.Must(t, env.Plane.Snapshot(t.Context()))
 
 	lift()
@@ -37,11 +40,38 @@ func TestARestoreOfEtcdIsNoticedAndTearsNothingDown(t *testing.T) {
 		env.CreateTenant(t, name)
 		env.WaitPhase(t, name, v1alpha1.PhaseActive)
 	}
+	testenv.Update(t, env.Kube.CoreV1().Namespaces(), "labelled", func(namespace *corev1.Namespace) {
+		namespace.Labels[v1alpha1.LabelManaged] = "true"
+	})
+	env.WaitPhase(t, "labelled", v1alpha1.PhaseActive)
 	kept := ours(t, env, "kept")
 	c.Proxy.Reset()
+	// The caches list again one after another. Meanwhile some hold what never happened.
+	lag := func(resource string) (lift func()) {
+		return c.Proxy.Inject(faultproxy.Match{Verb: "list", Resource: resource}, faultproxy.Status(http.StatusServiceUnavailable, "not yet"))
+	}
+	answered := func(match faultproxy.Match) {
+		match.If = func(r faultproxy.Request) bool { return r.Code > 0 && r.Code < http.StatusInternalServerError }
+		testenv.Eventually(t, "the controller to look at "+match.Tenant, func() error {
+			if len(c.Proxy.Requests(match)) == 0 {
+				return errors.New("it has not")
+			}
+			return nil
+		})
+	}
+	listTenants, listNamespaces := lag("tenantnamespaces"), lag("namespaces")
 	testenv.Must(t, env.Plane.Restore(t.Context()))
+	answered(faultproxy.Match{Tenant: "later"})
+	listTenants()
+	answered(faultproxy.Match{Resource: "namespaces", Tenant: "labelled"})
+	listNamespaces()
 
 	testenv.Eventually(t, "the binding that the restore lost is back", hasBinding)
+	for _, name := range []string{"later", "labelled"} {
+		if writes := c.Proxy.Requests(faultproxy.Match{Verb: faultproxy.Write, Tenant: name}); len(writes) > 0 {
+			t.Errorf("%s is no tenant since the restore, and got %v", name, writes)
+		}
+	}
 	for _, name := range []string{"fresh", "later"} {
 		env.CreateTenant(t, name)
 		env.WaitPhase(t, name, v1alpha1.PhaseActive)

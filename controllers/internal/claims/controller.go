@@ -117,6 +117,9 @@ func (c *Controller) process(ctx context.Context, key string) error {
 		return nil
 	}
 	namespace, name, _ := cache.SplitMetaNamespaceKey(key)
+	if !c.claims.Vouches(ctx, c.Tenancy.TenancyV1alpha1().TenantClaims(namespace), namespace, name) {
+		return nil
+	}
 	claim, found := c.claims.Get(namespace, name)
 	if !found {
 		c.concerns.Delete(key)

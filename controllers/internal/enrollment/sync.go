@@ -24,6 +24,9 @@ import (
 var pathSource = "/metadata/labels/" + strings.ReplaceAll(v1alpha1.LabelSource, "/", "~1")
 
 func (e *Enrollment) sync(ctx context.Context, name string) error {
+	if !e.Namespaces.Vouches(ctx, e.Kube.CoreV1().Namespaces(), "", name) {
+		return nil
+	}
 	namespace, _ := e.Namespaces.Named(name)
 	source := e.source(name, namespace)
 	if namespace != nil {

@@ -86,6 +86,9 @@ const staleAttempts = 6
 
 // handle syncs one key of the queue. Its error asks for a retry.
 func (c *Controller) handle(ctx context.Context, name string) (err error) {
+	if !c.Tenants.Vouches(ctx, c.Tenancy.TenancyV1alpha1().TenantNamespaces(), "", name) {
+		return nil
+	}
 	reconfigured := c.Wake.TakeReconfigured(name)
 	doubtful, retried := c.unfinished.LoadAndDelete(name)
 	for range staleAttempts {

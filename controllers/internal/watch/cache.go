@@ -11,6 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/tools/cache"
 )
 
@@ -32,6 +33,8 @@ type Cache[T Object] struct {
 	reached uint64
 	// ahead holds what writes and live reads have shown and the informer has yet to. That is little, since it soon does.
 	ahead map[cache.ObjectName]*foreknown[T]
+	// doubted has the keys that Vouches has turned down. It is nil except from the break of a watch until the next list.
+	doubted sets.Set[string]
 
 	onChange, onWrite []func(tenant string)
 	onDelete          func(last T)
@@ -193,6 +196,30 @@ func (c *Cache[T]) Refresh(ctx context.Context, client Getter[T], namespace, nam
 	}
 	c.Observe(live)
 	return live, true, nil
+}
+
+// Vouches says whether a sync may act on what the Cache has under a name. If not, OnChange hears of its key after the next list.
+//
+// While the watch is broken, that takes a live read. After a restore of etcd, another Cache may list first. What
+// it lacks would then look like drift from a tenant that only this Cache still has, and be made for nobody.
+func (c *Cache[T]) Vouches(ctx context.Context, client Getter[T], namespace, name string) bool {
+	c.mu.RLock()
+	broken := c.doubted != nil
+	c.mu.RUnlock()
+	if !broken {
+		return true
+	}
+	live, exists, err := c.Refresh(ctx, client, namespace, name)
+
+	key := cache.NewObjectName(namespace, name)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	cached, found := c.latest(key)
+	if c.doubted == nil || (err == nil && found == exists && (!found || version(cached) == version(live))) {
+		return true
+	}
+	c.doubted.Insert(key.String())
+	return false
 }
 
 func (f *foreknown[T]) current() (object T, found bool) {

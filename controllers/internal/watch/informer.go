@@ -9,7 +9,6 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/tools/cache"
 
@@ -50,6 +49,9 @@ func (c *Cache[T]) run(ctx context.Context, definitionChanged <-chan struct{}) {
 		if err == nil {
 			c.adopt(cache.NewIndexer(cache.MetaNamespaceKeyFunc, c.source.indexers()), func() uint64 { return 0 })
 		} else {
+			c.mu.Lock()
+			c.doubted = c.doubted.Clone() // That makes a set where there was none.
+			c.mu.Unlock()
 			if !errors.Is(err, errBroken) {
 				c.report(err)
 			}
@@ -132,10 +134,9 @@ func (c *Cache[T]) tweak(stop context.CancelCauseFunc) Tweak {
 
 // adopt replaces the store, and announces what differs. subscribe starts the events, and returns the version that they follow.
 func (c *Cache[T]) adopt(next cache.Indexer, subscribe func() uint64) {
-	changed := sets.New[string]()
 	c.mu.Lock()
-	before := c.indexer
-	c.indexer, c.reached = next, subscribe()
+	before, changed := c.indexer, c.doubted.Clone()
+	c.indexer, c.reached, c.doubted = next, subscribe(), nil
 	for key, known := range c.ahead {
 		if known.outdated || version(known.object) <= c.reached {
 			delete(c.ahead, key)
