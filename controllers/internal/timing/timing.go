@@ -22,8 +22,8 @@ const (
 	// They are shorter than client-go's, since drift goes unseen meanwhile.
 	FirstRelist   = 100 * time.Millisecond
 	LongestRelist = 3 * time.Second
-	// ListTurn is how long a list waits for others to finish, in case those hang.
-	ListTurn = 5 * time.Second
+	// ListTurn is how long one list may keep the next waiting.
+	ListTurn = 2 * time.Second
 	// Rediscovery is how long a resource that a quota counts, and that the cluster did not serve, is taken to be missing.
 	Rediscovery = 10 * time.Minute
 )

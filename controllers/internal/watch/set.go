@@ -60,14 +60,16 @@ func (s *Set) Err() error {
 	return nil
 }
 
+// turnToList waits until few enough lists are under way. A turn ends by itself in time, in case its list hangs.
 func (s *Set) turnToList(ctx context.Context) (end func()) {
 	select {
 	case s.listing <- struct{}{}:
-		return func() { <-s.listing }
-	case <-time.After(timing.ListTurn):
+		end = sync.OnceFunc(func() { <-s.listing })
+		time.AfterFunc(timing.ListTurn, end)
+		return end
 	case <-ctx.Done():
+		return func() {}
 	}
-	return func() {}
 }
 
 // health is the part of a Cache that says whether it can be read.
