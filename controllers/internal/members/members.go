@@ -3,6 +3,7 @@ package members
 import (
 	"context"
 	"errors"
+	"time"
 
 	"go.uber.org/zap"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -11,6 +12,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/queue"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
@@ -59,8 +61,8 @@ func (c *Controller) sync(ctx context.Context, name string) error {
 		return err
 	}
 	if name == everyNamespace {
-		for _, namespace := range c.Namespaces.All() {
-			c.queue.Add(namespace.Name, queue.Bulk)
+		for turn, namespace := range c.Namespaces.All() {
+			c.queue.AddAfter(namespace.Name, queue.Bulk, time.Duration(turn)*timing.FirstCheckPace)
 		}
 		return nil
 	}
