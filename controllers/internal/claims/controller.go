@@ -117,7 +117,7 @@ func (c *Controller) process(ctx context.Context, key string) error {
 		return nil
 	}
 	namespace, name, _ := cache.SplitMetaNamespaceKey(key)
-	if !c.claims.Vouches(ctx, c.Tenancy.TenancyV1alpha1().TenantClaims(namespace), namespace, name) {
+	if !c.claims.Vouches(ctx, c.Tenancy.TenancyV1alpha1().TenantClaims(namespace), namespace, name, func() { c.queue.Add(key, queue.Bulk) }) {
 		return nil
 	}
 	claim, found := c.claims.Get(namespace, name)

@@ -46,7 +46,7 @@ func (p *preview) ownsTenant() bool {
 
 // waits says whether a change to anything but the claim, its preview and its team could help it.
 func (p *preview) waits() bool {
-	return !p.ownsTenant() && !p.says(v1alpha1.ReasonExpired) && !p.says(v1alpha1.ReasonKept)
+	return !p.ownsTenant() && !slices.ContainsFunc([]string{v1alpha1.ReasonExpired, v1alpha1.ReasonKept, v1alpha1.ReasonNamespaceDeleted}, p.says)
 }
 
 func (c *Controller) sync(ctx context.Context, stored *v1alpha1.TenantClaim) error {
@@ -55,7 +55,7 @@ func (c *Controller) sync(ctx context.Context, stored *v1alpha1.TenantClaim) err
 		return nil
 	}
 	p := &preview{stored: stored, claim: stored.DeepCopy()}
-	// It counts as waiting before anything is read, so that it misses no change during this sync.
+	// It counts as waiting before anything is read, so that a change during this sync brings another.
 	c.file(stored, true)
 	defer func() { c.file(p.claim, p.waits()) }()
 	result := c.advance(ctx, p)

@@ -52,7 +52,7 @@ func (r *Routes) Run(ctx context.Context) {
 		if chore == scanTriggers {
 			return r.risks.scan(ctx, r.table)
 		}
-		_, err := r.table.settle(ctx, "", func(now *ruling) bool { return chore == checkTable && now.refused != nil })
+		_, err := r.table.settle(ctx, "", func(now *ruling) bool { return chore == checkTable && now.settledHere() })
 		return err
 	})
 }

@@ -25,7 +25,7 @@ import (
 // triggersNamed is how many triggers a message names.
 const triggersNamed = 10
 
-// routeRisks finds where requests can go elsewhere than the table says. Its watches start only once a tenant has routes.
+// routeRisks finds where requests can go elsewhere than the table says. Its watches start only once there is a table.
 type routeRisks struct {
 	cluster  *cluster.Cluster
 	triggers *watch.Cache[*fission.Trigger]

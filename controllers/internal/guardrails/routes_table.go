@@ -111,6 +111,9 @@ func (t *routeTable) current() *ruling {
 	return t.latest
 }
 
+// settledHere says whether this process made the version, rather than read it.
+func (r *ruling) settledHere() bool { return r.refused != nil }
+
 // answer says whether this version was settled with the Ask in mind, and if so, why that was not granted.
 func (r *ruling) answer(ask routes.Ask) (problem *plan.Problem, answered bool) {
 	if r.Met(ask) {

@@ -86,7 +86,7 @@ const staleAttempts = 6
 
 // handle syncs one key of the queue. Its error asks for a retry.
 func (c *Controller) handle(ctx context.Context, name string) (err error) {
-	if !c.Tenants.Vouches(ctx, c.Tenancy.TenancyV1alpha1().TenantNamespaces(), "", name) {
+	if !c.Tenants.Vouches(ctx, c.Tenancy.TenancyV1alpha1().TenantNamespaces(), "", name, func() { c.Wake.Queue.Add(name, queue.Bulk) }) {
 		return nil
 	}
 	reconfigured := c.Wake.TakeReconfigured(name)

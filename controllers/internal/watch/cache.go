@@ -11,7 +11,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/tools/cache"
 )
 
@@ -33,8 +32,9 @@ type Cache[T Object] struct {
 	reached uint64
 	// ahead holds what writes and live reads have shown and the informer has yet to. That is little, since it soon does.
 	ahead map[cache.ObjectName]*foreknown[T]
-	// doubted has the keys that Vouches has turned down. It is nil except from the break of a watch until the next list.
-	doubted sets.Set[string]
+	// broken lasts from the break of a watch until the next list. putOff holds what Vouches is to call then.
+	broken bool
+	putOff map[cache.ObjectName]func()
 
 	onChange, onWrite []func(tenant string)
 	onDelete          func(last T)
@@ -147,6 +147,8 @@ func (c *Cache[T]) foreknow(news *foreknown[T]) {
 		isNews = version(news.object) > version(known.object) || (news.gone && version(news.object) == version(known.object))
 	}
 	if isNews {
+		// A deletion bears the version that the Cache had. If etcd was restored, that would hide a successor for long.
+		news.outdated = news.gone && c.broken
 		c.ahead[key] = news
 	}
 	c.mu.Unlock()
@@ -196,30 +198,6 @@ func (c *Cache[T]) Refresh(ctx context.Context, client Getter[T], namespace, nam
 	}
 	c.Observe(live)
 	return live, true, nil
-}
-
-// Vouches says whether a sync may act on what the Cache has under a name. If not, OnChange hears of its key after the next list.
-//
-// While the watch is broken, that takes a live read. After a restore of etcd, another Cache may list first. What
-// it lacks would then look like drift from a tenant that only this Cache still has, and be made for nobody.
-func (c *Cache[T]) Vouches(ctx context.Context, client Getter[T], namespace, name string) bool {
-	c.mu.RLock()
-	broken := c.doubted != nil
-	c.mu.RUnlock()
-	if !broken {
-		return true
-	}
-	live, exists, err := c.Refresh(ctx, client, namespace, name)
-
-	key := cache.NewObjectName(namespace, name)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	cached, found := c.latest(key)
-	if c.doubted == nil || (err == nil && found == exists && (!found || version(cached) == version(live))) {
-		return true
-	}
-	c.doubted.Insert(key.String())
-	return false
 }
 
 func (f *foreknown[T]) current() (object T, found bool) {

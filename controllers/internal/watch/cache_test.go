@@ -5,11 +5,13 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	apiwatch "k8s.io/apimachinery/pkg/watch"
 )
@@ -20,12 +22,29 @@ type server struct {
 	list    corev1.ConfigMapList
 	watcher *apiwatch.FakeWatcher
 	changes int
+	// listing, if set, holds every list back until it is closed.
+	listing chan struct{}
 }
 
 func (s *server) List(context.Context, metav1.ListOptions) (*corev1.ConfigMapList, error) {
 	s.mu.Lock()
+	listing := s.listing
+	s.mu.Unlock()
+	if listing != nil {
+		<-listing
+	}
+	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.list.DeepCopy(), nil
+}
+
+func (s *server) Get(context.Context, string, metav1.GetOptions) (*corev1.ConfigMap, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.list.Items) == 0 {
+		return nil, apierrors.NewNotFound(corev1.Resource("configmaps"), "one")
+	}
+	return s.list.Items[0].DeepCopy(), nil
 }
 
 func (s *server) Watch(context.Context, metav1.ListOptions) (apiwatch.Interface, error) {
@@ -120,5 +139,39 @@ func TestABrokenWatchFindsVersionsThatWentBack(t *testing.T) {
 		expect("after a restore", 3, 1)
 		c.Observe(at(4))
 		expect("after the next write", 4, 1)
+	})
+}
+
+func TestABrokenCacheVouchesOnlyForWhatTheServerHas(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, c, expect := run(t)
+		var again atomic.Int32
+		expectVouched := func(when string, want bool) {
+			t.Helper()
+			if got := c.Vouches(t.Context(), s, "team", "one", func() { again.Add(1) }); got != want {
+				t.Errorf("%s: it vouches: %t", when, got)
+			}
+		}
+		s.do(func() {
+			s.listing = make(chan struct{})
+			s.watcher.Stop()
+		})
+		time.Sleep(time.Minute)
+		expectVouched("with nothing changed", true)
+		s.do(func() { s.store(3) })
+		expectVouched("with an older version", false)
+		s.do(func() { s.list.Items = nil })
+		expectVouched("with the object gone", false)
+
+		// A sync that finds it gone while the list is under way must not hide its successor.
+		c.Forget(at(10))
+		s.do(func() { close(s.listing) })
+		time.Sleep(time.Minute)
+		if again.Load() != 1 {
+			t.Errorf("it asked for %d syncs after the list, want 1", again.Load())
+		}
+		s.do(func() { s.watcher.Add(at(4)) })
+		expect("after somebody made it again", 4, 2)
+		expectVouched("while the watch works", true)
 	})
 }

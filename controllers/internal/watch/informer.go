@@ -9,6 +9,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/tools/cache"
 
@@ -22,7 +23,7 @@ var (
 
 // New makes a Cache. It starts with the first call of Start or Sync.
 func New[T Object](set *Set, source Source[T]) *Cache[T] {
-	c := &Cache[T]{source: source, ahead: map[cache.ObjectName]*foreknown[T]{}}
+	c := &Cache[T]{source: source, ahead: map[cache.ObjectName]*foreknown[T]{}, putOff: map[cache.ObjectName]func(){}}
 	c.indexer = cache.NewIndexer(cache.MetaNamespaceKeyFunc, source.indexers())
 	defined := make(chan struct{}, 1)
 	if source.Definition != nil {
@@ -50,7 +51,7 @@ func (c *Cache[T]) run(ctx context.Context, definitionChanged <-chan struct{}) {
 			c.adopt(cache.NewIndexer(cache.MetaNamespaceKeyFunc, c.source.indexers()), func() uint64 { return 0 })
 		} else {
 			c.mu.Lock()
-			c.doubted = c.doubted.Clone() // That makes a set where there was none.
+			c.broken = true
 			c.mu.Unlock()
 			if !errors.Is(err, errBroken) {
 				c.report(err)
@@ -134,9 +135,11 @@ func (c *Cache[T]) tweak(stop context.CancelCauseFunc) Tweak {
 
 // adopt replaces the store, and announces what differs. subscribe starts the events, and returns the version that they follow.
 func (c *Cache[T]) adopt(next cache.Indexer, subscribe func() uint64) {
+	changed := sets.New[string]()
 	c.mu.Lock()
-	before, changed := c.indexer, c.doubted.Clone()
-	c.indexer, c.reached, c.doubted = next, subscribe(), nil
+	before, putOff := c.indexer, c.putOff
+	c.indexer, c.reached = next, subscribe()
+	c.broken, c.putOff = false, map[cache.ObjectName]func(){}
 	for key, known := range c.ahead {
 		if known.outdated || version(known.object) <= c.reached {
 			delete(c.ahead, key)
@@ -158,6 +161,9 @@ func (c *Cache[T]) adopt(next cache.Indexer, subscribe func() uint64) {
 	c.report(nil)
 	for tenant := range changed {
 		announce(c.onChange, tenant)
+	}
+	for _, again := range putOff {
+		again()
 	}
 }
 
