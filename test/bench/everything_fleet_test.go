@@ -80,9 +80,13 @@ func (f *fleet) dropPreviewRoutes() {
 }
 
 func (f *fleet) createTenant(ctx context.Context, name string) error {
+	return f.createWith(ctx, name, tenantProfiles[f.number[name]%len(tenantProfiles)])
+}
+
+func (f *fleet) createWith(ctx context.Context, name, profile string) error {
 	i := f.number[name]
 	tenant := &v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Name: name}}
-	tenant.Spec.Team, tenant.Spec.Profile = f.teams[i%len(f.teams)], tenantProfiles[i%len(tenantProfiles)]
+	tenant.Spec.Team, tenant.Spec.Profile = f.teams[i%len(f.teams)], profile
 	tenant.Spec.Members = []v1alpha1.Member{{Kind: "User", Name: name + "-owner", Role: v1alpha1.RoleOwner}}
 	if i < f.samples {
 		tenant.Labels = map[string]string{sampledLabel: "true"}

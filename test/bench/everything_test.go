@@ -3,7 +3,6 @@
 package bench
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -24,8 +23,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
-// controllerName is the name of the controller's Deployment, and of its Lease.
-const controllerName = "tenant-controller"
+const leaseName = "tenant-controller"
 
 func measureEverything(t *trial) {
 	t.startPlane(installManifest)
@@ -33,18 +31,19 @@ func measureEverything(t *trial) {
 	t.installFission()
 	leader := &controller{trial: t, user: controllerUser, create: f.createTenant, ready: t.trackPhase(v1alpha1.PhaseActive)}
 	standby := new(*leader)
-	variables, flags := t.chartVariables(), []string{"--leader-elect", "--previews"}
-	leader.prepareOurs(variables, flags...)
+	flags := []string{"--leader-elect", "--previews"}
+	leader.prepareOurs(flags...)
 	if f.onboard(leader); *onboardingOnly {
 		return
 	}
 
-	address := standby.prepareOurs(variables, flags...)
+	address := standby.prepareOurs(flags...)
 	standby.process = standby.start()
 	testenv.EventuallyWithin(t, t.patience(), "the standby to be ready", func() error {
 		_, err := (&testenv.Controller{Address: address}).Get(t.Context(), "/readyz")
 		return err
 	})
+	t.record(standbyMemory, standby.peakBytes())
 	for _, step := range []struct {
 		name    string
 		measure func()
@@ -62,22 +61,7 @@ func measureEverything(t *trial) {
 		leader.afterStep(step.name)
 	}
 	t.record(leaderMemory, leader.peakBytes())
-	standby.takeOver(leader)
-}
-
-// chartVariables returns the environment that the chart gives the controller.
-func (t *trial) chartVariables() (variables []string) {
-	deployment, err := t.env.Kube.AppsV1().Deployments(testenv.ControllerNamespace).Get(t.Context(), controllerName, metav1.GetOptions{})
-	testenv.Must(t, err)
-	container := deployment.Spec.Template.Spec.Containers[0]
-	for _, variable := range container.Env {
-		if from := variable.ValueFrom; from != nil && from.ResourceFieldRef != nil && from.ResourceFieldRef.Resource == "limits.memory" {
-			variable.Value = fmt.Sprint(container.Resources.Limits.Memory().Value() / max(1, from.ResourceFieldRef.Divisor.Value()))
-		}
-		variables = append(variables, variable.Name+"="+variable.Value)
-	}
-	t.Logf("the chart limits memory to %s, and sets %q", container.Resources.Limits.Memory(), variables)
-	return variables
+	f.takeOver(standby, leader)
 }
 
 func (f *fleet) onboard(c *controller) {
@@ -160,12 +144,12 @@ func (f *fleet) editTeam(c *controller) {
 	f.record(writesOutsideTeam, float64(len(outside)))
 }
 
-// takeOver stops the leader, and asks for a tenant once that can no longer serve it.
-func (c *controller) takeOver(leader *controller) {
+// takeOver stops the leader, and asks for two tenants once that can no longer serve them. Only the first has routes.
+func (f *fleet) takeOver(c, leader *controller) {
 	leases := c.env.Kube.CoordinationV1()
-	before, err := leases.Leases(testenv.ControllerNamespace).Get(c.Context(), controllerName, metav1.GetOptions{})
+	before, err := leases.Leases(testenv.ControllerNamespace).Get(c.Context(), leaseName, metav1.GetOptions{})
 	testenv.Must(c, err)
-	taken := track(c.trial, named(leases.RESTClient(), "leases", controllerName), func(lease *coordinationv1.Lease) bool {
+	taken := track(c.trial, named(leases.RESTClient(), "leases", leaseName), func(lease *coordinationv1.Lease) bool {
 		holder := ptr.Deref(lease.Spec.HolderIdentity, "")
 		return holder != "" && holder != *before.Spec.HolderIdentity
 	})
@@ -175,9 +159,13 @@ func (c *controller) takeOver(leader *controller) {
 
 	start := time.Now()
 	leader.process.Stop(testenv.Timeout)
-	active := c.newcomer(start)
-	c.record(firstAfterSignal, active.Seconds())
-	c.record(firstAfterLease, (active - taken.since(start, testenv.ControllerNamespace)).Seconds())
+	routed, plain := f.spare[0], f.spare[1]
+	testenv.Must(c, f.createTenant(c.Context(), routed))
+	testenv.Must(c, f.createWith(c.Context(), plain, plainProfile))
+	handedOver := taken.await(testenv.ControllerNamespace)[0]
+	c.record(firstAfterSignal, c.ready.since(start, routed).Seconds())
+	c.record(firstAfterLease, c.ready.since(handedOver, routed).Seconds())
+	c.record(plainAfterLease, c.ready.since(handedOver, plain).Seconds())
 	c.rest()
 	c.record(standbyMemory, c.peakBytes())
 	c.afterStep("takeover")

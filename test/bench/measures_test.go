@@ -46,11 +46,12 @@ var (
 	standbyMemory     = &measure{"Peak memory of the standby", mebibytes}
 	firstAfterSignal  = &measure{"First new tenant after the leader's SIGTERM", seconds}
 	firstAfterLease   = &measure{"The same, from the Lease changing hands", seconds}
+	plainAfterLease   = &measure{"The same, for a tenant without routes", seconds}
 
 	// everythingRows make the table of the contender everything, and rows that of the others.
 	everythingRows = []*measure{
 		teamCount, previewCount, allReady, controllerCPU, tenantEdit, claimReady, plainClaimReady, bindingRestored, teamEdit, writesOutsideTeam,
-		leaderMemory, standbyMemory, firstAfterSignal, firstAfterLease,
+		leaderMemory, standbyMemory, firstAfterSignal, firstAfterLease, plainAfterLease,
 	}
 	rows = []*measure{
 		allReady, oneMore, writesPerTenant, readsPerTenant, watchesOpened, controllerCPU, apiServerCPU, peakMemory, bindingRestored,

@@ -55,12 +55,12 @@ func measureOurs(t *trial) {
 
 func ourController(t *trial) *controller {
 	c := &controller{trial: t, user: controllerUser, create: t.createRecord, ready: t.trackPhase(v1alpha1.PhaseActive)}
-	c.prepareOurs(nil, "--leader-elect=false")
+	c.prepareOurs("--leader-elect=false")
 	return c
 }
 
 // prepareOurs has c.start run our program, and returns the address of its probes.
-func (c *controller) prepareOurs(variables []string, flags ...string) (address string) {
+func (c *controller) prepareOurs(flags ...string) (address string) {
 	// What tunes the benchmark's own garbage collector must not reach the controller's.
 	environment := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		return strings.HasPrefix(variable, "GOGC=") || strings.HasPrefix(variable, "GOMEMLIMIT=")
@@ -75,7 +75,7 @@ func (c *controller) prepareOurs(variables []string, flags ...string) (address s
 	flags = slices.Concat(flags, []string{"--kubeconfig=" + testenv.Kubeconfig(c, c.env.ControllerConfig(c)), "--http-address=" + address}, strings.Fields(*controllerArgs))
 	c.start = func() *subprocess.Process {
 		cmd := c.env.Command(program, flags...)
-		cmd.Env = slices.Concat(environment, variables)
+		cmd.Env = environment
 		return testenv.StartProcess(c, cmd)
 	}
 	return address
