@@ -4528,7 +4528,7 @@ spec:
           timeoutSeconds: 5
         resources:
           limits:
-            memory: 512Mi
+            memory: 1Gi
           requests:
             cpu: 50m
             memory: 64Mi

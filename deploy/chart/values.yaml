@@ -82,7 +82,7 @@ resources:
     cpu: 50m
     memory: 64Mi
   limits:
-    memory: 512Mi
+    memory: 1Gi
 podAnnotations: {}
 podLabels: {}
 # Null runs the pod as the image's user, 65532, or as the one that a platform such as OpenShift picks.
