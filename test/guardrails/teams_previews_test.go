@@ -152,6 +152,7 @@ func TestPreviews(t *testing.T) {
 			})
 		}
 	})
+	t.Run("a deletion that overtakes the finalizer", previewOvertaken)
 	t.Run("a stale cache", previewStaleCache)
 	t.Run("restarts", func(t *testing.T) { previewRestarts(t, restartAfter) })
 	t.Run("a deleted CRD and a restore", previewDeletedCRD)
@@ -378,6 +379,19 @@ func previewStolenToken(t *testing.T) {
 	p.drop("pr-1")
 	p.expectIntact("theft-dev")
 	env.WaitPhase(t, "theft-dev", v1alpha1.PhaseActive)
+}
+
+func previewOvertaken(t *testing.T) {
+	p := newPipeline(t, "hasty", "previews: {}")
+	lift := proxy.Inject(faultproxy.Match{Verb: "patch", Resource: "tenantclaims", Namespace: "hasty-dev"}, faultproxy.Hang())
+	p.claim("overtaken", "1h")
+	env.DeleteSlowly(t, "tenantclaims", "hasty-dev", "overtaken", func() {
+		lift()
+		p.wait("overtaken", v1alpha1.ReasonProvisioned, "")
+	})
+	testenv.Must(t, testenv.Gone(p.claims.Get(t.Context(), "overtaken", get)))
+	p.waitDeleted("hasty-overtaken")
+	p.preview("overtaken", "1h")
 }
 
 func previewStaleCache(t *testing.T) {

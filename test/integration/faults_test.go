@@ -96,10 +96,10 @@ func TestAWebhookTimesOut(t *testing.T) {
 	shared(t)
 	name := unique("webhook")
 	env.CreateNamespace(t, name, nil)
-	remove := webhook(t, admissionv1.ValidatingWebhook{
+	remove := env.Webhook(t, admissionv1.ValidatingWebhook{
 		Name: "silent.example.com", TimeoutSeconds: new(int32(1)),
 		NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: name}},
-		Rules:             rule(admissionv1.Create, "", "serviceaccounts"),
+		Rules:             testenv.Rule(admissionv1.Create, "", "serviceaccounts"),
 	}, func(*reviewv1.AdmissionRequest) { <-t.Context().Done() })
 	waitAccountsRefused(t, name)
 	failsUntilLifted(t, name, v1alpha1.ConditionExecutorReady, "silent.example.com", remove)

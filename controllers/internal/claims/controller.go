@@ -3,6 +3,7 @@ package claims
 import (
 	"context"
 	"errors"
+	"sync"
 
 	"go.uber.org/zap"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -37,6 +38,7 @@ type Controller struct {
 	queue      *queue.Queue
 	// concerns holds, by the key of each claim, the names of its preview and its team, and everyWaiting if that includes it.
 	concerns cache.ThreadSafeStore
+	ghosts   sync.Map // of *v1alpha1.TenantClaim, by key
 	// granting is locked by team, so that two claims cannot both take its last place.
 	granting keymutex.KeyMutex
 }
@@ -51,6 +53,7 @@ func New(shared *cluster.Cluster, teams *teams.Teams) *Controller {
 		Informer: watch.Namespaced(tenancyinformers.NewFilteredTenantClaimInformer, c.Watching.Tenancy, ""),
 	})
 	c.claims.OnChange(func(key string) { c.queue.Add(key, queue.Urgent) })
+	c.claims.OnDelete(c.noteDeleted)
 	c.claims.Start()
 	if c.Previews {
 		for _, listen := range []func(func(string)){
@@ -121,12 +124,15 @@ func (c *Controller) process(ctx context.Context, key string) error {
 		return nil
 	}
 	claim, found := c.claims.Get(namespace, name)
-	if !found {
+	ghost, haunted := c.ghosts.Load(key)
+	if haunted {
+		claim = ghost.(*v1alpha1.TenantClaim)
+	} else if !found {
 		c.concerns.Delete(key)
 		return nil
 	}
 	if err := errors.Join(c.Namespaces.Sync(ctx), c.Profiles.Sync(ctx), c.teams.Sync(ctx)); err != nil {
 		return err
 	}
-	return c.sync(ctx, claim)
+	return c.sync(ctx, claim, haunted)
 }

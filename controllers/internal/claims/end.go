@@ -80,20 +80,22 @@ func (c *Controller) offboard(ctx context.Context, p *preview) error {
 
 // confirmEnd reads the claim, its CRD and its preview live. The preview is spared where the claim goes only because the CRD does.
 func (c *Controller) confirmEnd(ctx context.Context, p *preview) (spared bool, err error) {
-	live, found, err := c.claims.Refresh(ctx, c.Tenancy.TenancyV1alpha1().TenantClaims(p.claim.Namespace), p.claim.Namespace, p.claim.Name)
-	if err != nil {
-		return false, fmt.Errorf("cannot read TenantClaim %s: %w", keyOf(p.claim), err)
+	if !p.ghost {
+		live, found, err := c.claims.Refresh(ctx, c.Tenancy.TenancyV1alpha1().TenantClaims(p.claim.Namespace), p.claim.Namespace, p.claim.Name)
+		if err != nil {
+			return false, fmt.Errorf("cannot read TenantClaim %s: %w", keyOf(p.claim), err)
+		}
+		if !found || live.ResourceVersion != p.stored.ResourceVersion {
+			return false, apply.ErrStale
+		}
 	}
-	if !found || live.ResourceVersion != p.stored.ResourceVersion {
-		return false, apply.ErrStale
-	}
-	if live.DeletionTimestamp != nil {
+	if deleted := p.stored.DeletionTimestamp; deleted != nil {
 		uid, err := c.LiveDefinition(ctx, definitionName)
 		if err != nil {
 			return false, err
 		}
 		// A CRD that was forced away leaves its objects in etcd, half deleted, for the next one to find.
-		if crd, known := c.definition.Named(definitionName); uid == "" || (known && live.DeletionTimestamp.Before(&crd.CreationTimestamp)) {
+		if crd, known := c.definition.Named(definitionName); uid == "" || (known && deleted.Before(&crd.CreationTimestamp)) {
 			return true, nil
 		}
 	}

@@ -23,6 +23,8 @@ const maxMessage = 4096
 
 // preview is what one sync knows of a claim.
 type preview struct {
+	// ghost marks a claim that exists only in memory.
+	ghost bool
 	// stored is the claim as the API server has it, and claim is a copy with the status that it is to have.
 	stored, claim *v1alpha1.TenantClaim
 	// team may be nil.
@@ -49,12 +51,12 @@ func (p *preview) waits() bool {
 	return !p.ownsTenant() && !slices.ContainsFunc([]string{v1alpha1.ReasonExpired, v1alpha1.ReasonKept, v1alpha1.ReasonNamespaceDeleted}, p.says)
 }
 
-func (c *Controller) sync(ctx context.Context, stored *v1alpha1.TenantClaim) error {
+func (c *Controller) sync(ctx context.Context, stored *v1alpha1.TenantClaim, ghost bool) error {
 	deleted := stored.DeletionTimestamp != nil
 	if deleted && !slices.Contains(stored.Finalizers, v1alpha1.FinalizerPreview) {
 		return nil
 	}
-	p := &preview{stored: stored, claim: stored.DeepCopy()}
+	p := &preview{stored: stored, claim: stored.DeepCopy(), ghost: ghost}
 	// It counts as waiting before anything is read, so that a change during this sync brings another.
 	c.file(stored, true)
 	defer func() { c.file(p.claim, p.waits()) }()
@@ -63,6 +65,10 @@ func (c *Controller) sync(ctx context.Context, stored *v1alpha1.TenantClaim) err
 		return result
 	}
 	if deleted && p.claim.Status.Namespace == "" {
+		if ghost {
+			c.layGhost(stored)
+			return nil
+		}
 		return c.patch(ctx, p, apply.WithoutFinalizer(p.stored, v1alpha1.FinalizerPreview))
 	}
 
@@ -235,7 +241,7 @@ func (c *Controller) report(ctx context.Context, p *preview, ready *status.Outco
 		Type: v1alpha1.ConditionReady, Status: ready.Status, Reason: ready.Reason, Message: status.Bound(ready.Message, maxMessage), ObservedGeneration: p.claim.Generation,
 	})
 	c.announce(ctx, p)
-	if equality.Semantic.DeepEqual(p.stored.Status, *next) {
+	if p.ghost || equality.Semantic.DeepEqual(p.stored.Status, *next) {
 		return nil
 	}
 	return c.patch(ctx, p, []apply.Op{apply.Set("/status", next)}, "status")
