@@ -139,6 +139,7 @@ func TestPreviews(t *testing.T) {
 			"a whole life":                previewLife,
 			"refusals":                    previewRefusals,
 			"a race for max":              previewRace,
+			"a half-made preview":         previewHalfMade,
 			"a forged mark":               previewForged,
 			"a reused name":               previewReusedName,
 			"declared":                    previewDeclared,
@@ -379,6 +380,17 @@ func previewStolenToken(t *testing.T) {
 	p.drop("pr-1")
 	p.expectIntact("theft-dev")
 	env.WaitPhase(t, "theft-dev", v1alpha1.PhaseActive)
+}
+
+func previewHalfMade(t *testing.T) {
+	p := newPipeline(t, "halved", "previews: {max: 1}")
+	defer proxy.Inject(faultproxy.Match{Verb: "create", Resource: "tenantnamespaces", Name: "halved-one"}, faultproxy.Status(http.StatusForbidden, "not this one"))()
+	p.claim("one", "1h")
+	p.wait("one", v1alpha1.ReasonAPIError, "")
+	p.claim("two", "1h")
+	p.wait("two", v1alpha1.ReasonTooManyPreviews, "has 1 previews")
+	p.drop("one")
+	p.wait("two", v1alpha1.ReasonProvisioned, "")
 }
 
 func previewOvertaken(t *testing.T) {

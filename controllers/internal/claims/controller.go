@@ -54,14 +54,15 @@ func New(shared *cluster.Cluster, teams *teams.Teams) *Controller {
 	})
 	c.claims.OnChange(func(key string) { c.queue.Add(key, queue.Urgent) })
 	c.claims.OnDelete(c.noteDeleted)
-	c.claims.Start()
 	if c.Previews {
 		for _, listen := range []func(func(string)){
 			c.Tenants.OnChange, c.Tenants.OnWrite, c.Namespaces.OnChange, c.Namespaces.OnWrite, c.Profiles.OnChange, teams.Cache.OnChange, teams.Cache.OnWrite,
+			c.claims.OnWrite,
 		} {
 			listen(c.wake)
 		}
 	}
+	c.claims.Start()
 	return c
 }
 

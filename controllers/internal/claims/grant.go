@@ -10,6 +10,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/cache"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
@@ -91,7 +92,7 @@ func (c *Controller) admit(p *preview) (tenant *v1alpha1.TenantNamespace, wanted
 		return (namespace != nil && namespace.DeletionTimestamp == nil) || (holder != nil && holder.DeletionTimestamp == nil)
 	}
 	if p.team != nil {
-		request.Previews = c.teams.Previews(p.team.Name)
+		request.Previews = c.teams.Previews(p.team.Name) + c.halfMade(p.team.Name, p.claim)
 	}
 	if problem := request.Refusal(); problem != nil {
 		return nil, wanted, refuse(problem)
@@ -114,6 +115,20 @@ func (c *Controller) admit(p *preview) (tenant *v1alpha1.TenantNamespace, wanted
 		return nil, wanted, refuse(problem)
 	}
 	return tenant, resolved.Wanted, nil
+}
+
+// halfMade counts a team's previews, other than one claim's, that may have a namespace and have no TenantNamespace.
+func (c *Controller) halfMade(team string, but *v1alpha1.TenantClaim) (count int) {
+	keys, _ := c.concerns.IndexKeys(byConcern, team) // The index exists.
+	for _, key := range keys {
+		namespace, name, _ := cache.SplitMetaNamespaceKey(key)
+		if claim, found := c.claims.Get(namespace, name); found && claim.UID != but.UID && claim.Status.Team == team && claim.Status.Namespace != "" {
+			if _, whole := c.Tenants.Named(claim.Status.Namespace); !whole {
+				count++
+			}
+		}
+	}
+	return count
 }
 
 func refuse(problem *plan.Problem) error {
