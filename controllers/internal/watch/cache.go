@@ -139,9 +139,9 @@ func (c *Cache[T]) foreknow(news *foreknown[T]) {
 	known := c.ahead[key]
 	isNews := version(news.object) > c.reached
 	if news.gone {
-		// A deletion has no version of its own. It is news while the informer has, or will get, the object.
+		// A deletion has no version of its own. It is news while the Cache shows the object.
 		stored, exists, _ := c.indexer.GetByKey(key.String())
-		isNews = isNews || (exists && version(stored.(T)) <= version(news.object))
+		isNews = exists && version(stored.(T)) <= version(news.object)
 	}
 	if known != nil {
 		isNews = version(news.object) > version(known.object) || (news.gone && version(news.object) == version(known.object))

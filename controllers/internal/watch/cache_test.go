@@ -142,6 +142,21 @@ func TestABrokenWatchFindsVersionsThatWentBack(t *testing.T) {
 	})
 }
 
+func TestADeletionFromBeforeARestoreHidesNoSuccessor(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, c, expect := run(t)
+		s.do(func() {
+			s.store(3)
+			s.list.Items = nil
+			s.watcher.Stop()
+		})
+		time.Sleep(time.Minute)
+		c.Forget(at(10))
+		s.do(func() { s.watcher.Add(at(4)) })
+		expect("after somebody made it again", 4, 2)
+	})
+}
+
 func TestABrokenCacheVouchesOnlyForWhatTheServerHas(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, c, expect := run(t)

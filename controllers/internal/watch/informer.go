@@ -34,7 +34,8 @@ func New[T Object](set *Set, source Source[T]) *Cache[T] {
 			}
 		})
 	}
-	c.health = health{set: set, resource: source.Resource, tried: make(chan struct{}), run: func(ctx context.Context) { c.run(ctx, defined) }}
+	c.health = health{set: set, resource: source.Resource, begun: make(chan struct{}), tried: make(chan struct{})}
+	c.health.run = func(ctx context.Context) { c.run(ctx, defined) }
 	return c
 }
 
@@ -91,6 +92,7 @@ func (c *Cache[T]) inform(ctx context.Context) error {
 	})
 
 	endTurn := c.set.turnToList(ctx)
+	c.begin.Do(func() { close(c.begun) })
 	c.mu.Lock()
 	for _, known := range c.ahead {
 		known.outdated = true

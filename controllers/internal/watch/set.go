@@ -14,7 +14,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
 )
 
-// listsAtOnce bounds the memory of a start: an informer holds its whole list untrimmed until it has it all.
+// listsAtOnce saves memory at a start: an informer holds its whole list untrimmed until it has it all.
 const listsAtOnce = 2
 
 // ErrFilling means that nothing has failed, but a first list is still under way.
@@ -78,8 +78,9 @@ type health struct {
 	resource string
 	run      func(context.Context)
 	start    sync.Once
-	// tried is closed when the first list has succeeded or failed.
-	tried chan struct{}
+	// begun is closed when the first list gets its turn, and tried when it has succeeded or failed.
+	begun, tried chan struct{}
+	begin        sync.Once
 
 	stateMu sync.Mutex
 	listed  bool
@@ -102,6 +103,12 @@ func (h *health) Start() {
 func (h *health) Sync(ctx context.Context) error {
 	if !h.wasTried() {
 		h.Start()
+		// Waiting for other lists to finish is no failure, so the clock starts with this one's turn.
+		select {
+		case <-h.begun:
+		case <-h.tried:
+		case <-ctx.Done():
+		}
 		ctx, cancel := context.WithTimeout(ctx, timing.Request)
 		defer cancel()
 		select {

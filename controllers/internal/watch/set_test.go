@@ -1,11 +1,15 @@
 package watch
 
 import (
+	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
 )
@@ -29,5 +33,32 @@ func TestSlowListsLetTheOthersInFewAtATime(t *testing.T) {
 			time.Sleep(timing.ListTurn)
 		}
 		waiting.Wait()
+	})
+}
+
+func TestAListIsNotLateWhileItWaitsForItsTurn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		set, hanging, healthy := &Set{}, &server{listing: make(chan struct{})}, &server{}
+		healthy.store(10)
+		var running sync.WaitGroup
+		running.Go(func() { set.Run(t.Context()) })
+		t.Cleanup(running.Wait)
+		defer close(hanging.listing)
+		cacheOf := func(s *server) *Cache[*corev1.ConfigMap] {
+			return New(set, Source[*corev1.ConfigMap]{Informer: Ungenerated(s, &corev1.ConfigMap{})})
+		}
+
+		var ahead *Cache[*corev1.ConfigMap]
+		for range 2 * listsAtOnce * int(timing.Request/timing.ListTurn) {
+			ahead = cacheOf(hanging)
+			ahead.Start()
+		}
+		synctest.Wait()
+		if err := cacheOf(healthy).Sync(t.Context()); err != nil {
+			t.Errorf("the last list failed: %v", err)
+		}
+		if err := ahead.Sync(t.Context()); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("a list that hangs gave %v", err)
+		}
 	})
 }
