@@ -139,7 +139,9 @@ func TestPreviews(t *testing.T) {
 			"a whole life":                previewLife,
 			"refusals":                    previewRefusals,
 			"a race for max":              previewRace,
-			"a half-made preview":         previewHalfMade,
+			"a place without a namespace": previewWithoutNamespace,
+			"a place that is ending":      previewEnding,
+			"places under a lowered max":  previewsUnderLoweredMax,
 			"a forged mark":               previewForged,
 			"a reused name":               previewReusedName,
 			"declared":                    previewDeclared,
@@ -156,6 +158,7 @@ func TestPreviews(t *testing.T) {
 	t.Run("a deletion that overtakes the finalizer", previewOvertaken)
 	t.Run("a stale cache", previewStaleCache)
 	t.Run("restarts", func(t *testing.T) { previewRestarts(t, restartAfter) })
+	t.Run("a place across a restart", func(t *testing.T) { previewHalfMade(t, restartAfter) })
 	t.Run("a deleted CRD and a restore", previewDeletedCRD)
 }
 
@@ -380,17 +383,6 @@ func previewStolenToken(t *testing.T) {
 	p.drop("pr-1")
 	p.expectIntact("theft-dev")
 	env.WaitPhase(t, "theft-dev", v1alpha1.PhaseActive)
-}
-
-func previewHalfMade(t *testing.T) {
-	p := newPipeline(t, "halved", "previews: {max: 1}")
-	defer proxy.Inject(faultproxy.Match{Verb: "create", Resource: "tenantnamespaces", Name: "halved-one"}, faultproxy.Status(http.StatusForbidden, "not this one"))()
-	p.claim("one", "1h")
-	p.wait("one", v1alpha1.ReasonAPIError, "")
-	p.claim("two", "1h")
-	p.wait("two", v1alpha1.ReasonTooManyPreviews, "has 1 previews")
-	p.drop("one")
-	p.wait("two", v1alpha1.ReasonProvisioned, "")
 }
 
 func previewOvertaken(t *testing.T) {

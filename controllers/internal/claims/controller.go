@@ -38,6 +38,7 @@ type Controller struct {
 	queue      *queue.Queue
 	// concerns holds, by the key of each claim, the names of its preview and its team, and everyWaiting if that includes it.
 	concerns cache.ThreadSafeStore
+	filed    sync.Once
 	ghosts   sync.Map // of *v1alpha1.TenantClaim, by key
 	// granting is locked by team, so that two claims cannot both take its last place.
 	granting keymutex.KeyMutex
@@ -57,7 +58,7 @@ func New(shared *cluster.Cluster, teams *teams.Teams) *Controller {
 	if c.Previews {
 		for _, listen := range []func(func(string)){
 			c.Tenants.OnChange, c.Tenants.OnWrite, c.Namespaces.OnChange, c.Namespaces.OnWrite, c.Profiles.OnChange, teams.Cache.OnChange, teams.Cache.OnWrite,
-			c.claims.OnWrite,
+			c.claims.OnChange,
 		} {
 			listen(c.wake)
 		}
@@ -72,8 +73,10 @@ func keyOf(claim *v1alpha1.TenantClaim) string { return cache.MetaObjectToName(c
 // Those that wait look a moment later, since almost any change can make room for one that was refused.
 func (c *Controller) wake(name string) {
 	c.wakeConcerned(name, queue.Urgent)
-	c.queue.AddAfter(everyWaiting, queue.Bulk, timing.Recount)
+	c.wakeWaiting()
 }
+
+func (c *Controller) wakeWaiting() { c.queue.AddAfter(everyWaiting, queue.Bulk, timing.Recount) }
 
 func (c *Controller) wakeConcerned(name string, lane queue.Lane) {
 	keys, _ := c.concerns.IndexKeys(byConcern, name) // The index exists.
@@ -110,6 +113,12 @@ func (c *Controller) process(ctx context.Context, key string) error {
 	if err := c.claims.Sync(ctx); err != nil {
 		return err
 	}
+	// No claim may be judged before the places of all others are known.
+	c.filed.Do(func() {
+		for _, claim := range c.claims.All() {
+			c.file(claim, false)
+		}
+	})
 	switch key {
 	case everyWaiting:
 		c.wakeConcerned(everyWaiting, queue.Bulk)

@@ -91,8 +91,9 @@ func (c *Controller) admit(p *preview) (tenant *v1alpha1.TenantNamespace, wanted
 		going = namespace != nil || holder != nil
 		return (namespace != nil && namespace.DeletionTimestamp == nil) || (holder != nil && holder.DeletionTimestamp == nil)
 	}
-	if p.team != nil {
-		request.Previews = c.teams.Previews(p.team.Name) + c.halfMade(p.team.Name, p.claim)
+	// A claim that has its namespace has its place. Two of them would otherwise wait for each other under a lowered max.
+	if p.team != nil && !p.ownsNamespace() {
+		request.Previews = c.placesTaken(p.team.Name, p.claim)
 	}
 	if problem := request.Refusal(); problem != nil {
 		return nil, wanted, refuse(problem)
@@ -117,18 +118,18 @@ func (c *Controller) admit(p *preview) (tenant *v1alpha1.TenantNamespace, wanted
 	return tenant, resolved.Wanted, nil
 }
 
-// halfMade counts a team's previews, other than one claim's, that may have a namespace and have no TenantNamespace.
-func (c *Controller) halfMade(team string, but *v1alpha1.TenantClaim) (count int) {
+// placesTaken counts a team's previews, but for one claim's. A claim has its place for as long as its status names a
+// namespace: also before its TenantNamespace exists, and once that is offboarded, since an extension would revive it.
+func (c *Controller) placesTaken(team string, but *v1alpha1.TenantClaim) int {
+	taken := c.teams.Previews(team)
 	keys, _ := c.concerns.IndexKeys(byConcern, team) // The index exists.
 	for _, key := range keys {
 		namespace, name, _ := cache.SplitMetaNamespaceKey(key)
 		if claim, found := c.claims.Get(namespace, name); found && claim.UID != but.UID && claim.Status.Team == team && claim.Status.Namespace != "" {
-			if _, whole := c.Tenants.Named(claim.Status.Namespace); !whole {
-				count++
-			}
+			taken.Insert(claim.Status.Namespace)
 		}
 	}
-	return count
+	return taken.Len()
 }
 
 func refuse(problem *plan.Problem) error {

@@ -59,7 +59,12 @@ func (c *Controller) sync(ctx context.Context, stored *v1alpha1.TenantClaim, gho
 	p := &preview{stored: stored, claim: stored.DeepCopy(), ghost: ghost}
 	// It counts as waiting before anything is read, so that a change during this sync brings another.
 	c.file(stored, true)
-	defer func() { c.file(p.claim, p.waits()) }()
+	defer func() {
+		c.file(p.claim, p.waits())
+		if stored.Status.Namespace != "" && p.claim.Status.Namespace == "" {
+			c.wakeWaiting()
+		}
+	}()
 	result := c.advance(ctx, p)
 	if errors.Is(result, apply.ErrStale) {
 		return result

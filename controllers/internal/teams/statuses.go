@@ -71,7 +71,7 @@ func (t *Teams) syncTeam(ctx context.Context, name string) error {
 		}
 	}
 	next := plan.TeamStatus(team, holdings)
-	next.Previews = int32(t.Previews(name))
+	next.Previews = int32(t.Previews(name).Len())
 	if equality.Semantic.DeepEqual(team.Status, next) {
 		return nil
 	}

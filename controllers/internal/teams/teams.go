@@ -82,14 +82,15 @@ func (t *Teams) Sync(ctx context.Context) error {
 	return nil
 }
 
-// Previews counts a team's previews, also those that have lost their claim.
-func (t *Teams) Previews(team string) (count int) {
+// Previews names a team's previews, also those that have lost their claim.
+func (t *Teams) Previews(team string) sets.Set[string] {
+	previews := sets.New[string]()
 	for _, tenant := range t.tenants(teamPrefix + team) {
 		if _, isPreview := plan.PreviewOf(tenant); isPreview {
-			count++
+			previews.Insert(tenant.Name)
 		}
 	}
-	return count
+	return previews
 }
 
 func (t *Teams) teamChanged(name string) {
