@@ -46,8 +46,8 @@ func run() int {
 	}
 
 	if os.Getenv("GOGC") == "" {
-		// The heap is nearly all caches, which need no room to double. This is the most that keeps 1,000 tenants in 64 MiB.
-		debug.SetGCPercent(35)
+		// The heap is nearly all caches, which need no room to double. With more room, 1,000 tenants outgrow the chart's request of 64Mi.
+		debug.SetGCPercent(25)
 	}
 	log := logging.Escape(newLogger(opts.logLevel, opts.logFormat))
 	klog.SetLoggerWithOptions(zapr.NewLogger(log.Named("client-go")), klog.ContextualLogger(true))
