@@ -65,6 +65,8 @@ type ClaimRequest struct {
 	Team   *v1alpha1.TenantTeam
 	// Previews is how many the team has, without this claim's.
 	Previews int
+	// HasNamespace says that the claim was given its namespace, and so keeps its place under a lowered max.
+	HasNamespace bool
 	// IsTeam says whether a team of that name exists, and InUse whether a namespace or a TenantNamespace does.
 	IsTeam, InUse func(name string) bool
 }
@@ -93,7 +95,7 @@ func (r ClaimRequest) Refusal() *Problem {
 	if problem := LifetimeRefusal(r.Claim, r.Team); problem != nil {
 		return problem
 	}
-	if most := int(ptr.Deref(allowed.Max, 0)); r.Previews >= most {
+	if most := int(ptr.Deref(allowed.Max, 0)); r.Previews >= most && !r.HasNamespace {
 		return problemf(v1alpha1.ReasonTooManyPreviews,
 			"TenantTeam %q has %d previews, and its previews.max is %d: delete a claim, or wait for one to expire", team, r.Previews, most)
 	}

@@ -5,8 +5,11 @@ import (
 	"net/http"
 	"testing"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
 // These parts of TestPreviews show when a claim has one of its team's places.
@@ -39,6 +42,18 @@ func previewEnding(t *testing.T) {
 	p.wait("two", v1alpha1.ReasonProvisioned, "")
 }
 
+func previewHeldByOthers(t *testing.T) {
+	p := newPipeline(t, "held", "previews: {max: 1}")
+	p.preview("one", "1h")
+	claims := env.Tenancy.TenancyV1alpha1().TenantClaims("held-dev")
+	testenv.Update(t, claims, "one", func(claim *v1alpha1.TenantClaim) { claim.Finalizers = append(claim.Finalizers, "example.com/audit") })
+	defer testenv.Update(t, claims, "one", func(claim *v1alpha1.TenantClaim) { claim.Finalizers = nil })
+	p.claim("two", "1h")
+	p.wait("two", v1alpha1.ReasonTooManyPreviews, "has 1 previews")
+	testenv.Must(t, claims.Delete(t.Context(), "one", metav1.DeleteOptions{}))
+	p.wait("two", v1alpha1.ReasonProvisioned, "")
+}
+
 func previewsUnderLoweredMax(t *testing.T) {
 	p := newPipeline(t, "lowered", "previews: {max: 2}")
 	names := []string{"one", "two"}
@@ -48,9 +63,9 @@ func previewsUnderLoweredMax(t *testing.T) {
 		p.claim(name, "1h")
 		p.wait(name, v1alpha1.ReasonAPIError, "")
 	}
-	applyTeam(t, "lowered", "{members: [{kind: User, name: ci-lowered, role: Developer}], previews: {max: 1}}")
+	applyTeam(t, "lowered", "{members: [{kind: User, name: ci-lowered, role: Developer}], previews: {max: 0}}")
 	p.claim("three", "1h")
-	p.wait("three", v1alpha1.ReasonTooManyPreviews, "previews.max is 1")
+	p.wait("three", v1alpha1.ReasonTooManyPreviews, "has 2 previews, and its previews.max is 0")
 	for i, name := range names {
 		lifts[i]()
 		p.wait(name, v1alpha1.ReasonProvisioned, "")

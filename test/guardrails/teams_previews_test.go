@@ -141,6 +141,7 @@ func TestPreviews(t *testing.T) {
 			"a race for max":              previewRace,
 			"a place without a namespace": previewWithoutNamespace,
 			"a place that is ending":      previewEnding,
+			"a claim that others hold":    previewHeldByOthers,
 			"places under a lowered max":  previewsUnderLoweredMax,
 			"a forged mark":               previewForged,
 			"a reused name":               previewReusedName,

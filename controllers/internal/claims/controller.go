@@ -58,10 +58,11 @@ func New(shared *cluster.Cluster, teams *teams.Teams) *Controller {
 	if c.Previews {
 		for _, listen := range []func(func(string)){
 			c.Tenants.OnChange, c.Tenants.OnWrite, c.Namespaces.OnChange, c.Namespaces.OnWrite, c.Profiles.OnChange, teams.Cache.OnChange, teams.Cache.OnWrite,
-			c.claims.OnChange,
 		} {
 			listen(c.wake)
 		}
+		c.claims.OnChange(c.offerPlace)
+		c.claims.OnWrite(c.offerPlace)
 	}
 	c.claims.Start()
 	return c

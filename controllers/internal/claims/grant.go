@@ -10,7 +10,6 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/tools/cache"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
@@ -76,7 +75,7 @@ func (c *Controller) grant(ctx context.Context, p *preview) error {
 // admit returns the TenantNamespace of a claim's preview and the guardrails that it would get, or the claim's refusal.
 func (c *Controller) admit(p *preview) (tenant *v1alpha1.TenantNamespace, wanted v1alpha1.Guardrails, err error) {
 	var going bool
-	request := plan.ClaimRequest{Claim: p.claim, Team: p.team}
+	request := plan.ClaimRequest{Claim: p.claim, Team: p.team, HasNamespace: p.ownsNamespace()}
 	request.Parent, _ = c.Tenants.Named(p.claim.Namespace)
 	request.IsTeam = func(name string) bool {
 		_, found := c.teams.Cache.Named(name)
@@ -91,8 +90,7 @@ func (c *Controller) admit(p *preview) (tenant *v1alpha1.TenantNamespace, wanted
 		going = namespace != nil || holder != nil
 		return (namespace != nil && namespace.DeletionTimestamp == nil) || (holder != nil && holder.DeletionTimestamp == nil)
 	}
-	// A claim that has its namespace has its place. Two of them would otherwise wait for each other under a lowered max.
-	if p.team != nil && !p.ownsNamespace() {
+	if p.team != nil {
 		request.Previews = c.placesTaken(p.team.Name, p.claim)
 	}
 	if problem := request.Refusal(); problem != nil {
@@ -116,20 +114,6 @@ func (c *Controller) admit(p *preview) (tenant *v1alpha1.TenantNamespace, wanted
 		return nil, wanted, refuse(problem)
 	}
 	return tenant, resolved.Wanted, nil
-}
-
-// placesTaken counts a team's previews, but for one claim's. A claim has its place for as long as its status names a
-// namespace: also before its TenantNamespace exists, and once that is offboarded, since an extension would revive it.
-func (c *Controller) placesTaken(team string, but *v1alpha1.TenantClaim) int {
-	taken := c.teams.Previews(team)
-	keys, _ := c.concerns.IndexKeys(byConcern, team) // The index exists.
-	for _, key := range keys {
-		namespace, name, _ := cache.SplitMetaNamespaceKey(key)
-		if claim, found := c.claims.Get(namespace, name); found && claim.UID != but.UID && claim.Status.Team == team && claim.Status.Namespace != "" {
-			taken.Insert(claim.Status.Namespace)
-		}
-	}
-	return taken.Len()
 }
 
 func refuse(problem *plan.Problem) error {

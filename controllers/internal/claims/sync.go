@@ -52,24 +52,18 @@ func (p *preview) waits() bool {
 }
 
 func (c *Controller) sync(ctx context.Context, stored *v1alpha1.TenantClaim, ghost bool) error {
-	deleted := stored.DeletionTimestamp != nil
-	if deleted && !slices.Contains(stored.Finalizers, v1alpha1.FinalizerPreview) {
+	if letGo(stored) {
 		return nil
 	}
 	p := &preview{stored: stored, claim: stored.DeepCopy(), ghost: ghost}
 	// It counts as waiting before anything is read, so that a change during this sync brings another.
 	c.file(stored, true)
-	defer func() {
-		c.file(p.claim, p.waits())
-		if stored.Status.Namespace != "" && p.claim.Status.Namespace == "" {
-			c.wakeWaiting()
-		}
-	}()
+	defer func() { c.file(p.claim, p.waits()) }()
 	result := c.advance(ctx, p)
 	if errors.Is(result, apply.ErrStale) {
 		return result
 	}
-	if deleted && p.claim.Status.Namespace == "" {
+	if stored.DeletionTimestamp != nil && p.claim.Status.Namespace == "" {
 		if ghost {
 			c.layGhost(stored)
 			return nil
