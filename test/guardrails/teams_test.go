@@ -145,6 +145,19 @@ func TestABudgetHoldsThroughARaceAndACrash(t *testing.T) {
 	waitTeam(t, "race", "7, pods 10/10, WithinBudget")
 }
 
+func TestAQuotaThatWasNeverWrittenFreesItsRoom(t *testing.T) {
+	t.Parallel()
+	applyTeam(t, "room", "{budget: {pods: 10}}")
+	defer proxy.Inject(faultproxy.Match{Verb: "create", Resource: "resourcequotas", Namespace: "room-a"}, faultproxy.Status(http.StatusServiceUnavailable, "no leader"))()
+	applyTenant(t, "room-a", "{team: room, quota: {pods: 8}}")
+	waitFailed(t, "room-a", v1alpha1.ReasonAPIError, "")
+	applyTenant(t, "room-b", "{team: room, quota: {pods: 8}}")
+	waitFailed(t, "room-b", v1alpha1.ReasonOverBudget, "2 of 10 is left")
+
+	applyTenant(t, "room-a", "{team: room, quota: {pods: 11}}")
+	env.WaitPhase(t, "room-b", v1alpha1.PhaseActive)
+}
+
 func TestAProfileCountsItsTenants(t *testing.T) {
 	t.Parallel()
 	waitCount := func(want int32) {

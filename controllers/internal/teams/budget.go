@@ -1,6 +1,8 @@
 package teams
 
 import (
+	"context"
+	"fmt"
 	"maps"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
@@ -14,17 +16,41 @@ func (t *Teams) Fits(tenant *v1alpha1.TenantNamespace, quota v1alpha1.ResourceLi
 	return t.fits(tenant, quota)
 }
 
-// Admit is Fits, and also keeps the room for the tenant, so that no other can take it while the quota is written.
+// Admit is Fits, and also keeps the room for the tenant until its status shows it, so that no other can take it meanwhile.
 // A restart forgets that, and loses nothing: a quota that was written counts by itself.
 func (t *Teams) Admit(tenant *v1alpha1.TenantNamespace, quota v1alpha1.ResourceList) *plan.Problem {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	problem := t.fits(tenant, quota)
-	if problem == nil && !maps.Equal(t.reserved[tenant.Name], quota) {
+	if problem := t.fits(tenant, quota); problem != nil {
+		return problem
+	}
+	if kept, reserved := t.reserved[tenant.Name]; !maps.Equal(kept, quota) && (reserved || !showsAllotted(tenant, quota)) {
 		t.reserved[tenant.Name] = quota
 		t.index(tenant.Name)
 	}
-	return problem
+	return nil
+}
+
+// Release gives up any room that was kept for a tenant. It reads the quota first, since a write that failed may have happened.
+func (t *Teams) Release(ctx context.Context, tenant string) error {
+	t.mu.Lock()
+	_, reserved := t.reserved[tenant]
+	t.mu.Unlock()
+	if !reserved {
+		return nil
+	}
+	if _, _, err := t.quotas.Refresh(ctx, t.cluster.Kube.CoreV1().ResourceQuotas(tenant), tenant, plan.ObjectName); err != nil {
+		return fmt.Errorf("cannot read ResourceQuota %s/%s: %w", tenant, plan.ObjectName, err)
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	delete(t.reserved, tenant)
+	t.index(tenant)
+	return nil
+}
+
+func showsAllotted(tenant *v1alpha1.TenantNamespace, quota v1alpha1.ResourceList) bool {
+	return tenant.Status.Team == tenant.Spec.Team && maps.Equal(tenant.Status.Allotted, quota)
 }
 
 func (t *Teams) fits(tenant *v1alpha1.TenantNamespace, quota v1alpha1.ResourceList) *plan.Problem {

@@ -39,7 +39,7 @@ type Teams struct {
 	// tenantsOf and groupsOf index the tenants. An informer's index would lack the controller's latest writes.
 	tenantsOf map[string]sets.Set[string]
 	groupsOf  map[string][]string
-	// reserved holds, by tenant, what was allotted and may not show in its quota or its status yet.
+	// reserved holds, by tenant, what was allotted and does not show in its status yet.
 	reserved map[string]v1alpha1.ResourceList
 }
 
@@ -124,7 +124,8 @@ func (t *Teams) index(name string) {
 			groups = append(groups, profilePrefix+tenant.Status.Profile)
 		}
 	}
-	if !found || len(plan.InTeam(tenant)) == 0 {
+	// A reservation that outlasted the status would still hold after a restore of etcd had undone that.
+	if !found || len(plan.InTeam(tenant)) == 0 || showsAllotted(tenant, t.reserved[name]) {
 		delete(t.reserved, name)
 	}
 
