@@ -45,13 +45,16 @@ func TestARestoreOfEtcdIsNoticedAndTearsNothingDown(t *testing.T) {
 	})
 	env.WaitPhase(t, "labelled", v1alpha1.PhaseActive)
 	kept := ours(t, env, "kept")
+	// A sync may still be under way. What it sends before the restore, or while the server is down, does not count.
+	env.Plane.StopAPIServer()
 	c.Proxy.Reset()
+	reachedServer := func(r faultproxy.Request) bool { return r.Code > 0 && r.Code < http.StatusInternalServerError }
 	// The caches list again one after another. Meanwhile some hold what never happened.
 	lag := func(resource string) (lift func()) {
 		return c.Proxy.Inject(faultproxy.Match{Verb: "list", Resource: resource}, faultproxy.Status(http.StatusServiceUnavailable, "not yet"))
 	}
 	answered := func(match faultproxy.Match) {
-		match.If = func(r faultproxy.Request) bool { return r.Code > 0 && r.Code < http.StatusInternalServerError }
+		match.If = reachedServer
 		testenv.Eventually(t, "the controller to look at "+match.Tenant, func() error {
 			if len(c.Proxy.Requests(match)) == 0 {
 				return errors.New("it has not")
@@ -68,7 +71,7 @@ func TestARestoreOfEtcdIsNoticedAndTearsNothingDown(t *testing.T) {
 
 	testenv.Eventually(t, "the binding that the restore lost is back", hasBinding)
 	for _, name := range []string{"later", "labelled"} {
-		if writes := c.Proxy.Requests(faultproxy.Match{Verb: faultproxy.Write, Tenant: name}); len(writes) > 0 {
+		if writes := c.Proxy.Requests(faultproxy.Match{Verb: faultproxy.Write, Tenant: name, If: reachedServer}); len(writes) > 0 {
 			t.Errorf("%s is no tenant since the restore, and got %v", name, writes)
 		}
 	}
