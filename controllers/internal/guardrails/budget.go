@@ -48,7 +48,7 @@ func (g *Guardrails) setQuota(ctx context.Context, p *apply.Pass, quota *corev1.
 			if len(p.Before.Allotted) == 0 {
 				p.Amend(func(s *v1alpha1.TenantNamespaceStatus) { s.Team = team })
 			}
-			return status.Worst(g.Teams.Release(ctx, p.Name), keepAllotted(ctx, p), stall(problem))
+			return status.Worst(g.Teams.Release(ctx, p), keepAllotted(ctx, p), stall(problem))
 		}
 	}
 	err := set(ctx, p, p.Kinds.Quotas, plan.ObjectName, quota)

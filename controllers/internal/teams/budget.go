@@ -2,10 +2,10 @@ package teams
 
 import (
 	"context"
-	"fmt"
 	"maps"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
@@ -32,20 +32,20 @@ func (t *Teams) Admit(tenant *v1alpha1.TenantNamespace, quota v1alpha1.ResourceL
 }
 
 // Release gives up any room that was kept for a tenant. It reads the quota first, since a write that failed may have happened.
-func (t *Teams) Release(ctx context.Context, tenant string) error {
+func (t *Teams) Release(ctx context.Context, p *apply.Pass) error {
 	t.mu.Lock()
-	_, reserved := t.reserved[tenant]
+	_, reserved := t.reserved[p.Name]
 	t.mu.Unlock()
 	if !reserved {
 		return nil
 	}
-	if _, _, err := t.quotas.Refresh(ctx, t.cluster.Kube.CoreV1().ResourceQuotas(tenant), tenant, plan.ObjectName); err != nil {
-		return fmt.Errorf("cannot read ResourceQuota %s/%s: %w", tenant, plan.ObjectName, err)
+	if _, _, err := p.Kinds.Quotas.Refresh(ctx, p.Name, plan.ObjectName); err != nil {
+		return err
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	delete(t.reserved, tenant)
-	t.index(tenant)
+	delete(t.reserved, p.Name)
+	t.index(p.Name)
 	return nil
 }
 

@@ -136,15 +136,16 @@ func (c *Cache[T]) Forget(object T) { c.foreknow(&foreknown[T]{object: object, g
 func (c *Cache[T]) foreknow(news *foreknown[T]) {
 	key, tenant := cache.MetaObjectToName(news.object), c.source.tenantOf(news.object)
 	c.mu.Lock()
-	known := c.ahead[key]
-	isNews := version(news.object) > c.reached
-	if news.gone {
+	var isNews bool
+	switch known := c.ahead[key]; {
+	case known != nil:
+		isNews = version(news.object) > version(known.object) || (news.gone && version(news.object) == version(known.object))
+	case news.gone:
 		// A deletion has no version of its own. It is news while the Cache shows the object.
 		stored, exists, _ := c.indexer.GetByKey(key.String())
 		isNews = exists && version(stored.(T)) <= version(news.object)
-	}
-	if known != nil {
-		isNews = version(news.object) > version(known.object) || (news.gone && version(news.object) == version(known.object))
+	default:
+		isNews = version(news.object) > c.reached
 	}
 	if isNews {
 		// A deletion bears the version that the Cache had. If etcd was restored, that would hide a successor for long.
