@@ -19,9 +19,10 @@ func forbid(verb, resource, name string) (lift func()) {
 	return proxy.Inject(faultproxy.Match{Verb: verb, Resource: resource, Name: name}, faultproxy.Status(http.StatusForbidden, "not this one"))
 }
 
-func previewWithoutNamespace(t *testing.T) {
-	p := newPipeline(t, "bare", "previews: {max: 1}")
-	defer forbid("create", "namespaces", "bare-one")()
+// previewWithout has a claim stop short of making its object of one resource.
+func previewWithout(t *testing.T, team, resource string) {
+	p := newPipeline(t, team, "previews: {max: 1}")
+	defer forbid("create", resource, team+"-one")()
 	p.claim("one", "1h")
 	p.wait("one", v1alpha1.ReasonAPIError, "")
 	p.claim("two", "1h")

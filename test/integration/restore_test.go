@@ -48,13 +48,13 @@ func TestARestoreOfEtcdIsNoticedAndTearsNothingDown(t *testing.T) {
 	// A sync may still be under way. What it sends before the restore, or while the server is down, does not count.
 	env.Plane.StopAPIServer()
 	c.Proxy.Reset()
-	reachedServer := func(r faultproxy.Request) bool { return r.Code > 0 && r.Code < http.StatusInternalServerError }
+	reachedServer := func(r faultproxy.Request) bool { return r.Code > 0 }
 	// The caches list again one after another. Meanwhile some hold what never happened.
 	lag := func(resource string) (lift func()) {
 		return c.Proxy.Inject(faultproxy.Match{Verb: "list", Resource: resource}, faultproxy.Status(http.StatusServiceUnavailable, "not yet"))
 	}
 	answered := func(match faultproxy.Match) {
-		match.If = reachedServer
+		match.If = func(r faultproxy.Request) bool { return reachedServer(r) && r.Code < http.StatusInternalServerError }
 		testenv.Eventually(t, "the controller to look at "+match.Tenant, func() error {
 			if len(c.Proxy.Requests(match)) == 0 {
 				return errors.New("it has not")
