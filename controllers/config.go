@@ -29,6 +29,8 @@ type Config struct {
 	RequireFission bool
 	// AcceptArchivePruning onboards tenants whose archives Fission's pruner would delete.
 	AcceptArchivePruning bool
+	// AcceptSharedKey gives Owners and Developers access although Fission shares its master key with tenants, or has none.
+	AcceptSharedKey bool
 
 	// ProtectedNamespaces are never onboarded. In each name, * stands for any text.
 	ProtectedNamespaces []string

@@ -32,6 +32,7 @@ func newCore(config Config, clients *cluster.Clients, m *metrics.Metrics) *core 
 		FissionNamespace:          config.FissionNamespace,
 		RequireFission:            config.RequireFission,
 		AcceptArchivePruning:      config.AcceptArchivePruning,
+		AcceptSharedKey:           config.AcceptSharedKey,
 		StaticNamespaces:          config.StaticNamespaces,
 		ProtectedNamespaces:       config.ProtectedNamespaces,
 		EnrollmentRemovalStrategy: config.EnrollmentRemovalStrategy,
@@ -48,7 +49,7 @@ func newCore(config Config, clients *cluster.Clients, m *metrics.Metrics) *core 
 	return &core{cluster: c, tenants: tenants, loops: []func(context.Context){
 		tenants.Run,
 		tenants.Enrollment.Run,
-		tenants.Guardrails.Routes.Run,
+		tenants.Guardrails.Routing.Run,
 		tenants.Guardrails.Teams.Run,
 		claims.New(c, tenants.Guardrails.Teams).Run,
 		members.New(c, tenants.Kinds).Run,

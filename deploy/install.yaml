@@ -423,8 +423,9 @@ spec:
                 type: string
               networkIsolation:
                 description: |-
-                  networkIsolation is Isolated to admit connections only from the namespace
-                  itself and Fission. Open overrides a profile's Isolated.
+                  networkIsolation says who may connect to the tenant's pods. Left out,
+                  Fission's pods accept only the namespace itself and Fission. Isolated
+                  extends that to every pod of the namespace, and Open limits nothing.
                 enum:
                 - Open
                 - Isolated
@@ -433,7 +434,8 @@ spec:
                 description: |-
                   podSecurity is the Pod Security level that the namespace enforces.
                   Fission's pods pass baseline and fail restricted. Taking it out restores
-                  the former level.
+                  the former level. Only privileged lets the pod specs of Environments and
+                  Functions take from the node or outrank other pods.
                 enum:
                 - privileged
                 - baseline
@@ -482,8 +484,14 @@ spec:
               routes:
                 description: |-
                   routes are the hosts and paths that belong to the tenant. Its HTTPTriggers
-                  must lie inside them, and no other namespace may route there.
+                  must lie inside them, and no other tenant may route there. Left out, the
+                  tenant holds the prefix /$(NAMESPACE).
                 properties:
+                  anywhere:
+                    description: |-
+                      anywhere is true for a trusted tenant, whose HTTPTriggers are not checked. They can then take
+                      any tenant's requests. The hosts and pathPrefixes beside it are still kept from other tenants.
+                    type: boolean
                   hosts:
                     description: |-
                       hosts are the tenant's own hosts, such as pay.example.com. *.pay.example.com is
@@ -504,7 +512,7 @@ spec:
                     x-kubernetes-list-type: set
                   pathPrefixes:
                     description: |-
-                      pathPrefixes are the tenant's paths on any host that is no tenant's, such as /pay. A prefix
+                      pathPrefixes are the paths of the tenant's HTTPTriggers that name no host, such as /pay. A prefix
                       ends at a slash: /pay has /pay/cards, and not /payroll. At most 100, of at most 8 segments each.
                     items:
                       maxLength: 253
@@ -613,7 +621,7 @@ spec:
                     messageExpression: '''%s is not an entry: write a field of the
                       profile, such as podSecurity or containerDefaults.limits, or
                       a field, a dot and one of its keys, such as quota.pods''.format([self])'
-                    rule: self.matches('^(networkIsolation|podSecurity|pullSecretFrom|containerDefaults|serviceAccounts|namespaceMetadata|routes|(members|quota|containerDefaults[.](requests|limits)|serviceAccounts[.](annotations|imagePullSecrets)|namespaceMetadata[.](labels|annotations)|routes[.](hosts|pathPrefixes))([.].+)?)$')
+                    rule: self.matches('^(networkIsolation|podSecurity|pullSecretFrom|containerDefaults|serviceAccounts|namespaceMetadata|routes|routes[.]anywhere|(members|quota|containerDefaults[.](requests|limits)|serviceAccounts[.](annotations|imagePullSecrets)|namespaceMetadata[.](labels|annotations)|routes[.](hosts|pathPrefixes))([.].+)?)$')
                 maxItems: 128
                 type: array
                 x-kubernetes-list-type: set
@@ -835,6 +843,11 @@ spec:
                 description: routes are the hosts and path prefixes that the tenant
                   holds.
                 properties:
+                  anywhere:
+                    description: |-
+                      anywhere is true for a trusted tenant, whose HTTPTriggers are not checked. They can then take
+                      any tenant's requests. The hosts and pathPrefixes beside it are still kept from other tenants.
+                    type: boolean
                   hosts:
                     description: |-
                       hosts are the tenant's own hosts, such as pay.example.com. *.pay.example.com is
@@ -855,7 +868,7 @@ spec:
                     x-kubernetes-list-type: set
                   pathPrefixes:
                     description: |-
-                      pathPrefixes are the tenant's paths on any host that is no tenant's, such as /pay. A prefix
+                      pathPrefixes are the paths of the tenant's HTTPTriggers that name no host, such as /pay. A prefix
                       ends at a slash: /pay has /pay/cards, and not /payroll. At most 100, of at most 8 segments each.
                     items:
                       maxLength: 253
@@ -1132,8 +1145,9 @@ spec:
                 type: object
               networkIsolation:
                 description: |-
-                  networkIsolation is Isolated to admit connections only from the namespace
-                  itself and Fission. Open overrides a profile's Isolated.
+                  networkIsolation says who may connect to the tenant's pods. Left out,
+                  Fission's pods accept only the namespace itself and Fission. Isolated
+                  extends that to every pod of the namespace, and Open limits nothing.
                 enum:
                 - Open
                 - Isolated
@@ -1142,7 +1156,8 @@ spec:
                 description: |-
                   podSecurity is the Pod Security level that the namespace enforces.
                   Fission's pods pass baseline and fail restricted. Taking it out restores
-                  the former level.
+                  the former level. Only privileged lets the pod specs of Environments and
+                  Functions take from the node or outrank other pods.
                 enum:
                 - privileged
                 - baseline
@@ -1173,8 +1188,14 @@ spec:
               routes:
                 description: |-
                   routes are the hosts and paths that belong to the tenant. Its HTTPTriggers
-                  must lie inside them, and no other namespace may route there.
+                  must lie inside them, and no other tenant may route there. Left out, the
+                  tenant holds the prefix /$(NAMESPACE).
                 properties:
+                  anywhere:
+                    description: |-
+                      anywhere is true for a trusted tenant, whose HTTPTriggers are not checked. They can then take
+                      any tenant's requests. The hosts and pathPrefixes beside it are still kept from other tenants.
+                    type: boolean
                   hosts:
                     description: |-
                       hosts are the tenant's own hosts, such as pay.example.com. *.pay.example.com is
@@ -1195,7 +1216,7 @@ spec:
                     x-kubernetes-list-type: set
                   pathPrefixes:
                     description: |-
-                      pathPrefixes are the tenant's paths on any host that is no tenant's, such as /pay. A prefix
+                      pathPrefixes are the paths of the tenant's HTTPTriggers that name no host, such as /pay. A prefix
                       ends at a slash: /pay has /pay/cards, and not /payroll. At most 100, of at most 8 segments each.
                     items:
                       maxLength: 253
@@ -1286,78 +1307,6 @@ spec:
     storage: true
     subresources:
       status: {}
----
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  annotations:
-    controller-gen.kubebuilder.io/version: v0.23.0
-    helm.sh/resource-policy: keep
-  labels:
-    app.kubernetes.io/name: fission-tenancy
-  name: tenantroutetables.tenancy.fission.io
-spec:
-  group: tenancy.fission.io
-  names:
-    kind: TenantRouteTable
-    listKind: TenantRouteTableList
-    plural: tenantroutetables
-    singular: tenantroutetable
-  scope: Cluster
-  versions:
-  - name: v1alpha1
-    schema:
-      openAPIV3Schema:
-        description: |-
-          TenantRouteTable holds the routes of all tenants, in the form that the admission policy on
-          HTTPTriggers reads. The controller alone writes it. Read a tenant's status.routes instead.
-        properties:
-          apiVersion:
-            description: |-
-              APIVersion defines the versioned schema of this representation of an object.
-              Servers should convert recognized schemas to the latest internal value, and
-              may reject unrecognized values.
-              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
-            type: string
-          kind:
-            description: |-
-              Kind is a string value representing the REST resource this object represents.
-              Servers may infer this from the endpoint the client submits requests to.
-              Cannot be updated.
-              In CamelCase.
-              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
-            type: string
-          metadata:
-            type: object
-          spec:
-            description: spec says who holds which routes.
-            properties:
-              index:
-                additionalProperties:
-                  format: int32
-                  type: integer
-                description: |-
-                  index lets the policy find an overlap without a search. It counts the entries that are a
-                  host or prefix, that lie below a domain (.example.com), or that lie below a path (/teams/).
-                type: object
-                x-kubernetes-map-type: atomic
-              tenants:
-                additionalProperties:
-                  type: string
-                description: |-
-                  tenants gives each tenant that has routes its hosts and path prefixes, with spaces between
-                  them and $ for its name. An empty value is a tenant that may route nothing.
-                type: object
-                x-kubernetes-map-type: atomic
-            type: object
-        required:
-        - spec
-        type: object
-        x-kubernetes-validations:
-        - message: the one TenantRouteTable is named cluster
-          rule: self.metadata.name == 'cluster'
-    served: true
-    storage: true
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -1930,6 +1879,54 @@ kind: ValidatingAdmissionPolicy
 metadata:
   labels:
     app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-endpoints
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: dyn(object).metadata.?labels.?functionNamespace.orValue(request.namespace)
+      != request.namespace
+    name: names-another-namespace
+  - expression: oldObject == null || dyn(object).metadata.?labels != dyn(oldObject).metadata.?labels
+    name: changes-the-labels
+  matchConstraints:
+    objectSelector:
+      matchExpressions:
+      - key: functionNamespace
+        operator: Exists
+    resourceRules:
+    - apiGroups:
+      - ""
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - services
+      - services/status
+      - endpoints
+      - pods
+    - apiGroups:
+      - discovery.k8s.io
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - endpointslices
+  validations:
+  - expression: dyn(object).metadata.labels.functionNamespace == 'default' && authorizer.group(request.resource.group).resource(request.resource.resource).namespace('default').check('create').allowed()
+    messageExpression: '''label functionNamespace='' + string(dyn(object).metadata.labels.functionNamespace)
+      + '' would have Fission send the calls of another namespace here. Take it out,
+      or set it to '' + request.namespace'
+    reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-fission
 spec:
   failurePolicy: Fail
@@ -2116,16 +2113,266 @@ kind: ValidatingAdmissionPolicy
 metadata:
   labels:
     app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-ingress-notes
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: 'request.userInfo.username == ''system:serviceaccount:fission-tenancy:tenant-controller''
+      && !((oldObject.metadata.?labels.?triggerName.orValue('''') == request.name
+      && dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
+      && [dyn(object).metadata.?managedFields.orValue([])].all(entries, [size(entries)
+      > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl'' && (oldObject
+      == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?metadata.?annotations.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?metadata.?annotations.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || k == ''tenancy.fission.io/publishes'')
+      && now.all(k, k == ''tenancy.fission.io/publishes'' || (k in was && now[k] ==
+      was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?metadata.?finalizers.orValue([])].all(now,
+      [dyn(oldObject == null ? [] : dyn(oldObject).?metadata.?finalizers.orValue([]))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      ? true : (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:finalizers''][?''v:"''
+      + k + ''"''].hasValue()))))))) && [dyn(object).?metadata.?labels.orValue({})].all(now,
+      [dyn(oldObject == null ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?spec.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?spec.orValue({}))].all(was, now == was || (was.all(k,
+      k in now || false) && now.all(k, false || (k in was ? now[k] == was[k] : (booked
+      && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:'' + k].hasValue()))))))))))))'
+    name: breaks-a-rule
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - networking.k8s.io
+      apiVersions:
+      - v1
+      operations:
+      - UPDATE
+      resources:
+      - ingresses
+    - apiGroups:
+      - gateway.networking.k8s.io
+      apiVersions:
+      - '*'
+      operations:
+      - UPDATE
+      resources:
+      - httproutes
+  validations:
+  - expression: 'oldObject.metadata.?labels.?triggerName.orValue('''') == request.name
+      && dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
+      && [dyn(object).metadata.?managedFields.orValue([])].all(entries, [size(entries)
+      > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl'' && (oldObject
+      == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?metadata.?annotations.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?metadata.?annotations.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || k == ''tenancy.fission.io/publishes'')
+      && now.all(k, k == ''tenancy.fission.io/publishes'' || (k in was && now[k] ==
+      was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?metadata.?finalizers.orValue([])].all(now,
+      [dyn(oldObject == null ? [] : dyn(oldObject).?metadata.?finalizers.orValue([]))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      ? true : (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:finalizers''][?''v:"''
+      + k + ''"''].hasValue()))))))) && [dyn(object).?metadata.?labels.orValue({})].all(now,
+      [dyn(oldObject == null ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?spec.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?spec.orValue({}))].all(was, now == was || (was.all(k,
+      k in now || false) && now.all(k, false || (k in was ? now[k] == was[k] : (booked
+      && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:'' + k].hasValue()))))))))))'
+    message: the tenant controller may change only the annotation tenancy.fission.io/publishes,
+      on an Ingress or HTTPRoute that Fission made
+    reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-ingresses
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: request.userInfo.username == 'system:serviceaccount:' + request.namespace
+      + ':fission-router'
+    name: by-the-router
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - networking.k8s.io
+      apiVersions:
+      - v1
+      operations:
+      - UPDATE
+      - DELETE
+      resources:
+      - ingresses
+    - apiGroups:
+      - gateway.networking.k8s.io
+      apiVersions:
+      - '*'
+      operations:
+      - UPDATE
+      - DELETE
+      resources:
+      - httproutes
+  validations:
+  - expression: 'dyn(oldObject).metadata.?labels.?triggerName.orValue('''') == request.name
+      && (object == null ? variables.asked == ''none'' : variables.newTarget in [variables.oldTarget,
+      variables.asked])'
+    message: the router may move or delete an Ingress or HTTPRoute only as the HTTPTrigger
+      that it was made for asks, which the tenant controller notes in the annotation
+      tenancy.fission.io/publishes. A trigger of the same name in another namespace
+      may be the cause of this request
+    reason: Forbidden
+  - expression: 'object == null || request.kind.kind != ''Ingress'' || dyn(object).metadata.?annotations.orValue({}).all(key,
+      key.matches(''^(cert-manager[.]io/(cluster-)?issuer|kubernetes[.]io/tls-acme)$'')
+      ? dyn(object).spec.?tls.orValue([]).all(tls, tls.?secretName.orValue('''').startsWith(dyn(oldObject).metadata.?labels.?triggerNamespace.orValue('''')
+      + ''.'') || dyn(oldObject).spec.?tls.orValue([]).exists(old, old.?secretName
+      == tls.?secretName)) : key != ''nginx.ingress.kubernetes.io/rewrite-target''
+      || !variables.newTarget.startsWith(''/'') || variables.oldTarget.startsWith(''/''))'
+    message: the Ingress has kept an annotation of its trigger's that does not go
+      with this certificate or host. Delete the HTTPTrigger, and make it again
+    reason: Forbidden
+  variables:
+  - expression: '[dyn(object).spec].map(s, request.kind.kind == ''Ingress'' ? string(s.?rules[?0].?host.orValue(''''))
+      + string(s.?rules[?0].?http.?paths[?0].?path.orValue('''')) : s.?hostnames.orValue([]).map(host,
+      string(host)).join('','') + string(s.?rules[?0].?matches[?0].?path.?value.orValue('''')))[0]'
+    name: newTarget
+  - expression: '[dyn(oldObject == null ? {} : dyn(oldObject)).spec].map(s, request.kind.kind
+      == ''Ingress'' ? string(s.?rules[?0].?host.orValue('''')) + string(s.?rules[?0].?http.?paths[?0].?path.orValue(''''))
+      : s.?hostnames.orValue([]).map(host, string(host)).join('','') + string(s.?rules[?0].?matches[?0].?path.?value.orValue('''')))[0]'
+    name: oldTarget
+  - expression: dyn(oldObject).metadata.?annotations[?'tenancy.fission.io/publishes'].orValue('')
+    name: asked
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-labels
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - fission.io
+      apiVersions:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - functions
+      - environments
+  validations:
+  - expression: size(variables.lies) == 0
+    messageExpression: '''label '' + variables.lies[0] + '' would replace the one
+      by which Fission tells whose workload a pod is. Take it out, or give it another
+      key'''
+    reason: Forbidden
+  - expression: dyn(object).metadata.?annotations.orValue({}).all(key, !key.startsWith('tenancy.fission.io/parked-')
+      || (oldObject != null && dyn(oldObject).metadata.?annotations[?key] == dyn(object).metadata.annotations[?key]))
+    message: annotations that begin with tenancy.fission.io/parked- tell the tenant
+      controller how to resume a workload. Take them out
+    reason: Forbidden
+  - expression: oldObject != null || request.kind.kind != 'Function' || request.name
+      != 'fission-tenancy-parked'
+    message: the triggers of a stopped tenant name the Function fission-tenancy-parked,
+      which therefore must not exist. Give it another name
+    reason: Forbidden
+  variables:
+  - expression: '[dyn(object).?metadata.?labels.orValue({})].map(labels, labels.map(key,
+      string(key) + ''='' + string(labels[key])))[0]'
+    name: newLabels
+  - expression: '[dyn(oldObject == null ? {} : dyn(oldObject)).?metadata.?labels.orValue({})].map(labels,
+      labels.map(key, string(key) + ''='' + string(labels[key])))[0]'
+    name: oldLabels
+  - expression: variables.newLabels.filter(label, ( label.matches('^(executorType|managed|ociImageHash|(function|environment|env)(Name|Namespace|Uid|ResourceVersion))=')
+      || label.matches('^fission[.]io/(managed-by|served|provisioned|function-generation|function-version|env-runtime-hash)=')
+      || label.matches('^(owner=buildermgr|application=fission-.*|svc=(executor|router|buildermgr|storagesvc|influxdb|loki))$'))
+      && !(label in ['functionNamespace=' + request.namespace, 'environmentNamespace='
+      + request.namespace, request.kind.kind.lowerAscii() + 'Name=' + request.name])
+      && !(label in variables.oldLabels))
+    name: lies
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-marks
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: '[oldObject == null ? dyn({}) : dyn(oldObject).metadata].exists(was,
+      dyn(object).metadata.?labels[?''tenancy.fission.io/tenant''] != was.?labels[?''tenancy.fission.io/tenant'']
+      || [''tenancy.fission.io/routes'', ''tenancy.fission.io/stopped'', ''tenancy.fission.io/pod-security''].exists(key,
+      dyn(object).metadata.?annotations[?key] != was.?annotations[?key]))'
+    name: changes-a-mark
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - ""
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - namespaces
+      - namespaces/status
+      - namespaces/finalize
+  validations:
+  - expression: 'oldObject == null ? authorizer.group(''tenancy.fission.io'').resource(''tenantnamespaces'').check(''patch'').allowed()
+      : (request.?options.?fieldManager.orValue('''') == ''tenant-controller'' &&
+      authorizer.group(''tenancy.fission.io'').resource(''tenantnamespaces'').check(''patch'').allowed())'
+    message: only the tenant controller may change a namespace's label tenancy.fission.io/tenant
+      and its annotations tenancy.fission.io/routes, /stopped and /pod-security, which
+      say what the tenant is granted. Edit its TenantNamespace, and leave these as
+      they are
+    reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-namespaces
 spec:
   failurePolicy: Fail
   matchConditions:
   - expression: 'request.userInfo.username == ''system:serviceaccount:fission-tenancy:tenant-controller''
-      && !((!object.metadata.name.matches("^(fission|fission-tenancy|kube-.*)$"))
-      && (oldObject == null || (dyn(object).metadata.?ownerReferences == dyn(oldObject).metadata.?ownerReferences
-      && [dyn(object).metadata.?managedFields.orValue([])].all(entries, [size(entries)
-      > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl'' && (oldObject
-      == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      && !((!object.metadata.name.matches("^(fission|fission-tenancy|kube-.*)$") ||
+      (request.kind.kind == ''Namespace'' && oldObject != null && oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
+      && (object.metadata.?annotations[?''tenancy.fission.io/stopped''].hasValue()
+      || !object.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()) && [dyn(object).metadata.?managedFields.orValue([])].all(entries,
+      [size(entries) > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl''
+      && (oldObject == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?metadata.?annotations.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?metadata.?annotations.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || k in [''tenancy.fission.io/routes'', ''tenancy.fission.io/stopped'',
+      ''tenancy.fission.io/pod-security'']) && now.all(k, k in [''tenancy.fission.io/routes'',
+      ''tenancy.fission.io/stopped'', ''tenancy.fission.io/pod-security''] || (k in
+      was && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?metadata.?labels.orValue({})].all(now,
+      [dyn(oldObject == null ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || k == ''tenancy.fission.io/tenant'') &&
+      now.all(k, k == ''tenancy.fission.io/tenant'' || (k in was && now[k] == was[k])
+      || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
+      + k].hasValue()))))))))))) && (oldObject == null || (dyn(object).metadata.?ownerReferences
+      == dyn(oldObject).metadata.?ownerReferences && [dyn(object).metadata.?managedFields.orValue([])].all(entries,
+      [size(entries) > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl''
+      && (oldObject == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
       [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
       || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
       true && [dyn(object).?metadata.?finalizers.orValue([])].all(now, [dyn(oldObject
@@ -2158,7 +2405,26 @@ spec:
       resources:
       - namespaces
   validations:
-  - expression: '!object.metadata.name.matches("^(fission|fission-tenancy|kube-.*)$")'
+  - expression: '!object.metadata.name.matches("^(fission|fission-tenancy|kube-.*)$")
+      || (request.kind.kind == ''Namespace'' && oldObject != null && oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
+      && (object.metadata.?annotations[?''tenancy.fission.io/stopped''].hasValue()
+      || !object.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()) && [dyn(object).metadata.?managedFields.orValue([])].all(entries,
+      [size(entries) > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl''
+      && (oldObject == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?metadata.?annotations.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?metadata.?annotations.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || k in [''tenancy.fission.io/routes'', ''tenancy.fission.io/stopped'',
+      ''tenancy.fission.io/pod-security'']) && now.all(k, k in [''tenancy.fission.io/routes'',
+      ''tenancy.fission.io/stopped'', ''tenancy.fission.io/pod-security''] || (k in
+      was && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?metadata.?labels.orValue({})].all(now,
+      [dyn(oldObject == null ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || k == ''tenancy.fission.io/tenant'') &&
+      now.all(k, k == ''tenancy.fission.io/tenant'' || (k in was && now[k] == was[k])
+      || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
+      + k].hasValue()))))))))))'
     message: the tenant controller may not write to a protected namespace (kube-*,
       Fission's, its own, or one in the chart value security.protectedNamespaces)
     reason: Forbidden
@@ -2222,11 +2488,13 @@ spec:
       == ''fission-tenant-controller'') && (request.operation != ''CREATE'' || ( request.kind.kind
       == ''ServiceAccount'' ? object.metadata.name in [''fission-fetcher'', ''fission-builder'']
       : request.kind.kind == ''Secret'' ? object.metadata.name in [''fission-internal-auth-keys'',
-      ''fission-tenancy-pull''] : object.metadata.name == ''fission-tenancy'')) &&
-      (object == null || request.kind.kind != ''Secret'' || dyn(object).type in (object.metadata.name
-      == ''fission-tenancy-pull'' ? [''kubernetes.io/dockerconfigjson'', ''kubernetes.io/dockercfg'']
-      : [''Opaque''])) && (!(request.operation == ''UPDATE'' && request.kind.kind
-      == ''ServiceAccount'' && request.name == ''default'') || [dyn(object).?imagePullSecrets.orValue([]).map(s,
+      ''fission-tenancy-pull''] : object.metadata.name == ''fission-tenancy'' || (request.kind.kind
+      == ''NetworkPolicy'' && object.metadata.name in [''fission-tenancy-functions'',
+      ''fission-tenancy-builders'']))) && (object == null || request.kind.kind !=
+      ''Secret'' || dyn(object).type in (object.metadata.name == ''fission-tenancy-pull''
+      ? [''kubernetes.io/dockerconfigjson'', ''kubernetes.io/dockercfg''] : [''Opaque'']))
+      && (!(request.operation == ''UPDATE'' && request.kind.kind == ''ServiceAccount''
+      && request.name == ''default'') || [dyn(object).?imagePullSecrets.orValue([]).map(s,
       s.?name.orValue(''''))].all(now, [dyn(oldObject).?imagePullSecrets.orValue([]).map(s,
       s.?name.orValue(''''))].all(was, (''fission-tenancy-pull'' in now) != (''fission-tenancy-pull''
       in was) && was.all(name, name == ''fission-tenancy-pull'' || name in now) &&
@@ -2283,7 +2551,8 @@ spec:
   - expression: 'request.operation != ''CREATE'' || ( request.kind.kind == ''ServiceAccount''
       ? object.metadata.name in [''fission-fetcher'', ''fission-builder''] : request.kind.kind
       == ''Secret'' ? object.metadata.name in [''fission-internal-auth-keys'', ''fission-tenancy-pull'']
-      : object.metadata.name == ''fission-tenancy'')'
+      : object.metadata.name == ''fission-tenancy'' || (request.kind.kind == ''NetworkPolicy''
+      && object.metadata.name in [''fission-tenancy-functions'', ''fission-tenancy-builders'']))'
     message: the tenant controller may make objects only under its fixed names
     reason: Forbidden
   - expression: 'object == null || request.kind.kind != ''Secret'' || dyn(object).type
@@ -2332,6 +2601,143 @@ spec:
       objects in place, so it must stay until the finalizer tenancy.fission.io/teardown
       has gone
     reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-pods
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - fission.io
+      apiVersions:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - environments
+      - functions
+      - functionversions
+      - messagequeuetriggers
+  validations:
+  - expression: variables.marks[?'tenancy.fission.io/pod-security'].orValue('') ==
+      'privileged' || size(variables.faults) == 0 || variables.exempt
+    message: the pod spec would take from the node or outrank other pods, which needs
+      podSecurity privileged in the TenantNamespace
+    messageExpression: '[variables.faults[0]].map(text, (size(text) > 300 ? text.substring(0,
+      300) + ''...'' : text).replace(''\n'', '' ''))[0] + '' would let the pods take
+      from the node or outrank other pods. Take it out, or ask an administrator for
+      podSecurity: privileged in the TenantNamespace'''
+    reason: Forbidden
+  variables:
+  - expression: namespaceObject.metadata.?labels[?'tenancy.fission.io/tenant'].orValue('')
+      == request.namespace
+    name: isTenant
+  - expression: 'variables.isTenant ? namespaceObject.metadata.?annotations.orValue({})
+      : {}'
+    name: marks
+  - expression: variables.marks[?'tenancy.fission.io/routes'].orValue('').split('
+      ')
+    name: routes
+  - expression: '!variables.isTenant && authorizer.group(''tenancy.fission.io'').resource(''tenantnamespaces'').check(''patch'').allowed()'
+    name: exempt
+  - expression: dyn(object).?spec.?snapshot.or(dyn(object).?spec).orValue({})
+    name: newSpec
+  - expression: '[variables.newSpec.?podspec.orValue(null), variables.newSpec.?runtime.?podspec.orValue(null),
+      variables.newSpec.?builder.?podspec.orValue(null)].map(pod, pod == null ? dyn({})
+      : dyn(pod))'
+    name: newPods
+  - expression: '[variables.newSpec.?runtime.?container.orValue(null), variables.newSpec.?builder.?container.orValue(null)].map(c,
+      dyn(c)) + (variables.newPods[0].?containers.orValue(null) == null ? [] : variables.newPods[0].?containers.value())
+      + variables.newPods[0].?initContainers.orValue([]) + (variables.newPods[1].?containers.orValue(null)
+      == null ? [] : variables.newPods[1].?containers.value()) + variables.newPods[1].?initContainers.orValue([])
+      + (variables.newPods[2].?containers.orValue(null) == null ? [] : variables.newPods[2].?containers.value())
+      + variables.newPods[2].?initContainers.orValue([])'
+    name: newContainers
+  - expression: |-
+      variables.newPods[0].filter(k, !(k in ["containers","initContainers","volumes","tolerations","securityContext","affinity","terminationGracePeriodSeconds","activeDeadlineSeconds","automountServiceAccountToken","dnsConfig","dnsPolicy","enableServiceLinks","hostAliases","hostUsers","hostname","hostnameOverride","imagePullSecrets","nodeSelector","os","preemptionPolicy","readinessGates","resources","restartPolicy","schedulingGates","setHostnameAsFQDN","shareProcessNamespace","subdomain","topologySpreadConstraints"]) && !(variables.newPods[0][k] in [dyn(null), dyn(''), dyn(false), dyn(0), dyn([]), dyn({})] + [dyn(k == 'schedulerName' ? 'default-scheduler' : '')])).map(k, '%s %s'.format([k, variables.newPods[0][k]])) + (variables.newPods[0].?tolerations.orValue(null) == null ? [] : variables.newPods[0].?tolerations.value()).map(t, 'a toleration of %s'.format([['key', 'operator', 'value', 'effect'].map(f, t[?f].orValue('')).filter(part, part != '')])) + variables.newPods[0].?volumes.orValue([]).map(volume, volume.filter(k, !(k in ["name","configMap","csi","downwardAPI","emptyDir","ephemeral","image","persistentVolumeClaim","projected","secret"])).map(k, 'a volume of %s %s'.format([k, ['path', 'server', 'repository', 'driver', 'targetPortal', 'iqn', 'monitors', 'image', 'endpoints', 'shareName', 'volumeID', 'volumePath', 'pdName', 'diskURI'] .map(f, volume[k][?f].orValue('')).filter(part, part != '')])).join(', ')).filter(fault, fault != '') + variables.newPods[1].filter(k, !(k in ["containers","initContainers","volumes","tolerations","securityContext","affinity","terminationGracePeriodSeconds","activeDeadlineSeconds","automountServiceAccountToken","dnsConfig","dnsPolicy","enableServiceLinks","hostAliases","hostUsers","hostname","hostnameOverride","imagePullSecrets","nodeSelector","os","preemptionPolicy","readinessGates","resources","restartPolicy","schedulingGates","setHostnameAsFQDN","shareProcessNamespace","subdomain","topologySpreadConstraints"]) && !(variables.newPods[1][k] in [dyn(null), dyn(''), dyn(false), dyn(0), dyn([]), dyn({})] + [dyn(k == 'schedulerName' ? 'default-scheduler' : '')])).map(k, '%s %s'.format([k, variables.newPods[1][k]])) + (variables.newPods[1].?tolerations.orValue(null) == null ? [] : variables.newPods[1].?tolerations.value()).map(t, 'a toleration of %s'.format([['key', 'operator', 'value', 'effect'].map(f, t[?f].orValue('')).filter(part, part != '')])) + variables.newPods[1].?volumes.orValue([]).map(volume, volume.filter(k, !(k in ["name","configMap","csi","downwardAPI","emptyDir","ephemeral","image","persistentVolumeClaim","projected","secret"])).map(k, 'a volume of %s %s'.format([k, ['path', 'server', 'repository', 'driver', 'targetPortal', 'iqn', 'monitors', 'image', 'endpoints', 'shareName', 'volumeID', 'volumePath', 'pdName', 'diskURI'] .map(f, volume[k][?f].orValue('')).filter(part, part != '')])).join(', ')).filter(fault, fault != '') + variables.newPods[2].filter(k, !(k in ["containers","initContainers","volumes","tolerations","securityContext","affinity","terminationGracePeriodSeconds","activeDeadlineSeconds","automountServiceAccountToken","dnsConfig","dnsPolicy","enableServiceLinks","hostAliases","hostUsers","hostname","hostnameOverride","imagePullSecrets","nodeSelector","os","preemptionPolicy","readinessGates","resources","restartPolicy","schedulingGates","setHostnameAsFQDN","shareProcessNamespace","subdomain","topologySpreadConstraints"]) && !(variables.newPods[2][k] in [dyn(null), dyn(''), dyn(false), dyn(0), dyn([]), dyn({})] + [dyn(k == 'schedulerName' ? 'default-scheduler' : '')])).map(k, '%s %s'.format([k, variables.newPods[2][k]])) + (variables.newPods[2].?tolerations.orValue(null) == null ? [] : variables.newPods[2].?tolerations.value()).map(t, 'a toleration of %s'.format([['key', 'operator', 'value', 'effect'].map(f, t[?f].orValue('')).filter(part, part != '')])) + variables.newPods[2].?volumes.orValue([]).map(volume, volume.filter(k, !(k in ["name","configMap","csi","downwardAPI","emptyDir","ephemeral","image","persistentVolumeClaim","projected","secret"])).map(k, 'a volume of %s %s'.format([k, ['path', 'server', 'repository', 'driver', 'targetPortal', 'iqn', 'monitors', 'image', 'endpoints', 'shareName', 'volumeID', 'volumePath', 'pdName', 'diskURI'] .map(f, volume[k][?f].orValue('')).filter(part, part != '')])).join(', ')).filter(fault, fault != '') + (variables.newPods.map(pod, pod.?terminationGracePeriodSeconds.orValue(0)) + [variables.newSpec.?terminationGracePeriod.orValue(0)]) .filter(seconds, seconds > 900).map(seconds, 'a grace period of %s seconds, which is more than 900,'.format([seconds])) +
+      variables.newPods.map(pod, pod.?affinity.orValue({})).filter(affinity, ['podAffinity', 'podAntiAffinity'].exists(kind, (affinity[?kind].?requiredDuringSchedulingIgnoredDuringExecution.orValue([]) + affinity[?kind].?preferredDuringSchedulingIgnoredDuringExecution.orValue([]).map(weighted, weighted.?podAffinityTerm.orValue({})) ).exists(term, size(term.?namespaces.orValue([])) > 0 || has(term.namespaceSelector)))).map(affinity, 'affinity for the pods of other namespaces %s'.format([affinity])) +
+      (variables.newPods + variables.newContainers).map(part, part.?securityContext.orValue({})).map(c, [ c.?privileged.orValue(false) ? 'privileged' : '', c.?windowsOptions.?hostProcess.orValue(false) ? 'hostProcess' : '', c.?capabilities.?add.orValue([]).exists(added, added != 'NET_BIND_SERVICE') ? 'capabilities %s'.format([c.capabilities.add]) : '', c.?procMount.orValue('Default') != 'Default' ? 'procMount' : '', size(c.?sysctls.orValue([])) > 0 ? 'sysctls %s'.format([c.sysctls]) : '', size(c.?seLinuxOptions.orValue({})) > 0 ? 'seLinuxOptions %s'.format([c.seLinuxOptions]) : '', c.?seccompProfile.?type.orValue('') == 'Unconfined' ? 'seccompProfile Unconfined' : '', c.?appArmorProfile.?type.orValue('') == 'Unconfined' ? 'appArmorProfile Unconfined' : '' ].filter(fault, fault != '').join(', ')).filter(faults, faults != '').map(faults, 'a securityContext with ' + faults) +
+      variables.newContainers.map(c, c.?ports.orValue([]).map(port, port.?hostPort.orValue(0)).filter(port, port != 0)) .filter(ports, size(ports) > 0).map(ports, 'hostPort %s'.format([ports])) +
+      variables.newContainers.map(c, [c.?livenessProbe, c.?readinessProbe, c.?startupProbe, c.?lifecycle.?postStart, c.?lifecycle.?preStop] .map(call, string(call.?httpGet.?host.orValue('')) + string(call.?tcpSocket.?host.orValue(''))).filter(host, host != '')) .filter(hosts, size(hosts) > 0).map(hosts, 'a probe or hook with the host %s'.format([hosts])) +
+      [dyn(object).?metadata.?annotations.orValue({})].map(annotations, annotations.filter(k, k.matches('^([^/]*[.])?(apparmor[.]security[.]beta[.]kubernetes[.]io|(seccomp[.]security|scheduler|external-dns)[.]alpha[.]kubernetes[.]io|cncf[.]io|projectcalico[.]org|ovn[.]org|iam[.]amazonaws[.]com)/') || k.matches('^io[.](kubernetes[.]cri|katacontainers)|^sidecar[.]istio[.]io/(userVolume|interceptionMode|enableCoreDump|.*Image)') ).map(k, 'annotation %s=%s'.format([k, annotations[k]])))[0]
+    name: newFaults
+  - expression: 'dyn(oldObject == null ? {} : dyn(oldObject)).?spec.?snapshot.or(dyn(oldObject
+      == null ? {} : dyn(oldObject)).?spec).orValue({})'
+    name: oldSpec
+  - expression: '[variables.oldSpec.?podspec.orValue(null), variables.oldSpec.?runtime.?podspec.orValue(null),
+      variables.oldSpec.?builder.?podspec.orValue(null)].map(pod, pod == null ? dyn({})
+      : dyn(pod))'
+    name: oldPods
+  - expression: '[variables.oldSpec.?runtime.?container.orValue(null), variables.oldSpec.?builder.?container.orValue(null)].map(c,
+      dyn(c)) + (variables.oldPods[0].?containers.orValue(null) == null ? [] : variables.oldPods[0].?containers.value())
+      + variables.oldPods[0].?initContainers.orValue([]) + (variables.oldPods[1].?containers.orValue(null)
+      == null ? [] : variables.oldPods[1].?containers.value()) + variables.oldPods[1].?initContainers.orValue([])
+      + (variables.oldPods[2].?containers.orValue(null) == null ? [] : variables.oldPods[2].?containers.value())
+      + variables.oldPods[2].?initContainers.orValue([])'
+    name: oldContainers
+  - expression: |-
+      variables.oldPods[0].filter(k, !(k in ["containers","initContainers","volumes","tolerations","securityContext","affinity","terminationGracePeriodSeconds","activeDeadlineSeconds","automountServiceAccountToken","dnsConfig","dnsPolicy","enableServiceLinks","hostAliases","hostUsers","hostname","hostnameOverride","imagePullSecrets","nodeSelector","os","preemptionPolicy","readinessGates","resources","restartPolicy","schedulingGates","setHostnameAsFQDN","shareProcessNamespace","subdomain","topologySpreadConstraints"]) && !(variables.oldPods[0][k] in [dyn(null), dyn(''), dyn(false), dyn(0), dyn([]), dyn({})] + [dyn(k == 'schedulerName' ? 'default-scheduler' : '')])).map(k, '%s %s'.format([k, variables.oldPods[0][k]])) + (variables.oldPods[0].?tolerations.orValue(null) == null ? [] : variables.oldPods[0].?tolerations.value()).map(t, 'a toleration of %s'.format([['key', 'operator', 'value', 'effect'].map(f, t[?f].orValue('')).filter(part, part != '')])) + variables.oldPods[0].?volumes.orValue([]).map(volume, volume.filter(k, !(k in ["name","configMap","csi","downwardAPI","emptyDir","ephemeral","image","persistentVolumeClaim","projected","secret"])).map(k, 'a volume of %s %s'.format([k, ['path', 'server', 'repository', 'driver', 'targetPortal', 'iqn', 'monitors', 'image', 'endpoints', 'shareName', 'volumeID', 'volumePath', 'pdName', 'diskURI'] .map(f, volume[k][?f].orValue('')).filter(part, part != '')])).join(', ')).filter(fault, fault != '') + variables.oldPods[1].filter(k, !(k in ["containers","initContainers","volumes","tolerations","securityContext","affinity","terminationGracePeriodSeconds","activeDeadlineSeconds","automountServiceAccountToken","dnsConfig","dnsPolicy","enableServiceLinks","hostAliases","hostUsers","hostname","hostnameOverride","imagePullSecrets","nodeSelector","os","preemptionPolicy","readinessGates","resources","restartPolicy","schedulingGates","setHostnameAsFQDN","shareProcessNamespace","subdomain","topologySpreadConstraints"]) && !(variables.oldPods[1][k] in [dyn(null), dyn(''), dyn(false), dyn(0), dyn([]), dyn({})] + [dyn(k == 'schedulerName' ? 'default-scheduler' : '')])).map(k, '%s %s'.format([k, variables.oldPods[1][k]])) + (variables.oldPods[1].?tolerations.orValue(null) == null ? [] : variables.oldPods[1].?tolerations.value()).map(t, 'a toleration of %s'.format([['key', 'operator', 'value', 'effect'].map(f, t[?f].orValue('')).filter(part, part != '')])) + variables.oldPods[1].?volumes.orValue([]).map(volume, volume.filter(k, !(k in ["name","configMap","csi","downwardAPI","emptyDir","ephemeral","image","persistentVolumeClaim","projected","secret"])).map(k, 'a volume of %s %s'.format([k, ['path', 'server', 'repository', 'driver', 'targetPortal', 'iqn', 'monitors', 'image', 'endpoints', 'shareName', 'volumeID', 'volumePath', 'pdName', 'diskURI'] .map(f, volume[k][?f].orValue('')).filter(part, part != '')])).join(', ')).filter(fault, fault != '') + variables.oldPods[2].filter(k, !(k in ["containers","initContainers","volumes","tolerations","securityContext","affinity","terminationGracePeriodSeconds","activeDeadlineSeconds","automountServiceAccountToken","dnsConfig","dnsPolicy","enableServiceLinks","hostAliases","hostUsers","hostname","hostnameOverride","imagePullSecrets","nodeSelector","os","preemptionPolicy","readinessGates","resources","restartPolicy","schedulingGates","setHostnameAsFQDN","shareProcessNamespace","subdomain","topologySpreadConstraints"]) && !(variables.oldPods[2][k] in [dyn(null), dyn(''), dyn(false), dyn(0), dyn([]), dyn({})] + [dyn(k == 'schedulerName' ? 'default-scheduler' : '')])).map(k, '%s %s'.format([k, variables.oldPods[2][k]])) + (variables.oldPods[2].?tolerations.orValue(null) == null ? [] : variables.oldPods[2].?tolerations.value()).map(t, 'a toleration of %s'.format([['key', 'operator', 'value', 'effect'].map(f, t[?f].orValue('')).filter(part, part != '')])) + variables.oldPods[2].?volumes.orValue([]).map(volume, volume.filter(k, !(k in ["name","configMap","csi","downwardAPI","emptyDir","ephemeral","image","persistentVolumeClaim","projected","secret"])).map(k, 'a volume of %s %s'.format([k, ['path', 'server', 'repository', 'driver', 'targetPortal', 'iqn', 'monitors', 'image', 'endpoints', 'shareName', 'volumeID', 'volumePath', 'pdName', 'diskURI'] .map(f, volume[k][?f].orValue('')).filter(part, part != '')])).join(', ')).filter(fault, fault != '') + (variables.oldPods.map(pod, pod.?terminationGracePeriodSeconds.orValue(0)) + [variables.oldSpec.?terminationGracePeriod.orValue(0)]) .filter(seconds, seconds > 900).map(seconds, 'a grace period of %s seconds, which is more than 900,'.format([seconds])) +
+      variables.oldPods.map(pod, pod.?affinity.orValue({})).filter(affinity, ['podAffinity', 'podAntiAffinity'].exists(kind, (affinity[?kind].?requiredDuringSchedulingIgnoredDuringExecution.orValue([]) + affinity[?kind].?preferredDuringSchedulingIgnoredDuringExecution.orValue([]).map(weighted, weighted.?podAffinityTerm.orValue({})) ).exists(term, size(term.?namespaces.orValue([])) > 0 || has(term.namespaceSelector)))).map(affinity, 'affinity for the pods of other namespaces %s'.format([affinity])) +
+      (variables.oldPods + variables.oldContainers).map(part, part.?securityContext.orValue({})).map(c, [ c.?privileged.orValue(false) ? 'privileged' : '', c.?windowsOptions.?hostProcess.orValue(false) ? 'hostProcess' : '', c.?capabilities.?add.orValue([]).exists(added, added != 'NET_BIND_SERVICE') ? 'capabilities %s'.format([c.capabilities.add]) : '', c.?procMount.orValue('Default') != 'Default' ? 'procMount' : '', size(c.?sysctls.orValue([])) > 0 ? 'sysctls %s'.format([c.sysctls]) : '', size(c.?seLinuxOptions.orValue({})) > 0 ? 'seLinuxOptions %s'.format([c.seLinuxOptions]) : '', c.?seccompProfile.?type.orValue('') == 'Unconfined' ? 'seccompProfile Unconfined' : '', c.?appArmorProfile.?type.orValue('') == 'Unconfined' ? 'appArmorProfile Unconfined' : '' ].filter(fault, fault != '').join(', ')).filter(faults, faults != '').map(faults, 'a securityContext with ' + faults) +
+      variables.oldContainers.map(c, c.?ports.orValue([]).map(port, port.?hostPort.orValue(0)).filter(port, port != 0)) .filter(ports, size(ports) > 0).map(ports, 'hostPort %s'.format([ports])) +
+      variables.oldContainers.map(c, [c.?livenessProbe, c.?readinessProbe, c.?startupProbe, c.?lifecycle.?postStart, c.?lifecycle.?preStop] .map(call, string(call.?httpGet.?host.orValue('')) + string(call.?tcpSocket.?host.orValue(''))).filter(host, host != '')) .filter(hosts, size(hosts) > 0).map(hosts, 'a probe or hook with the host %s'.format([hosts])) +
+      [dyn(oldObject == null ? {} : dyn(oldObject)).?metadata.?annotations.orValue({})].map(annotations, annotations.filter(k, k.matches('^([^/]*[.])?(apparmor[.]security[.]beta[.]kubernetes[.]io|(seccomp[.]security|scheduler|external-dns)[.]alpha[.]kubernetes[.]io|cncf[.]io|projectcalico[.]org|ovn[.]org|iam[.]amazonaws[.]com)/') || k.matches('^io[.](kubernetes[.]cri|katacontainers)|^sidecar[.]istio[.]io/(userVolume|interceptionMode|enableCoreDump|.*Image)') ).map(k, 'annotation %s=%s'.format([k, annotations[k]])))[0]
+    name: oldFaults
+  - expression: variables.newFaults.filter(fault, !(fault in variables.oldFaults))
+    name: faults
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-pools
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: dyn(object).?spec.?template.orValue(dyn(object)).?metadata.?labels.?environmentUid.hasValue()
+      && (oldObject == null || dyn(object).?spec.?template.orValue(dyn(object)).?metadata.?labels.?environmentUid
+      != dyn(oldObject).?spec.?template.orValue(dyn(oldObject)).?metadata.?labels.?environmentUid)
+    name: names-an-environment
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - apps
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - deployments
+      - replicasets
+    - apiGroups:
+      - ""
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - pods
+  validations:
+  - expression: variables.runsFunctions || (variables.writesEverywhere && (request.kind.kind
+      != 'Pod' || object.metadata.?ownerReferences.orValue([]).all(owner, owner.kind
+      == 'ReplicaSet')))
+    message: label environmentUid would have Fission take the pod for one of an Environment's
+      pool, and hand it that tenant's calls. Take it out
+    reason: Forbidden
+  variables:
+  - expression: authorizer.group('fission.io').resource('environments').namespace(request.namespace).check('list').allowed()
+    name: runsFunctions
+  - expression: authorizer.group(request.resource.group).resource(request.resource.resource).check('create').allowed()
+    name: writesEverywhere
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
@@ -2518,6 +2924,99 @@ kind: ValidatingAdmissionPolicy
 metadata:
   labels:
     app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-references
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - fission.io
+      apiVersions:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - functions
+      - functionversions
+      - packages
+      - timetriggers
+      - kuberneteswatchtriggers
+      - messagequeuetriggers
+  validations:
+  - expression: size(variables.reaches) == 0 || variables.exempt
+    messageExpression: '''the '' + request.kind.kind + '' names '' + [variables.reaches[0].trim()].map(text,
+      (size(text) > 300 ? text.substring(0, 300) + ''...'' : text).replace(''\n'',
+      '' ''))[0] + '', which Fission would reach with its own rights. It may name
+      only what is in namespace '' + request.namespace'
+    reason: Forbidden
+  - expression: size(variables.names) == 0 || '*' in variables.routes || variables.exempt
+    messageExpression: '''all tenants share the names of MCP tools and of Fission\''s
+      Kafka topics, so each must begin with the name of its namespace and a dot or
+      an underscore. Write '' + request.namespace + ''_'' + [variables.names[0]].map(text,
+      (size(text) > 300 ? text.substring(0, 300) + ''...'' : text).replace(''\n'',
+      '' ''))[0]'
+    reason: Forbidden
+  variables:
+  - expression: namespaceObject.metadata.?labels[?'tenancy.fission.io/tenant'].orValue('')
+      == request.namespace
+    name: isTenant
+  - expression: 'variables.isTenant ? namespaceObject.metadata.?annotations.orValue({})
+      : {}'
+    name: marks
+  - expression: variables.marks[?'tenancy.fission.io/routes'].orValue('').split('
+      ')
+    name: routes
+  - expression: '!variables.isTenant && authorizer.group(''tenancy.fission.io'').resource(''tenantnamespaces'').check(''patch'').allowed()'
+    name: exempt
+  - expression: dyn(object).?spec.?snapshot.or(dyn(object).?spec).orValue({})
+    name: newSpec
+  - expression: '[variables.newSpec].map(s, ([dyn(s), s.?environment.orValue({}),
+      s[?''package''].?packageref.orValue({})] + (s.?secrets.orValue(null) == null
+      ? [] : s.?secrets.value()) + (s.?configmaps.orValue(null) == null ? [] : s.?configmaps.value()))
+      .filter(to, !(to[?''namespace''].orValue('''') in ['''', request.namespace])).map(to,
+      ''namespace '' + string(to[''namespace'']) + '' '' + string(to.?name.orValue('''')))
+      + [string(s.?functionref.?name.orValue('''')) + string(s.?subpath.orValue(''''))].filter(path,
+      path.matches(''(?i)(^|/|%2f)([.]|%2e){2}($|[/?#]|%2f)'')).map(path, ''the path
+      '' + path) + (s.?metadata.?identityOwner.orValue('''') == ''operator'' ? [''the
+      identity of KEDA\''s operator''] : []))[0]'
+    name: newReaches
+  - expression: '[variables.newSpec].map(s, [s.?tool.?toolName.orValue('''')] + (s.?messageQueueType.orValue('''')
+      == ''kafka'' && s.?mqtkind.orValue('''') != ''keda'' ? [''topic'', ''respTopic'',
+      ''errorTopic''].map(f, s[?f].orValue('''')) : []) + [''onSuccess'', ''onFailure''].map(f,
+      s.?invocation[?f].?topic.orValue({})).filter(to, to.?messageQueueType.orValue('''')
+      == ''kafka'').map(to, to.?topic.orValue('''')) )[0].map(name, string(name))'
+    name: newNames
+  - expression: 'dyn(oldObject == null ? {} : dyn(oldObject)).?spec.?snapshot.or(dyn(oldObject
+      == null ? {} : dyn(oldObject)).?spec).orValue({})'
+    name: oldSpec
+  - expression: '[variables.oldSpec].map(s, ([dyn(s), s.?environment.orValue({}),
+      s[?''package''].?packageref.orValue({})] + (s.?secrets.orValue(null) == null
+      ? [] : s.?secrets.value()) + (s.?configmaps.orValue(null) == null ? [] : s.?configmaps.value()))
+      .filter(to, !(to[?''namespace''].orValue('''') in ['''', request.namespace])).map(to,
+      ''namespace '' + string(to[''namespace'']) + '' '' + string(to.?name.orValue('''')))
+      + [string(s.?functionref.?name.orValue('''')) + string(s.?subpath.orValue(''''))].filter(path,
+      path.matches(''(?i)(^|/|%2f)([.]|%2e){2}($|[/?#]|%2f)'')).map(path, ''the path
+      '' + path) + (s.?metadata.?identityOwner.orValue('''') == ''operator'' ? [''the
+      identity of KEDA\''s operator''] : []))[0]'
+    name: oldReaches
+  - expression: '[variables.oldSpec].map(s, [s.?tool.?toolName.orValue('''')] + (s.?messageQueueType.orValue('''')
+      == ''kafka'' && s.?mqtkind.orValue('''') != ''keda'' ? [''topic'', ''respTopic'',
+      ''errorTopic''].map(f, s[?f].orValue('''')) : []) + [''onSuccess'', ''onFailure''].map(f,
+      s.?invocation[?f].?topic.orValue({})).filter(to, to.?messageQueueType.orValue('''')
+      == ''kafka'').map(to, to.?topic.orValue('''')) )[0].map(name, string(name))'
+    name: oldNames
+  - expression: variables.newReaches.filter(to, !(to in variables.oldReaches))
+    name: reaches
+  - expression: variables.newNames.filter(name, name != '' && !name.startsWith(request.namespace
+      + '.') && !name.startsWith(request.namespace + '_') && !(name in variables.oldNames))
+    name: names
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-reports
 spec:
   failurePolicy: Fail
@@ -2567,21 +3066,6 @@ metadata:
   name: fission-tenancy-routes
 spec:
   failurePolicy: Fail
-  matchConditions:
-  - expression: size(dyn(params).spec.?tenants.orValue({})) > 0
-    name: a-tenant-has-routes
-  - expression: 'oldObject == null || ![dyn(object).?spec.orValue({})].all(now, [dyn(oldObject).?spec.orValue({})].all(was,
-      now == was || ( [''host'', ''relativeurl'', ''prefix''].all(f, now[?f].orValue('''')
-      == was[?f].orValue('''')) && (now.?methods.orValue([]) + [now.?method.orValue('''')]
-      + (has(now.corsConfig) ? [''OPTIONS''] : [])).all(m, m == '''' || m in (was.?methods.orValue([])
-      + [was.?method.orValue('''')] + (has(was.corsConfig) ? [''OPTIONS''] : [])))
-      && ((!now.?createingress.orValue(false) && !has(now.routeConfig)) || ( now.?createingress.orValue(false)
-      == was.?createingress.orValue(false) && now.?routeConfig == was.?routeConfig
-      && [''host'', ''path'', ''tls''].all(f, now.?ingressconfig[?f].orValue('''')
-      == was.?ingressconfig[?f].orValue('''')) && dyn(now.?ingressconfig.?annotations.orValue(null)
-      == null ? {} : now.?ingressconfig.?annotations.value()) == dyn(was.?ingressconfig.?annotations.orValue(null)
-      == null ? {} : was.?ingressconfig.?annotations.value()))))))'
-    name: matches-new-requests
   matchConstraints:
     resourceRules:
     - apiGroups:
@@ -2593,84 +3077,278 @@ spec:
       - UPDATE
       resources:
       - httptriggers
-  paramKind:
-    apiVersion: tenancy.fission.io/v1alpha1
-    kind: TenantRouteTable
   validations:
-  - expression: size(variables.refused) == 0
+  - expression: size(variables.outside) == 0 || variables.unchecked
     message: the HTTPTrigger lies outside the routes of its tenant, which are in the
-      tenant's status.routes, or inside those of another
-    messageExpression: 'size(variables.refused) == 0 ? '''' : [variables.refused[0]].map(c,
-      c.by + '' '' + strings.quote(c.text) + (c.host == ''?'' ? '' could reach any
-      host'' : variables.confined ? '' is outside the routes of its tenant'' : ''
-      reaches into routes that a tenant holds''))[0] + ''. Namespace '' + request.namespace
-      + ( !variables.confined ? '' has no routes of its own, and may use any host
-      and path that no tenant holds. A variable counts as every path from its segment
-      on'' : size(variables.own) == 0 ? '' holds none of the routes that it asks for:
-      its TenantNamespace says why'' : '' may use '' + [[variables.own.filter(e, !e.startsWith(''/'')).join('',
-      ''), variables.own.filter(e, e.startsWith(''/'')).join('', '')]].map(own, (own[0]
-      == '''' ? '''' : ''any path on '' + own[0]) + (own[0] == '''' || own[1] == ''''
-      ? '''' : ''; and '') + (own[1] == '''' ? '''' : ''the paths under '' + own[1]
-      + '' on any host that no other tenant holds''))[0])'
+      tenant's status.routes
+    messageExpression: '!variables.isTenant ? ''namespace '' + request.namespace +
+      '' is no tenant, and so has no routes. Ask an administrator to onboard it''
+      : [variables.outside.map(c, c.by + '' '' + strings.quote(c.host + c.path))[0]].map(text,
+      (size(text) > 300 ? text.substring(0, 300) + ''...'' : text).replace(''\n'',
+      '' ''))[0] + '' is outside the routes of its tenant. Namespace '' + request.namespace
+      + (size(variables.hosts + variables.prefixes) == 0 ? '' holds none of the routes
+      that it asks for: its TenantNamespace says why'' : '' may use '' + [(variables.hosts.map(h,
+      ''any path on '' + h) + variables.prefixes.map(p, ''the paths under '' + p +
+      '' with no host'')).join('', and '')].map(text, (size(text) > 1000 ? text.substring(0,
+      1000) + ''...'' : text).replace(''\n'', '' ''))[0] + ''. For example: '' + (size(variables.prefixes)
+      > 0 ? ''relativeurl '' + variables.prefixes[0] : ''host '' + variables.hosts[0].replace(''*'',
+      ''www'') + '' and relativeurl '') + ''/hello'')'
+    reason: Forbidden
+  - expression: size(variables.unknownAnnotations) == 0 || variables.unchecked
+    message: an annotation for the Ingress or HTTPRoute is not known to be harmless
+    messageExpression: '''annotation '' + variables.unknownAnnotations[0].find(''^.{0,320}'')
+      + (variables.unknownAnnotations[0].matches(''^cert-manager.*issuer$|tls-acme$'')
+      ? '' has a certificate written to a Secret in Fission\''s namespace, so the
+      name in tls must begin with '' + request.namespace + '' and a dot'' : variables.unknownAnnotations[0]
+      == ''nginx.ingress.kubernetes.io/rewrite-target'' ? '' would take other tenants\''
+      paths too, unless the Ingress names a host of the tenant\''s'' : '' could reach
+      beyond the tenant\''s routes, since the Ingress or HTTPRoute lies in Fission\''s
+      namespace. An administrator can allow it in the chart value security.ingressAnnotations'')'
     reason: Forbidden
   variables:
-  - expression: dyn(params).spec.?index.orValue({})
-    name: index
-  - expression: request.namespace in dyn(params).spec.tenants
-    name: confined
-  - expression: string(dyn(params).spec.tenants[?request.namespace].orValue('')).replace('$',
-      request.namespace).split(' ').filter(e, e != '')
-    name: own
+  - expression: namespaceObject.metadata.?labels[?'tenancy.fission.io/tenant'].orValue('')
+      == request.namespace
+    name: isTenant
+  - expression: 'variables.isTenant ? namespaceObject.metadata.?annotations.orValue({})
+      : {}'
+    name: marks
+  - expression: variables.marks[?'tenancy.fission.io/routes'].orValue('').split('
+      ')
+    name: routes
+  - expression: '!variables.isTenant && authorizer.group(''tenancy.fission.io'').resource(''tenantnamespaces'').check(''patch'').allowed()'
+    name: exempt
   - expression: dyn(object).?spec.orValue({})
-    name: spec
-  - expression: '{''host'': string(variables.spec.?host.orValue('''')), ''url'': string(variables.spec.?relativeurl.orValue('''')),
-      ''prefix'': string(variables.spec.?prefix.orValue('''')), ''ingressHost'': string(variables.spec.?ingressconfig.?host.orValue('''')),
-      ''ingressPath'': string(variables.spec.?ingressconfig.?path.orValue('''')),
-      ''provider'': string(variables.spec.?routeConfig.?provider.orValue('''')), ''routePath'':
-      string(variables.spec.?routeConfig.?path.orValue(''''))}'
-    name: trigger
-  - expression: 'has(variables.spec.routeConfig) ? dyn(variables.spec.routeConfig.?annotations.orValue(null)
-      == null ? {} : variables.spec.routeConfig.?annotations.value()) : dyn(variables.spec.?ingressconfig.?annotations.orValue(null)
-      == null ? {} : variables.spec.?ingressconfig.?annotations.value())'
-    name: annotations
-  - expression: '[variables.trigger].map(t, size(variables.spec.?routeConfig.?hostnames.orValue([]))
-      > 0 ? variables.spec.routeConfig.hostnames.map(h, string(h)) : t.provider ==
-      ''gateway'' ? [''''] : t.ingressHost != '''' && t.ingressPath != '''' ? [t.ingressHost]
-      : t.ingressHost in ['''', ''*''] ? [t.host] : [t.host, t.ingressHost])[0] +
-      variables.annotations.filter(k, k.matches(''(/server-alias|^external-dns.*/hostname)$'')).map(k,
-      string(variables.annotations[k])).join('','').findAll(r''[^,\s]+'')'
-    name: publishedHosts
-  - expression: '[variables.trigger].map(t, t.routePath != '''' ? t.routePath : t.provider
-      == ''gateway'' ? ''/'' : t.ingressHost != '''' && t.ingressPath != '''' ? t.ingressPath
-      : t.prefix != '''' ? t.prefix : t.url)[0]'
-    name: publishedPath
-  - expression: '[variables.trigger].map(t, (t.url != '''' || t.prefix == '''' ? [{''by'':
-      ''relativeurl'', ''host'': t.host, ''path'': t.url}] : []) + (t.prefix != ''''
-      ? [{''by'': ''prefix'', ''host'': t.host, ''path'': t.prefix}] : []))[0] + (!variables.spec.?createingress.orValue(false)
-      && !has(variables.spec.routeConfig) ? [] : variables.annotations.filter(k, k.matches(''snippets?$|/conditions[.]|/server-alias-regex$'')).map(k,
-      {''by'': ''annotation'', ''host'': string(k), ''path'': ''''}) + variables.publishedHosts.map(h,
-      {''by'': ''published route'', ''host'': string(h), ''path'': string(variables.publishedPath)}))'
-    name: written
-  - expression: 'variables.written.map(c, {''by'': c.by, ''text'': c.host + c.path,
-      ''path'': c.path, ''host'': c.host in ['''', ''*''] ? '''' : c.by != ''annotation''
-      && c.host.matches(r''^([*][.])?[-\w][-\w.]*(:[0-9]+)?$'') ? c.host.lowerAscii().find(''^[^:]*[^:.]'')
-      : ''?'', ''head'': !c.path.startsWith(''/'') || c.path.replace(''(/|$)'', ''/'').matches(''/[.][.](/|$)'')
-      ? ''/'' : c.by == ''published route'' ? (c.path.replace(''(/|$)'', ''/'').contains(''|'')
-      ? ''/'' : (c.path.replace(''(/|$)'', ''/'') + ''/'').find(r''^(/[.]*[^./{%*+?(\[\\^$][^/{%*+?(\[\\^$]*)*/''))
-      : (c.path.contains(''|'') && c.path.contains(''{'') && !c.path.matches(r''^([^()]|[{]\w+:[(]([?]:)?[-\w.|]+[)][}])*$'')
-      ? ''/'' : (c.path + ''/'').find(''^(/[.]*[^./{%][^/{%]*)*/''))})'
-    name: claims
-  - expression: 'variables.claims.filter(c, c.host == ''?'' || ( !variables.own.exists(e,
-      e == c.host || (e.startsWith(''*.'') && c.host.endsWith(e.substring(1)))) &&
-      ( (c.host != '''' && ((c.host.startsWith(''*'') && c.host.substring(1) in variables.index)
-      || c.host in variables.index || [size(c.host.split(''.''))].exists(labels, [2,
-      3, 4, 5, 6, 7, 8, 9].exists(n, n < labels && ''*.'' + c.host.split(''.'', labels
-      - n + 1)[labels - n] in variables.index)))) || (variables.confined ? !variables.own.exists(e,
-      e.startsWith(''/'') && c.head.startsWith(e + ''/'')) : ((c.by != ''relativeurl''
-      || !(c.head in [c.path, c.path + ''/''])) && c.head in variables.index) || [size(c.head.split(''/''))
-      - 2].exists(segments, [1, 2, 3, 4, 5, 6, 7, 8].exists(n, n <= segments && c.head.substring(0,
-      size(c.head) - size(c.head.split(''/'', n + 2)[n + 1]) - 1) in variables.index))))))'
-    name: refused
+    name: newSpec
+  - expression: '[variables.newSpec].map(s, s.?methods.orValue([]) + [s.?method.orValue('''')]
+      + (has(s.corsConfig) ? [''OPTIONS''] : []))[0]'
+    name: newMethods
+  - expression: '[''relativeurl'', ''prefix''].filter(by, variables.newSpec[?by].orValue('''')
+      != '''').map(by, {''by'': by, ''host'': string(variables.newSpec.?host.orValue('''')),
+      ''path'': string(variables.newSpec[by])})'
+    name: newRouted
+  - expression: '[variables.newSpec].filter(s, has(s.routeConfig) || s.?createingress.orValue(false)).map(s,
+      [ s.?routeConfig.?provider.orValue('''') == ''gateway'' ? ['''', ''/''] : [''host'',
+      ''path''].all(f, s.?ingressconfig[?f].orValue('''') != '''') ? [s.ingressconfig.host,
+      s.ingressconfig.path] : [s.?host.orValue(''''), s.?prefix.orValue('''') != ''''
+      ? s.prefix : s.?relativeurl.orValue('''')]].map(base, { ''hosts'': dyn((size(s.?routeConfig.?hostnames.orValue([]))
+      > 0 ? s.routeConfig.hostnames : [base[0]]) + [s.?ingressconfig.?host.orValue('''')].filter(host,
+      !(host in ['''', ''*'']))), ''path'': dyn(s.?routeConfig.?path.orValue('''')
+      != '''' ? s.routeConfig.path : base[1]), ''config'': dyn(s.?routeConfig.or(s.?ingressconfig).orValue({}))})[0])'
+    name: newPublished
+  - expression: (variables.newPublished.map(p, p.config.?annotations.orValue(null)).filter(a,
+      a != null) + [dyn({})])[0]
+    name: newAnnotations
+  - expression: 'variables.newRouted + (size(variables.newPublished) == 0 ? [] : (variables.newPublished[0].hosts
+      + variables.newAnnotations.filter(k, k.matches(''(/server-alias|^external-dns.*/hostname)$'')).map(k,
+      string(variables.newAnnotations[k])).join('','').findAll(r''[^,\s]+'') ).map(host,
+      {''by'': ''published route'', ''host'': string(host), ''path'': string(variables.newPublished[0].path).replace(''(/|$)'',
+      ''/'')}))'
+    name: newClaims
+  - expression: 'dyn(oldObject == null ? {} : dyn(oldObject)).?spec.orValue({})'
+    name: oldSpec
+  - expression: '[variables.oldSpec].map(s, s.?methods.orValue([]) + [s.?method.orValue('''')]
+      + (has(s.corsConfig) ? [''OPTIONS''] : []))[0]'
+    name: oldMethods
+  - expression: '[''relativeurl'', ''prefix''].filter(by, variables.oldSpec[?by].orValue('''')
+      != '''').map(by, {''by'': by, ''host'': string(variables.oldSpec.?host.orValue('''')),
+      ''path'': string(variables.oldSpec[by])})'
+    name: oldRouted
+  - expression: '[variables.oldSpec].filter(s, has(s.routeConfig) || s.?createingress.orValue(false)).map(s,
+      [ s.?routeConfig.?provider.orValue('''') == ''gateway'' ? ['''', ''/''] : [''host'',
+      ''path''].all(f, s.?ingressconfig[?f].orValue('''') != '''') ? [s.ingressconfig.host,
+      s.ingressconfig.path] : [s.?host.orValue(''''), s.?prefix.orValue('''') != ''''
+      ? s.prefix : s.?relativeurl.orValue('''')]].map(base, { ''hosts'': dyn((size(s.?routeConfig.?hostnames.orValue([]))
+      > 0 ? s.routeConfig.hostnames : [base[0]]) + [s.?ingressconfig.?host.orValue('''')].filter(host,
+      !(host in ['''', ''*'']))), ''path'': dyn(s.?routeConfig.?path.orValue('''')
+      != '''' ? s.routeConfig.path : base[1]), ''config'': dyn(s.?routeConfig.or(s.?ingressconfig).orValue({}))})[0])'
+    name: oldPublished
+  - expression: (variables.oldPublished.map(p, p.config.?annotations.orValue(null)).filter(a,
+      a != null) + [dyn({})])[0]
+    name: oldAnnotations
+  - expression: 'variables.oldRouted + (size(variables.oldPublished) == 0 ? [] : (variables.oldPublished[0].hosts
+      + variables.oldAnnotations.filter(k, k.matches(''(/server-alias|^external-dns.*/hostname)$'')).map(k,
+      string(variables.oldAnnotations[k])).join('','').findAll(r''[^,\s]+'') ).map(host,
+      {''by'': ''published route'', ''host'': string(host), ''path'': string(variables.oldPublished[0].path).replace(''(/|$)'',
+      ''/'')}))'
+    name: oldClaims
+  - expression: variables.routes.filter(r, r != '' && !r.startsWith('/'))
+    name: hosts
+  - expression: variables.routes.filter(r, r.startsWith('/'))
+    name: prefixes
+  - expression: '[variables.oldSpec, variables.newSpec].map(s, s.?functionref.?name.orValue('''')
+      == ''fission-tenancy-parked'') == [true, false] && !(request.?options.?fieldManager.orValue('''')
+      == ''tenant-controller'' && authorizer.group(''tenancy.fission.io'').resource(''tenantnamespaces'').check(''patch'').allowed())'
+    name: unparks
+  - expression: 'variables.newClaims.filter(c, !(!(c.host in ['''', ''*'']) ? c.host.matches(r''^([*][.])?[-\w][-\w.]*(:[0-9]+)?$'')
+      && [c.host.lowerAscii().find(''^[^:]*[^:.]'')].exists(host, variables.hosts.exists(own,
+      host == own || (own.startsWith(''*.'') && host.endsWith(own.substring(1)))))
+      : variables.prefixes.exists(own, (c.path + ''/'').startsWith(own + ''/'')) &&
+      !c.path.matches(''/[.][.](/|$)'') && !(c.path.contains(''|'') && (c.by == ''published
+      route'' || (c.path.contains(''{'') && !c.path.matches(r''^([^()]|[{]\w+:[(]([?]:)?[-\w.|]+[)][}])*$''))))
+      && ![''/router-healthz/'', ''/readyz/'', ''/_version/'', ''/auth/login/''].exists(own,
+      own.startsWith((c.path + ''/'').find(''^[^{%]*'').replace(''//'', ''/''))) )).filter(c,
+      !(c in variables.oldClaims && variables.newMethods.all(m, m == '''' || m in
+      variables.oldMethods)) || variables.unparks)'
+    name: outside
+  - expression: 'variables.newAnnotations.filter(k, k.matches(''^(cert-manager[.]io/(cluster-)?issuer|kubernetes[.]io/tls-acme)$'')
+      ? !variables.newPublished[0].config.?tls.orValue('''').startsWith(request.namespace
+      + ''.'') : !(k == ''nginx.ingress.kubernetes.io/rewrite-target'' && !variables.newPublished[0].hosts.exists(host,
+      host in ['''', ''*''])) && !k.matches("^([^/]*|kubernetes[.]io/ingress[.]class|.*/server-alias|external-dns.*/hostname|nginx[.]ingress[.]kubernetes[.]io/((force-)?ssl-redirect|use-regex|proxy-body-size|proxy-[a-z]*-timeout|enable-cors|cors-.*|limit-(rps|rpm|connections)|(allow|white)list-source-range))$")
+      ).filter(k, variables.newAnnotations[?k] != variables.oldAnnotations[?k] ||
+      variables.newPublished[0].hosts != variables.oldPublished[0].hosts || variables.newPublished[0].config.?tls.orValue('''')
+      != variables.oldPublished[0].config.?tls.orValue(''''))'
+    name: unknownAnnotations
+  - expression: '''*'' in variables.routes || variables.exempt'
+    name: unchecked
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-stopped-pods
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: '[object.metadata.?labels.orValue({})].exists(labels, labels.?executorType.orValue('''')
+      in [''poolmgr'', ''newdeploy'', ''container''] || (''executorType'' in labels
+      && ''functionUid'' in labels) || labels.?owner.orValue('''') == ''buildermgr'')
+      && object.metadata.?ownerReferences.orValue([]).exists(owner, owner.kind ==
+      ''ReplicaSet'')'
+    name: is-of-a-deployment-that-fission-made
+  matchConstraints:
+    namespaceSelector:
+      matchExpressions:
+      - key: tenancy.fission.io/tenant
+        operator: Exists
+    resourceRules:
+    - apiGroups:
+      - ""
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      resources:
+      - pods
+  validations:
+  - expression: '!variables.marks[?''tenancy.fission.io/stopped''].hasValue()'
+    messageExpression: '''tenant '' + request.namespace + '' is '' + variables.marks[?''tenancy.fission.io/stopped''].value().lowerAscii()
+      + '', so '' + ''Fission may start no pod there. An administrator can set spec.state
+      of its TenantNamespace to Onboarded'''
+    reason: Forbidden
+  variables:
+  - expression: namespaceObject.metadata.?labels[?'tenancy.fission.io/tenant'].orValue('')
+      == request.namespace
+    name: isTenant
+  - expression: 'variables.isTenant ? namespaceObject.metadata.?annotations.orValue({})
+      : {}'
+    name: marks
+  - expression: variables.marks[?'tenancy.fission.io/routes'].orValue('').split('
+      ')
+    name: routes
+  - expression: '!variables.isTenant && authorizer.group(''tenancy.fission.io'').resource(''tenantnamespaces'').check(''patch'').allowed()'
+    name: exempt
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-tokens
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: object.?type.orValue('') == 'kubernetes.io/service-account-token'
+      && (oldObject == null || object.metadata.?annotations[?'kubernetes.io/service-account.name']
+      != oldObject.metadata.?annotations[?'kubernetes.io/service-account.name'])
+    name: asks-for-a-token
+  matchConstraints:
+    namespaceSelector:
+      matchExpressions:
+      - key: tenancy.fission.io/tenant
+        operator: Exists
+    resourceRules:
+    - apiGroups:
+      - ""
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - secrets
+  validations:
+  - expression: authorizer.group('').resource('serviceaccounts').subresource('token').namespace(request.namespace).check('create').allowed()
+      || authorizer.group('').resource('secrets').check('create').allowed()
+    message: a Secret of type kubernetes.io/service-account-token would let you act
+      as that ServiceAccount, which needs the right to create serviceaccounts/token
+    reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-triggers
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - fission.io
+      apiVersions:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - httptriggers
+      - timetriggers
+      - kuberneteswatchtriggers
+      - messagequeuetriggers
+      - workflowruns
+  validations:
+  - expression: '!variables.serves || !variables.marks[?''tenancy.fission.io/stopped''].hasValue()
+      || (request.?options.?fieldManager.orValue('''') == ''tenant-controller'' &&
+      authorizer.group(''tenancy.fission.io'').resource(''tenantnamespaces'').check(''patch'').allowed())'
+    messageExpression: '''tenant '' + request.namespace + '' is '' + variables.marks[?''tenancy.fission.io/stopped''].value().lowerAscii()
+      + '', so '' + ''it takes no '' + request.kind.kind + '' that would serve. You
+      can still read, delete, and change its functions. An administrator can set spec.state
+      of its TenantNamespace to Onboarded'''
+    reason: Forbidden
+  - expression: variables.isTenant || (oldObject != null && !variables.serves) ||
+      variables.exempt
+    messageExpression: '''namespace '' + request.namespace + '' is no tenant, so it
+      takes a '' + request.kind.kind + '' only from somebody who may write TenantNamespaces.
+      Ask an administrator to onboard it'''
+    reason: Forbidden
+  variables:
+  - expression: namespaceObject.metadata.?labels[?'tenancy.fission.io/tenant'].orValue('')
+      == request.namespace
+    name: isTenant
+  - expression: 'variables.isTenant ? namespaceObject.metadata.?annotations.orValue({})
+      : {}'
+    name: marks
+  - expression: variables.marks[?'tenancy.fission.io/routes'].orValue('').split('
+      ')
+    name: routes
+  - expression: '!variables.isTenant && authorizer.group(''tenancy.fission.io'').resource(''tenantnamespaces'').check(''patch'').allowed()'
+    name: exempt
+  - expression: 'request.kind.kind == ''TimeTrigger'' ? dyn(object).?spec.?cron.orValue('''')
+      == ''7 7 31 2 *'' : [dyn(object).?spec.?functionref.orValue({})].all(ref, ref.?name.orValue('''')
+      == ''fission-tenancy-parked'' && ref.?type.orValue('''') == {''HTTPTrigger'':
+      ''name'', ''KubernetesWatchTrigger'': ''function-weights''}[?request.kind.kind].orValue(''none''))'
+    name: newIsParked
+  - expression: 'request.kind.kind == ''TimeTrigger'' ? dyn(oldObject == null ? {}
+      : dyn(oldObject)).?spec.?cron.orValue('''') == ''7 7 31 2 *'' : [dyn(oldObject
+      == null ? {} : dyn(oldObject)).?spec.?functionref.orValue({})].all(ref, ref.?name.orValue('''')
+      == ''fission-tenancy-parked'' && ref.?type.orValue('''') == {''HTTPTrigger'':
+      ''name'', ''KubernetesWatchTrigger'': ''function-weights''}[?request.kind.kind].orValue(''none''))'
+    name: oldIsParked
+  - expression: '!variables.newIsParked && (oldObject == null || variables.oldIsParked
+      || (request.kind.kind == ''MessageQueueTrigger'' && variables.isTenant && dyn(object).?spec
+      != dyn(oldObject).?spec))'
+    name: serves
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
@@ -2686,9 +3364,12 @@ spec:
       (request.operation != ''DELETE'' || (request.kind.kind == ''Pod'' ? oldObject.metadata.?labels.?executorType.orValue('''')
       == ''poolmgr'' && oldObject.metadata.?labels.?managed.orValue('''') == ''false''
       : oldObject.metadata.?labels.?executorType.orValue('''') in [''newdeploy'',
-      ''container''] || oldObject.metadata.?labels.?owner.orValue('''') == ''buildermgr''))
-      && (request.operation != ''UPDATE'' || request.kind.kind != ''Deployment'' ||
-      ((oldObject.metadata.?labels.?executorType.orValue('''') == ''poolmgr'' || oldObject.metadata.?ownerReferences.orValue([]).exists(o,
+      ''container''] || oldObject.metadata.?labels.?owner.orValue('''') == ''buildermgr''
+      || (oldObject.metadata.?labels.?executorType.orValue('''') != ''poolmgr'' &&
+      (oldObject.metadata.?annotations.?executorInstanceId.hasValue() || oldObject.metadata.?ownerReferences.orValue([]).exists(o,
+      o.apiVersion == ''fission.io/v1'' && o.kind == ''Function''))))) && (request.operation
+      != ''UPDATE'' || request.kind.kind != ''Deployment'' || ((oldObject.metadata.?labels.?executorType.orValue('''')
+      == ''poolmgr'' || oldObject.metadata.?ownerReferences.orValue([]).exists(o,
       o.kind == ''MessageQueueTrigger'')) && dyn(object).metadata.?ownerReferences
       == dyn(oldObject).metadata.?ownerReferences && [dyn(object).metadata.?managedFields.orValue([])].all(entries,
       [size(entries) > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl''
@@ -2799,7 +3480,10 @@ spec:
   - expression: 'request.operation != ''DELETE'' || (request.kind.kind == ''Pod''
       ? oldObject.metadata.?labels.?executorType.orValue('''') == ''poolmgr'' && oldObject.metadata.?labels.?managed.orValue('''')
       == ''false'' : oldObject.metadata.?labels.?executorType.orValue('''') in [''newdeploy'',
-      ''container''] || oldObject.metadata.?labels.?owner.orValue('''') == ''buildermgr'')'
+      ''container''] || oldObject.metadata.?labels.?owner.orValue('''') == ''buildermgr''
+      || (oldObject.metadata.?labels.?executorType.orValue('''') != ''poolmgr'' &&
+      (oldObject.metadata.?annotations.?executorInstanceId.hasValue() || oldObject.metadata.?ownerReferences.orValue([]).exists(o,
+      o.apiVersion == ''fission.io/v1'' && o.kind == ''Function''))))'
     message: the tenant controller may delete only Fission's function workloads, builders
       and specialised pods
     reason: Forbidden
@@ -2939,9 +3623,64 @@ kind: ValidatingAdmissionPolicyBinding
 metadata:
   labels:
     app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-endpoints
+spec:
+  policyName: fission-tenancy-endpoints
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-fission
 spec:
   policyName: fission-tenancy-fission
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-ingress-notes
+spec:
+  policyName: fission-tenancy-ingress-notes
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-ingresses
+spec:
+  policyName: fission-tenancy-ingresses
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-labels
+spec:
+  policyName: fission-tenancy-labels
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-marks
+spec:
+  policyName: fission-tenancy-marks
   validationActions:
   - Deny
 ---
@@ -2983,6 +3722,28 @@ kind: ValidatingAdmissionPolicyBinding
 metadata:
   labels:
     app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-pods
+spec:
+  policyName: fission-tenancy-pods
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-pools
+spec:
+  policyName: fission-tenancy-pools
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-previews
 spec:
   policyName: fission-tenancy-previews
@@ -3005,6 +3766,17 @@ kind: ValidatingAdmissionPolicyBinding
 metadata:
   labels:
     app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-references
+spec:
+  policyName: fission-tenancy-references
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-reports
 spec:
   policyName: fission-tenancy-reports
@@ -3018,10 +3790,40 @@ metadata:
     app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-routes
 spec:
-  paramRef:
-    name: cluster
-    parameterNotFoundAction: Allow
   policyName: fission-tenancy-routes
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-stopped-pods
+spec:
+  policyName: fission-tenancy-stopped-pods
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-tokens
+spec:
+  policyName: fission-tenancy-tokens
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-triggers
+spec:
+  policyName: fission-tenancy-triggers
   validationActions:
   - Deny
 ---
@@ -3300,6 +4102,8 @@ rules:
   - networking.k8s.io
   resourceNames:
   - fission-tenancy
+  - fission-tenancy-builders
+  - fission-tenancy-functions
   resources:
   - networkpolicies
   verbs:
@@ -3396,10 +4200,13 @@ rules:
 - apiGroups:
   - apiextensions.k8s.io
   resourceNames:
+  - environments.fission.io
   - fissiontenants.fission.io
   - functions.fission.io
+  - httproutes.gateway.networking.k8s.io
   - httptriggers.fission.io
   - kuberneteswatchtriggers.fission.io
+  - messagequeuetriggers.fission.io
   - scaledobjects.keda.sh
   - timetriggers.fission.io
   resources:
@@ -3440,6 +4247,40 @@ rules:
   - list
   - watch
 - apiGroups:
+  - admissionregistration.k8s.io
+  resourceNames:
+  - fission-tenancy-routes
+  resources:
+  - validatingadmissionpolicies
+  - validatingadmissionpolicybindings
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - fission.io
+  resources:
+  - environments
+  - messagequeuetriggers
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - networking.k8s.io
+  resources:
+  - ingresses
+  verbs:
+  - list
+  - watch
+  - patch
+- apiGroups:
+  - gateway.networking.k8s.io
+  resources:
+  - httproutes
+  verbs:
+  - list
+  - watch
+  - patch
+- apiGroups:
   - fission.io
   resources:
   - fissiontenants
@@ -3474,7 +4315,6 @@ rules:
 - apiGroups:
   - fission.io
   resources:
-  - environments
   - workflowruns
   verbs:
   - list
@@ -4175,43 +5015,6 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  labels:
-    app.kubernetes.io/name: fission-tenancy
-  name: fission-tenancy-routes
-rules:
-- apiGroups:
-  - tenancy.fission.io
-  resources:
-  - tenantroutetables
-  verbs:
-  - get
-  - list
-  - watch
-  - create
-  - update
-- apiGroups:
-  - apiextensions.k8s.io
-  resourceNames:
-  - tenantroutetables.tenancy.fission.io
-  resources:
-  - customresourcedefinitions
-  verbs:
-  - list
-  - watch
-- apiGroups:
-  - admissionregistration.k8s.io
-  resourceNames:
-  - fission-tenancy-routes
-  resources:
-  - validatingadmissionpolicies
-  - validatingadmissionpolicybindings
-  verbs:
-  - list
-  - watch
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata:
   annotations:
     helm.sh/resource-policy: keep
   labels:
@@ -4360,21 +5163,6 @@ subjects:
 - kind: ServiceAccount
   name: fission-keda
   namespace: fission
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
-metadata:
-  labels:
-    app.kubernetes.io/name: fission-tenancy
-  name: fission-tenancy-routes
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: ClusterRole
-  name: fission-tenancy-routes
-subjects:
-- kind: ServiceAccount
-  name: tenant-controller
-  namespace: fission-tenancy
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

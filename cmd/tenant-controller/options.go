@@ -51,6 +51,7 @@ func (o *options) flags() *pflag.FlagSet {
 	f.StringVar(&c.FissionNamespace, "fission-namespace", c.FissionNamespace, "Where Fission is installed.")
 	f.BoolVar(&c.RequireFission, "require-fission", false, "Keep tenants Pending while no Fission is installed.")
 	f.BoolVar(&c.AcceptArchivePruning, "accept-archive-pruning", false, "Onboard tenants even though Fission's pruner would delete their archives.")
+	f.BoolVar(&c.AcceptSharedKey, "accept-shared-key", false, "Give Owners and Developers access even though Fission shares its master key with tenants, or has none.")
 
 	f.StringSliceVar(&c.ProtectedNamespaces, "protected-namespaces", nil, "Comma-separated `names` that are never onboarded. A * stands for any text.")
 	f.BoolVar(&c.Previews, "previews", false, "Serve TenantClaims, and delete the namespaces of those that expire.")

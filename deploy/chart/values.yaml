@@ -21,6 +21,9 @@ fission:
   required: false
   # Onboard tenants even where Fission's pruner would delete their archives.
   acceptArchivePruning: false
+  # Give Owners and Developers access even where Fission shares its master key with tenants, as
+  # in static mode, or has none. They can then pass for Fission toward every tenant.
+  acceptSharedKey: false
 
 enrollment:
   # Namespaces enrolled without a label. Null offboards nobody; [] offboards
@@ -61,9 +64,12 @@ controller:
   extraEnv: []
 
 security:
-  # Confine the controller's account, and those of reporting processes, with
-  # ValidatingAdmissionPolicies.
+  # Keep tenants from each other, and confine the controller's account and those
+  # of reporting processes, with ValidatingAdmissionPolicies.
   admissionPolicies: true
+  # More annotations that an HTTPTrigger may put on its Ingress or HTTPRoute, with any value,
+  # as keys or patterns such as alb.ingress.kubernetes.io/healthcheck-*.
+  ingressAnnotations: []
   # Let the controller act only in namespaces that it made, or that are labelled
   # tenancy.fission.io/allowed=true. Recommended; label existing tenants first.
   allowedNamespacesOnly: false

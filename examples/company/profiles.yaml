@@ -1,4 +1,4 @@
-# What a tenant of each stage may use. Previews get an address of their own.
+# What a tenant of each stage may use.
 apiVersion: tenancy.fission.io/v1alpha1
 kind: TenantProfile
 metadata: {name: dev}
@@ -27,4 +27,3 @@ metadata: {name: preview}
 spec:
   quota: {requests.cpu: 500m, pods: 10}
   containerDefaults: {requests: {cpu: 25m, memory: 64Mi}}
-  routes: {pathPrefixes: ["/$(NAMESPACE)"]}

@@ -52,10 +52,6 @@ func ForKind(kind schema.GroupVersionKind) interface{} {
 		return &tenancyv1alpha1.TenantProfileSpecApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("TenantProfileStatus"):
 		return &tenancyv1alpha1.TenantProfileStatusApplyConfiguration{}
-	case v1alpha1.SchemeGroupVersion.WithKind("TenantRouteTable"):
-		return &tenancyv1alpha1.TenantRouteTableApplyConfiguration{}
-	case v1alpha1.SchemeGroupVersion.WithKind("TenantRouteTableSpec"):
-		return &tenancyv1alpha1.TenantRouteTableSpecApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("TenantTeam"):
 		return &tenancyv1alpha1.TenantTeamApplyConfiguration{}
 	case v1alpha1.SchemeGroupVersion.WithKind("TenantTeamSpec"):

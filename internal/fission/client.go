@@ -1,6 +1,7 @@
 package fission
 
 import (
+	"errors"
 	"net/http"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -12,36 +13,56 @@ import (
 
 // Client reaches Fission's resources.
 type Client struct {
-	rest       rest.Interface
-	parameters runtime.ParameterCodec
+	// A watch decodes by kind, and Objects decodes some kinds to another type than the rest. So it has a client of its own.
+	rest, objects rest.Interface
 }
 
 // NewClient makes a Client that sends its requests through httpClient.
 func NewClient(config *rest.Config, httpClient *http.Client) (*Client, error) {
-	scheme := runtime.NewScheme()
-	scheme.AddKnownTypeWithName(GroupVersion.WithKind("FissionTenant"), &Tenant{})
-	scheme.AddKnownTypeWithName(GroupVersion.WithKind("FissionTenantList"), &TenantList{})
-	for _, kind := range []string{"HTTPTrigger", "TimeTrigger", "KubernetesWatchTrigger"} {
-		scheme.AddKnownTypeWithName(GroupVersion.WithKind(kind), &Trigger{})
-		scheme.AddKnownTypeWithName(GroupVersion.WithKind(kind+"List"), &TriggerList{})
+	typed, objects := runtime.NewScheme(), runtime.NewScheme()
+	register := func(scheme *runtime.Scheme, item, list runtime.Object, kinds ...string) {
+		for _, kind := range kinds {
+			scheme.AddKnownTypeWithName(GroupVersion.WithKind(kind), item)
+			scheme.AddKnownTypeWithName(GroupVersion.WithKind(kind+"List"), list)
+		}
 	}
-	metav1.AddToGroupVersion(scheme, GroupVersion)
+	register(typed, &Tenant{}, &TenantList{}, "FissionTenant")
+	register(typed, &Trigger{}, &TriggerList{}, "HTTPTrigger", "TimeTrigger", "KubernetesWatchTrigger")
+	register(objects, &Object{}, &ObjectList{}, "Function", "Environment", "MessageQueueTrigger", "TimeTrigger", "KubernetesWatchTrigger")
 
+	c := &Client{}
+	var errs [2]error
+	c.rest, errs[0] = restClient(config, httpClient, typed)
+	c.objects, errs[1] = restClient(config, httpClient, objects)
+	return c, errors.Join(errs[:]...)
+}
+
+func restClient(config *rest.Config, httpClient *http.Client, scheme *runtime.Scheme) (rest.Interface, error) {
+	metav1.AddToGroupVersion(scheme, GroupVersion)
 	config = rest.CopyConfig(config)
 	config.GroupVersion = &GroupVersion
 	config.APIPath = "/apis"
 	config.ContentType, config.AcceptContentTypes = runtime.ContentTypeJSON, runtime.ContentTypeJSON
 	config.NegotiatedSerializer = serializer.NewCodecFactory(scheme).WithoutConversion()
-	client, err := rest.RESTClientForConfigAndClient(config, httpClient)
-	if err != nil {
-		return nil, err
-	}
-	return &Client{rest: client, parameters: runtime.NewParameterCodec(scheme)}, nil
+	return rest.RESTClientForConfigAndClient(config, httpClient)
+}
+
+// parameters encodes the options of requests.
+var parameters = func() runtime.ParameterCodec {
+	scheme := runtime.NewScheme()
+	metav1.AddToGroupVersion(scheme, GroupVersion)
+	return runtime.NewParameterCodec(scheme)
+}()
+
+// Objects reads the Functions, the Environments, or the triggers of one kind other than HTTPTriggers, of a namespace or of all.
+func (c *Client) Objects(resource, namespace string) *gentype.ClientWithList[*Object, *ObjectList] {
+	return gentype.NewClientWithList(resource, c.objects, parameters, namespace,
+		func() *Object { return &Object{} }, func() *ObjectList { return &ObjectList{} })
 }
 
 // Tenants reaches the FissionTenants.
 func (c *Client) Tenants() *gentype.ClientWithList[*Tenant, *TenantList] {
-	return gentype.NewClientWithList(ResourceTenants, c.rest, c.parameters, "",
+	return gentype.NewClientWithList(ResourceTenants, c.rest, parameters, "",
 		func() *Tenant { return &Tenant{} }, func() *TenantList { return &TenantList{} })
 }
 
@@ -52,6 +73,6 @@ func (c *Client) Triggers(namespace string) *gentype.ClientWithList[*Trigger, *T
 
 // TriggersOf is Triggers for any of ResourceTriggers, ResourceTimers and ResourceWatches.
 func (c *Client) TriggersOf(resource, namespace string) *gentype.ClientWithList[*Trigger, *TriggerList] {
-	return gentype.NewClientWithList(resource, c.rest, c.parameters, namespace,
+	return gentype.NewClientWithList(resource, c.rest, parameters, namespace,
 		func() *Trigger { return &Trigger{} }, func() *TriggerList { return &TriggerList{} })
 }

@@ -86,6 +86,11 @@ func IsDynamic(mode v1alpha1.FissionMode) bool {
 	return mode == v1alpha1.FissionModeDynamic || mode == v1alpha1.FissionModeCluster
 }
 
+// SharesKey says whether a tenant's code could pass for Fission. A static Fission copies its master key into each namespace, and an older one has none.
+func (i *Installation) SharesKey() bool {
+	return i.Installed() && (!i.Dynamic() || i.Master.Secret == "")
+}
+
 // PodNamespaces says where the function pods and the builders of a namespace run.
 func (i *Installation) PodNamespaces(namespace string) (functions, builders string) {
 	if namespace == metav1.NamespaceDefault && i.Installed() {

@@ -1,6 +1,7 @@
 package fission
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -13,12 +14,16 @@ import (
 // GroupVersion is the API group and version of Fission's resources.
 var GroupVersion = schema.GroupVersion{Group: "fission.io", Version: "v1"}
 
+// HTTPRoutes is the resource of the Gateway API that the router makes for a trigger with ProviderGateway.
+var HTTPRoutes = schema.GroupVersionResource{Group: "gateway.networking.k8s.io", Version: "v1", Resource: "httproutes"}
+
 // Fission's resources, finalizers and labels.
 const (
 	ResourceTenants      = "fissiontenants"
 	ResourceTriggers     = "httptriggers"
 	ResourceTimers       = "timetriggers"
 	ResourceWatches      = "kuberneteswatchtriggers"
+	ResourceQueues       = "messagequeuetriggers"
 	ResourceFunctions    = "functions"
 	ResourceEnvironments = "environments"
 	ResourceWorkflowRuns = "workflowruns"
@@ -31,6 +36,15 @@ const (
 
 	// LabelEnvironment names the Environment of a pool.
 	LabelEnvironment = "environmentName"
+
+	// LabelFunctionNamespace tells the router, on a Service of any namespace, whose calls it takes.
+	LabelFunctionNamespace = "functionNamespace"
+	// LabelTriggerNamespace and LabelTriggerName name the HTTPTrigger for which the router made an Ingress or an HTTPRoute.
+	LabelTriggerNamespace = "triggerNamespace"
+	LabelTriggerName      = "triggerName"
+
+	// AnnotationExecutor is on all that the executor makes. Unlike its labels, no Function or Environment can replace it.
+	AnnotationExecutor = "executorInstanceId"
 
 	// LabelEnabled on a namespace asks Fission's own tenant controller to onboard it.
 	LabelEnabled = "fission.io/enabled"
@@ -89,6 +103,12 @@ type TriggerSpec struct {
 	FunctionRef json.RawMessage `json:"functionref"`
 }
 
+// The providers of a RouteConfig.
+const (
+	ProviderIngress = "ingress"
+	ProviderGateway = "gateway"
+)
+
 // RouteConfig asks for an Ingress or a Gateway route.
 type RouteConfig struct {
 	Provider    string            `json:"provider"`
@@ -107,6 +127,38 @@ type IngressConfig struct {
 
 // Exposed says whether Fission makes an Ingress or a Gateway route for the trigger.
 func (s TriggerSpec) Exposed() bool { return s.CreateIngress || s.RouteConfig != nil }
+
+// Published gives the hosts and the path of the Ingress or Gateway route that Fission makes for an exposed trigger.
+// An empty host, or *, is every host. An Ingress has only the first.
+func (s TriggerSpec) Published() (hosts []string, path string) {
+	// routeConfig overrides ingressconfig, which overrides the router's host and path only if it gives both.
+	hosts, path = []string{s.Host}, cmp.Or(s.Prefix, s.RelativeURL)
+	if ingress := s.IngressConfig; ingress.Host != "" && ingress.Path != "" {
+		hosts, path = []string{ingress.Host}, ingress.Path
+	}
+	config := s.RouteConfig
+	if config == nil {
+		return hosts, path
+	}
+	if config.Provider == ProviderGateway {
+		hosts, path = []string{""}, "/"
+	}
+	if len(config.Hostnames) > 0 {
+		hosts = slices.Clone(config.Hostnames)
+	}
+	return hosts, cmp.Or(config.Path, path)
+}
+
+// Provider says how a trigger is exposed. It is empty for one that is not.
+func (s TriggerSpec) Provider() string {
+	switch {
+	case s.RouteConfig != nil:
+		return s.RouteConfig.Provider
+	case s.CreateIngress:
+		return ProviderIngress
+	}
+	return ""
+}
 
 // TriggerStatus is what Fission says about a trigger.
 type TriggerStatus struct {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -118,6 +119,9 @@ func filter(original v1alpha1.Guardrails, keep chooser) v1alpha1.Guardrails {
 	if routes := g.Routes; routes != nil {
 		routes.Hosts = filterList("routes.hosts", routes.Hosts, keep)
 		routes.PathPrefixes = filterList("routes.pathPrefixes", routes.PathPrefixes, keep)
+		if routes.Anywhere != nil && !keep("routes.anywhere", "", strconv.FormatBool(*routes.Anywhere)) {
+			routes.Anywhere = nil
+		}
 	}
 	return *g
 }

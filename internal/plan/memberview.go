@@ -24,15 +24,15 @@ var openReasons = []string{
 	v1alpha1.ReasonProfileNotFound, v1alpha1.ReasonProfileNotSelectable, v1alpha1.ReasonInvalidGuardrails,
 	v1alpha1.ReasonQuotaNeedsDefaults, v1alpha1.ReasonPodsDoNotFit, v1alpha1.ReasonPodSecurityTooStrict,
 	v1alpha1.ReasonTeamNotFound, v1alpha1.ReasonOverBudget, v1alpha1.ReasonPullSecretNotShared,
-	v1alpha1.ReasonQuotaTooSmall,
+	v1alpha1.ReasonQuotaTooSmall, v1alpha1.ReasonUnsafeObjects, v1alpha1.ReasonMembersInDefault, v1alpha1.ReasonSharedKey,
+	v1alpha1.ReasonTriggerOutsideRoutes, v1alpha1.ReasonIngressNameTaken,
 }
 
 // closedMessages stand in for messages that members may not see.
 var closedMessages = map[string]string{
-	v1alpha1.ReasonRouteConflict:        "Some of the tenant's routes overlap those of another tenant, which keeps them. An administrator can change either.",
-	v1alpha1.ReasonTriggerOutsideRoutes: "One of the tenant's HTTPTriggers lies outside its routes, or inside another tenant's. Move it, or delete it.",
-	v1alpha1.ReasonRestartRequired:      "Fission serves the tenant once an administrator adds it to Fission's list of namespaces.",
-	v1alpha1.ReasonRolloutInProgress:    "Fission serves the tenant once it has restarted.",
+	v1alpha1.ReasonRouteConflict:     "Some of the tenant's routes overlap those of another tenant, which keeps them. An administrator can change either.",
+	v1alpha1.ReasonRestartRequired:   "Fission serves the tenant once an administrator adds it to Fission's list of namespaces.",
+	v1alpha1.ReasonRolloutInProgress: "Fission serves the tenant once it has restarted.",
 }
 
 // MessageForMembers returns a message of a tenant's status as its members may see it.

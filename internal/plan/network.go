@@ -8,6 +8,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 )
 
 // Ports of the containers in Fission's pods.
@@ -17,25 +18,56 @@ const (
 	runtimePort = 8888
 )
 
-// NetworkPolicy returns the tenant's NetworkPolicy, or nil if it should have none.
-// It limits ingress only: pods must reach Fission's storage, the API server and DNS.
-func NetworkPolicy(namespace, fissionNamespace string, g v1alpha1.Guardrails) *networkingv1.NetworkPolicy {
-	if g.NetworkIsolation != v1alpha1.NetworkIsolated {
+// NetworkPolicyNames are the names that a tenant's NetworkPolicies can have.
+var NetworkPolicyNames = []string{FunctionsPolicy, BuildersPolicy, ObjectName}
+
+// Function pods and builders share no label, so each kind needs a NetworkPolicy of its own.
+const (
+	FunctionsPolicy = ObjectName + "-functions"
+	BuildersPolicy  = ObjectName + "-builders"
+)
+
+// AwaitsBuilder says whether a tenant gets BuildersPolicy only with its first builder. Most tenants never have one,
+// and a namespace that was not made for the tenant has already cost a write for its marks.
+func AwaitsBuilder(tenant *v1alpha1.TenantNamespace, namespace *corev1.Namespace) bool {
+	return tenant.Spec.NamespacePolicy == v1alpha1.NamespacePolicyExisting || namespace == nil || namespace.Labels[v1alpha1.LabelAllowed] != "true"
+}
+
+// NetworkPolicies returns the tenant's NetworkPolicies, by name. They limit
+// ingress only: pods must reach Fission's storage, the API server and DNS.
+func NetworkPolicies(namespace, fissionNamespace string, g v1alpha1.Guardrails) map[string]*networkingv1.NetworkPolicy {
+	selectors := map[string]metav1.LabelSelector{
+		FunctionsPolicy: {MatchExpressions: []metav1.LabelSelectorRequirement{{
+			Key: fission.SelectExecutors, Operator: metav1.LabelSelectorOpIn, Values: []string{"container", "newdeploy", "poolmgr"},
+		}}},
+		BuildersPolicy: {MatchLabels: map[string]string{"owner": "buildermgr"}},
+	}
+	switch g.NetworkIsolation {
+	case v1alpha1.NetworkOpen:
 		return nil
+	case v1alpha1.NetworkIsolated:
+		// The others stay, so that Fission's pods are never open while this one comes or goes.
+		selectors[ObjectName] = metav1.LabelSelector{}
 	}
-	return &networkingv1.NetworkPolicy{
-		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: ObjectName},
-		Spec: networkingv1.NetworkPolicySpec{
-			PolicyTypes: []networkingv1.PolicyType{networkingv1.PolicyTypeIngress},
-			Ingress: []networkingv1.NetworkPolicyIngressRule{
-				{From: []networkingv1.NetworkPolicyPeer{{PodSelector: &metav1.LabelSelector{}}}},
-				// Any port, as a container function picks its own.
-				fromFission(fissionNamespace, v1alpha1.ComponentRouter),
-				fromFission(fissionNamespace, v1alpha1.ComponentExecutor, fetcherPort, runtimePort),
-				fromFission(fissionNamespace, v1alpha1.ComponentBuilderMgr, fetcherPort, builderPort),
+
+	policies := map[string]*networkingv1.NetworkPolicy{}
+	for name, selector := range selectors {
+		policies[name] = &networkingv1.NetworkPolicy{
+			ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name},
+			Spec: networkingv1.NetworkPolicySpec{
+				PodSelector: selector,
+				PolicyTypes: []networkingv1.PolicyType{networkingv1.PolicyTypeIngress},
+				Ingress: []networkingv1.NetworkPolicyIngressRule{
+					{From: []networkingv1.NetworkPolicyPeer{{PodSelector: &metav1.LabelSelector{}}}},
+					// Any port, as a container function picks its own.
+					fromFission(fissionNamespace, v1alpha1.ComponentRouter),
+					fromFission(fissionNamespace, v1alpha1.ComponentExecutor, fetcherPort, runtimePort),
+					fromFission(fissionNamespace, v1alpha1.ComponentBuilderMgr, fetcherPort, builderPort),
+				},
 			},
-		},
+		}
 	}
+	return policies
 }
 
 // fromFission admits one of Fission's components. Both selectors are in one

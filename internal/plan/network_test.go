@@ -1,13 +1,17 @@
 package plan
 
 import (
+	"maps"
 	"slices"
+	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 )
 
 // pod is one end of a flow. One with no namespace is outside the pod network.
@@ -92,7 +96,7 @@ func (n network) selects(selector *metav1.LabelSelector, set labels.Set) bool {
 
 func TestFlowsUnderIsolation(t *testing.T) {
 	isolated := spec(t, "networkIsolation: Isolated")
-	net := network{t, []*networkingv1.NetworkPolicy{NetworkPolicy("a", "faas", isolated), NetworkPolicy("b", "faas", isolated)}}
+	net := network{t, slices.Concat(policiesOf("a", isolated), policiesOf("b", isolated))}
 	fission := func(component string) pod { return pod{"faas", labels.Set{"svc": component}} }
 	function := func(namespace string) pod { return pod{namespace, labels.Set{"executorType": "poolmgr"}} }
 	container, builder := pod{"a", labels.Set{"executorType": "container"}}, pod{"a", labels.Set{"owner": "buildermgr"}}
@@ -133,7 +137,27 @@ func TestFlowsUnderIsolation(t *testing.T) {
 	}
 }
 
+func policiesOf(namespace string, g v1alpha1.Guardrails) []*networkingv1.NetworkPolicy {
+	return slices.Collect(maps.Values(NetworkPolicies(namespace, "faas", g)))
+}
+
+func TestByDefaultOnlyFissionsPodsAreClosed(t *testing.T) {
+	net, stranger := network{t, policiesOf("a", spec(t, ""))}, pod{"b", labels.Set{"executorType": "poolmgr"}}
+	for label, closed := range map[string]bool{
+		"executorType=poolmgr": true, "executorType=container": true, "executorType=newdeploy": true, "owner=buildermgr": true,
+		"executorType=spark": false, "owner=ada": false, "app=database": false,
+	} {
+		key, value, _ := strings.Cut(label, "=")
+		target := pod{"a", labels.Set{key: value}}
+		if net.allows(flow{stranger, target, 8000}) == closed {
+			t.Errorf("a pod with %s should be closed to other namespaces: %t", label, closed)
+		}
+		if !net.allows(flow{pod{namespace: "a"}, target, 8000}) || !net.allows(flow{pod{"faas", labels.Set{"svc": "router"}}, target, 8888}) {
+			t.Errorf("a pod with %s is closed to its own namespace or to the router", label)
+		}
+	}
+}
+
 func TestOpenMakesNoPolicy(t *testing.T) {
-	expectEqual(t, nil, NetworkPolicy("a", "fission", spec(t, "networkIsolation: Open")))
-	expectEqual(t, nil, NetworkPolicy("a", "fission", spec(t, "")))
+	expectEqual(t, 0, len(policiesOf("a", spec(t, "networkIsolation: Open"))))
 }

@@ -121,10 +121,11 @@ func mergeMetadata(record, profile v1alpha1.NamespaceMetadata) *v1alpha1.Namespa
 
 func mergeRoutes(record, profile v1alpha1.Routes) *v1alpha1.Routes {
 	hosts, prefixes := replace(record.Hosts, profile.Hosts), replace(record.PathPrefixes, profile.PathPrefixes)
-	if len(hosts)+len(prefixes) == 0 {
+	anywhere := cmp.Or(record.Anywhere, profile.Anywhere)
+	if len(hosts)+len(prefixes) == 0 && anywhere == nil {
 		return nil
 	}
-	return &v1alpha1.Routes{Hosts: hosts, PathPrefixes: prefixes}
+	return &v1alpha1.Routes{Hosts: hosts, PathPrefixes: prefixes, Anywhere: anywhere}
 }
 
 // replace returns the top list, or the bottom one where that is empty.

@@ -24,6 +24,17 @@ func Leaving(tenant *v1alpha1.TenantNamespace) bool {
 	return tenant.DeletionTimestamp != nil || tenant.Spec.State == v1alpha1.StateOffboarded
 }
 
+// StoppedAs is Suspended or Offboarded for a tenant that Fission is to stop serving, and otherwise empty.
+func StoppedAs(tenant *v1alpha1.TenantNamespace) v1alpha1.State {
+	switch {
+	case Leaving(tenant):
+		return v1alpha1.StateOffboarded
+	case tenant.Spec.State == v1alpha1.StateSuspended:
+		return v1alpha1.StateSuspended
+	}
+	return ""
+}
+
 // TornDown says whether a status tells that Fission's access is revoked and the workloads are stopped.
 func TornDown(status v1alpha1.TenantNamespaceStatus) bool {
 	return status.Phase == v1alpha1.PhaseRemoved && (status.Reason == v1alpha1.ReasonOffboarded || status.Reason == v1alpha1.ReasonSuspended)

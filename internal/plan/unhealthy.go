@@ -13,7 +13,10 @@ const ReasonStale = "Stale"
 // HazardConditions are the conditions that, while True, make a tenant unhealthy in any phase.
 // PodsNotReused and KeyRotationPending are not among them: they hold for every tenant
 // of a Fission at once, and would bury the few that have a fault of their own.
-var HazardConditions = []string{v1alpha1.ConditionFissionRestartBlocked, v1alpha1.ConditionArchivesAtRisk, v1alpha1.ConditionWorkloadsRefused, v1alpha1.ConditionRoutesAtRisk}
+var HazardConditions = []string{
+	v1alpha1.ConditionFissionRestartBlocked, v1alpha1.ConditionArchivesAtRisk, v1alpha1.ConditionWorkloadsRefused,
+	v1alpha1.ConditionRoutesAtRisk, v1alpha1.ConditionIsolationAtRisk,
+}
 
 // Unhealthy says whether a tenant needs somebody's attention, and why in one word: its
 // status.reason, the type of one of HazardConditions, or ReasonStale. The metrics and the

@@ -264,7 +264,7 @@ func footprint(g v1alpha1.Guardrails, access []Access) map[corev1.ResourceName]i
 		"count/resourcequotas":                         quotas,
 		"resourcequotas":                               quotas,
 		"count/limitranges":                            one(g.ContainerDefaults != nil),
-		"count/networkpolicies.networking.k8s.io":      one(g.NetworkIsolation == v1alpha1.NetworkIsolated),
+		"count/networkpolicies.networking.k8s.io":      int64(len(NetworkPolicies("", "", g))),
 	}
 }
 
@@ -272,6 +272,9 @@ func footprint(g v1alpha1.Guardrails, access []Access) map[corev1.ResourceName]i
 func tooSmall(hard corev1.ResourceList, needs map[corev1.ResourceName]int64) []corev1.ResourceName {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(hard)), func(key corev1.ResourceName) bool { return new(hard[key]).CmpInt64(needs[key]) >= 0 })
 }
+
+// Some names the first ten of many things in a message.
+func Some(things []string) string { return some(things, 10, ", ") }
 
 // some joins the first few of many things, and says how many it leaves out.
 func some(things []string, most int, separator string) string {

@@ -17,7 +17,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		Use:   "doctor",
 		Short: "Examine the installation, Fission and every tenant",
 		Long: `Check the installation, Fission's health and setup, every tenant's real access and
-pull Secrets, routes that clash across tenants, and objects that belong to no tenant.
+pull Secrets, routes that clash across tenants, what breaks the boundary between tenants, and objects that belong to no tenant.
 It changes nothing. The exit code is 3 on a problem; warnings leave it 0.`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/utils/ptr"
 
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/inspect"
@@ -155,7 +156,11 @@ func (s *status) printDetails(tenant inspect.Tenant) {
 	line("Team", tenant.Team)
 	line("Profile", tenant.Profile)
 	if routes := tenant.Routes; routes != nil {
-		line("Routes", slices.Concat(routes.Hosts, routes.PathPrefixes)...)
+		entries := slices.Concat(routes.Hosts, routes.PathPrefixes)
+		if ptr.Deref(routes.Anywhere, false) {
+			entries = append(entries, "anywhere")
+		}
+		line("Routes", entries...)
 	}
 	var rows [][]string
 	for _, r := range tenant.Quota {

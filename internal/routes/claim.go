@@ -1,7 +1,6 @@
 package routes
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -22,9 +21,11 @@ type Claim struct {
 	path string
 	// open says that requests below path match too.
 	open bool
+	// overRouter says that it may match one of the router's own paths.
+	overRouter bool
 }
 
-func (c Claim) String() string { return fmt.Sprintf("%s %q", c.by, c.text) }
+func (c Claim) String() string { return fmt.Sprintf("%s %.200q", c.by, c.text) }
 
 // anyHost stands for a host that cannot be read. Unlike none at all, it can outrank a tenant's triggers on their own host.
 const anyHost = "?"
@@ -35,6 +36,9 @@ const (
 	byIngress = "published route"
 )
 
+// routerPaths are those that the router answers itself. It registers them after all triggers, which therefore win.
+var routerPaths = []string{"/router-healthz", "/readyz", "/_version", "/auth/login"}
+
 var (
 	// Fission 1.22 takes a host for a template, and checks nothing about it.
 	plainHost = regexp.MustCompile(`^([*][.])?[-\w][-\w.]*(:[0-9]+)?$`)
@@ -43,6 +47,7 @@ var (
 	// The router sees a variable in {, and may decode a %. An Ingress controller may take the whole path for a regular expression.
 	routerHead  = regexp.MustCompile(`^(/[.]*[^./{%][^/{%]*)*/`)
 	ingressHead = regexp.MustCompile(`^(/[.]*[^./{%*+?(\[\\^$][^/{%*+?(\[\\^$]*)*/`)
+	plainStart  = regexp.MustCompile(`^[^{%]*`)
 	climbs      = regexp.MustCompile(`(^|/)[.][.](/|$)`)
 	// The router pastes a variable's pattern between parentheses unchecked, so /b/{x:a)|(.*} matches every path.
 	// That takes a | and a parenthesis. A variable that is one list of words, such as {order:(asc|desc)}, is safe.
@@ -53,6 +58,44 @@ var (
 	freeForm   = regexp.MustCompile(`snippets?$|/conditions[.]|/server-alias-regex$`)
 	hostInList = regexp.MustCompile(`[^,\s]+`)
 )
+
+// Outside lists what a trigger claims beyond some routes, which is what the admission policy refuses.
+func Outside(trigger *fission.Trigger, routes []string) []Claim {
+	return slices.DeleteFunc(claimsOf(trigger.Spec), func(claim Claim) bool { return claim.inside(routes) })
+}
+
+// inside needs no other tenant's routes. So a claim may name only a host of its own: any other could be somebody else's.
+func (c Claim) inside(routes []string) bool {
+	if c.host != "" {
+		return withinAny(c.host, routes)
+	}
+	return withinAny(c.path, routes) && !c.overRouter
+}
+
+// keys lists the keys of the entries that a claim overlaps.
+func (c Claim) keys() []string {
+	if c.host == "" {
+		return overlapping(c.path, c.open)
+	}
+	return append(overlapping(c.host, true), overlapping(c.path, c.open)...)
+}
+
+// usedKeys lists where to index a claim's path, so that no prefix counts as free that overlaps it.
+func (c Claim) usedKeys() []string {
+	all := keys(c.path)
+	if !c.open {
+		all[0] = below(c.path) // What lies below an exact path stays free.
+	}
+	return all
+}
+
+// Trim drops the annotations of a trigger that no claim follows from. Members write them, at any size.
+func Trim(spec *fission.TriggerSpec) {
+	idle := func(key, _ string) bool { return !namesHosts.MatchString(key) && !freeForm.MatchString(key) }
+	if maps.DeleteFunc(spec.IngressConfig.Annotations, idle); spec.RouteConfig != nil {
+		maps.DeleteFunc(spec.RouteConfig.Annotations, idle)
+	}
+}
 
 // claimsOf lists all that a trigger claims, in any version of Fission.
 func claimsOf(spec fission.TriggerSpec) []Claim {
@@ -67,22 +110,13 @@ func claimsOf(spec fission.TriggerSpec) []Claim {
 		return claims
 	}
 
-	// routeConfig overrides ingressconfig, which overrides the router's host and path only if it gives both.
-	ingress := spec.IngressConfig
-	hosts, path, annotations := []string{spec.Host}, cmp.Or(spec.Prefix, spec.RelativeURL), ingress.Annotations
-	if ingress.Host != "" && ingress.Path != "" {
-		hosts, path = []string{ingress.Host}, ingress.Path
-	} else if ingress.Host != "" && ingress.Host != "*" {
-		hosts = append(hosts, ingress.Host) // A certificate is served for it.
+	hosts, path := spec.Published()
+	annotations := spec.IngressConfig.Annotations
+	if spec.RouteConfig != nil {
+		annotations = spec.RouteConfig.Annotations
 	}
-	if config := spec.RouteConfig; config != nil {
-		if config.Provider == "gateway" {
-			hosts, path = []string{""}, "/"
-		}
-		if len(config.Hostnames) > 0 {
-			hosts = slices.Clone(config.Hostnames)
-		}
-		path, annotations = cmp.Or(config.Path, path), config.Annotations
+	if host := spec.IngressConfig.Host; hostOf(host) != "" && !slices.Contains(hosts, host) {
+		hosts = append(hosts, host) // A certificate may be served for it.
 	}
 	for _, key := range slices.Sorted(maps.Keys(annotations)) {
 		if namesHosts.MatchString(key) {
@@ -107,6 +141,8 @@ func newClaim(by, host, path string) Claim {
 	if !unbounded && !climbs.MatchString(path) {
 		claim.path = strings.TrimSuffix(head.FindString(path+"/"), "/")
 	}
+	start := strings.ReplaceAll(plainStart.FindString(path+"/"), "//", "/")
+	claim.overRouter = slices.ContainsFunc(routerPaths, func(own string) bool { return strings.HasPrefix(own+"/", start) })
 	claim.open = by != byURL || claim.path != strings.TrimSuffix(path, "/")
 	return claim
 }

@@ -88,14 +88,18 @@ func below(entry string) string {
 	return strings.TrimPrefix(entry, "*")
 }
 
-// isBelow tells a key that below made from an entry.
-func isBelow(key string) bool { return strings.HasSuffix(key, "/") || strings.HasPrefix(key, ".") }
-
 // keys lists where an index keeps an entry: under itself, and below each entry that contains it.
 func keys(entry string) []string {
 	all := above(entry)
 	for i := 1; i < len(all); i++ {
 		all[i] = below(all[i])
+	}
+	return all
+}
+
+func allKeys(entries []string) (all []string) {
+	for _, entry := range entries {
+		all = append(all, keys(entry)...)
 	}
 	return all
 }
@@ -109,13 +113,14 @@ func (x index) add(namespace string, keys ...string) {
 	}
 }
 
-// clone returns an index that can be added to without changing this one.
-func (x index) clone() index {
-	cloned := make(index, len(x))
-	for key, namespaces := range x {
-		cloned[key] = slices.Clip(namespaces)
+// replace takes a namespace from under some keys, and lists it under others.
+func (x index) replace(namespace string, former, next []string) {
+	for _, key := range former {
+		if x[key] = slices.DeleteFunc(x[key], func(listed string) bool { return listed == namespace }); len(x[key]) == 0 {
+			delete(x, key)
+		}
 	}
-	return cloned
+	x.add(namespace, next...)
 }
 
 // overlapping lists the keys of the entries that contain one. With whole, it adds the key of those that it contains.

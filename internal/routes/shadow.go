@@ -27,7 +27,7 @@ type route struct {
 
 // Shadows finds the pairs of triggers in different namespaces of which one takes requests from the other.
 // A trigger on its tenant's own host takes nothing from one that names no host.
-func (t *Table) Shadows(triggers []*fission.Trigger) []Shadow {
+func (a *Assignment) Shadows(triggers []*fission.Trigger) []Shadow {
 	var all []route
 	for _, trigger := range triggers {
 		all = append(all, registered(trigger)...)
@@ -54,7 +54,7 @@ func (t *Table) Shadows(triggers []*fission.Trigger) []Shadow {
 				for _, j := range at[place{host, path}] {
 					winner, loser := all[min(i, j)], all[max(i, j)]
 					pair := [2]*fission.Trigger{winner.trigger, loser.trigger}
-					if request, found := t.contested(winner, loser); found && !seen[pair] {
+					if request, found := a.contested(winner, loser); found && !seen[pair] {
 						seen[pair], seen[[2]*fission.Trigger{loser.trigger, winner.trigger}] = true, true
 						shadows = append(shadows, Shadow{winner.trigger, loser.trigger, request})
 					}
@@ -66,9 +66,9 @@ func (t *Table) Shadows(triggers []*fission.Trigger) []Shadow {
 }
 
 // contested returns a request that both routes match, and that is not the winner's by right.
-func (t *Table) contested(winner, loser route) (request string, found bool) {
+func (a *Assignment) contested(winner, loser route) (request string, found bool) {
 	namespace := winner.trigger.Namespace
-	if namespace == loser.trigger.Namespace || (loser.claim.host == "" && winner.claim.host != "" && withinAny(winner.claim.host, t.held[namespace])) {
+	if namespace == loser.trigger.Namespace || (loser.claim.host == "" && winner.claim.host != "" && withinAny(winner.claim.host, a.held[namespace])) {
 		return "", false
 	}
 	others := methods(loser.trigger.Spec)

@@ -11,7 +11,7 @@ import (
 )
 
 func TestShadows(t *testing.T) {
-	table := holding("b: b.test")
+	assigned := holding("b: b.test")
 	for _, c := range [][3]string{
 		{`{relativeurl: "/i/{id}"}`, `{relativeurl: "/i/{name}"}`, "a takes GET /i/x"},
 		{`{relativeurl: /pay}`, `{host: router, relativeurl: /pay}`, "b takes GET router/pay"},
@@ -28,7 +28,7 @@ func TestShadows(t *testing.T) {
 		{`{relativeurl: "/i/{id:(}"}`, `{prefix: /i}`, ""},
 	} {
 		var got []string
-		for _, shadow := range table.Shadows([]*fission.Trigger{trigger(t, "a/t "+c[0]), trigger(t, "b/t "+c[1])}) {
+		for _, shadow := range assigned.Shadows([]*fission.Trigger{trigger(t, "a/t "+c[0]), trigger(t, "b/t "+c[1])}) {
 			got = append(got, shadow.Winner.Namespace+" takes "+shadow.Request)
 		}
 		expect(t, c[0]+" and "+c[1], c[2], strings.Join(got, ", "))
@@ -40,7 +40,7 @@ func TestShadowsMissNoRequestThatTwoTriggersMatch(t *testing.T) {
 	for seed := range uint64(1500) {
 		source := traffic.Seed(seed)
 		a, b := source.Trigger("a"), source.Trigger("b")
-		if len(Read(nil).Shadows([]*fission.Trigger{a, b})) > 0 {
+		if len(holding().Shadows([]*fission.Trigger{a, b})) > 0 {
 			met++
 			continue
 		}
@@ -65,20 +65,22 @@ func TestPropose(t *testing.T) {
 	} {
 		triggers = append(triggers, trigger(t, line))
 	}
-	proposals, skipped := holding("holder: /held").Propose(triggers)
+	proposals, skipped := holding("holder: /held", "pay: /pay", "shop:", "blog:", "one:", "two:", "late:").Propose(triggers)
 	got := map[string]string{}
 	for namespace, routes := range proposals {
 		got[namespace] = strings.Join(entriesOf(namespace, routes), " ")
 	}
-	expect(t, "proposals", map[string]string{"pay": "/api/pay /cards pay.a.test", "shop": "/api/shop /shop", "blog": "/blog"}, got)
+	expect(t, "proposals", map[string]string{"pay": "/api/pay /cards /pay pay.a.test", "shop": "/api/shop"}, got)
 	expect(t, "skipped", map[string]string{
+		"shop": `its relativeurl "shared.a.test/shop" has no host or prefix that is the namespace's alone`,
+		"blog": `its relativeurl "shared.a.test/blog/new" has no host or prefix that is the namespace's alone`,
 		"one":  `its relativeurl "/same" has no host or prefix that is the namespace's alone`,
 		"two":  `its relativeurl "router.a.test/same" has no host or prefix that is the namespace's alone`,
 		"late": `its relativeurl "/held/x" has no host or prefix that is the namespace's alone`,
 	}, skipped)
 }
 
-func TestProposalsConflictWithNothingAndRefuseNoTrigger(t *testing.T) {
+func TestProposalsConflictWithNothingAndAdmitEveryTriggerOrSayWhyNot(t *testing.T) {
 	proposed := 0
 	for seed := range uint64(1000) {
 		source := traffic.Seed(seed)
@@ -86,17 +88,17 @@ func TestProposalsConflictWithNothingAndRefuseNoTrigger(t *testing.T) {
 		for i := range 5 {
 			triggers = append(triggers, source.Trigger(string(rune('a'+i%3))))
 		}
-		proposals, _ := Read(nil).Propose(triggers)
+		proposals, left := holding("a:", "b:", "c:").Propose(triggers)
 		var asks []Ask
 		for namespace, routes := range proposals {
 			asks = append(asks, Ask{tenant: namespace, wanted: entriesOf(namespace, routes)})
 		}
 		proposed += len(asks)
-		table, problems := Read(nil).Assign(asks)
+		assigned, problems := Assign(asks)
 		expect(t, fmt.Sprint("problems with seed ", seed), 0, len(problems))
 		for _, drawn := range triggers {
-			if claim, refused := table.Refused(drawn); refused {
-				t.Fatalf("seed %d: %v refuses %s of %s", seed, table.held, claim, drawn.Namespace)
+			if outside := assigned.Outside(drawn); len(outside) > 0 && left[drawn.Namespace] == "" {
+				t.Fatalf("seed %d: %v refuses %s of %s", seed, assigned.held, outside, drawn.Namespace)
 			}
 		}
 	}

@@ -79,7 +79,7 @@ func TestBenchMeasuresEveryRow(t *testing.T) {
 			})
 		}
 	})
-	if writes := small.results[0].figures[writesPerTenant]; writes != 11 {
+	if writes := small.results[0].figures[writesPerTenant]; writes != 13 {
 		t.Errorf("the audit log has %v writes per tenant of the floor", writes)
 	}
 	for r, wanted := range map[*result][]*measure{small.results[1]: rows, small.results[2]: everythingRows} {

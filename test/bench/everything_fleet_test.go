@@ -18,8 +18,6 @@ const (
 	tenantsPerPreview = 10
 
 	previewProfile = "preview"
-	// plainProfile is the only one without routes.
-	plainProfile = "plain"
 	// sampledLabel is on the tenants that get edited, so that a watch can leave out the rest.
 	sampledLabel = "sampled"
 )
@@ -46,14 +44,10 @@ func newFleet(t *trial) *fleet {
 		f.number[name] = i
 	}
 	t.env.ApplyYAML(t, t.env.Helm(t, "template", "fission-tenancy", testenv.Path("deploy/chart"), "--namespace="+testenv.ControllerNamespace, "--set=previews.enabled=true"))
-	for i, name := range append([]string{previewProfile, plainProfile}, tenantProfiles...) {
-		routes := `routes: {hosts: ["$(NAMESPACE).example.com"], pathPrefixes: ["/$(NAMESPACE)"]}`
-		if name == plainProfile {
-			routes = ""
-		}
+	for i, name := range append([]string{previewProfile}, tenantProfiles...) {
 		t.env.ApplyYAML(t, fmt.Sprintf(`{apiVersion: %s, kind: TenantProfile, metadata: {name: %s}, spec: {
 			quota: {pods: %d, requests.cpu: %d}, containerDefaults: {requests: {cpu: 50m}, limits: {memory: 128Mi}}, networkIsolation: Isolated,
-			%s}}`, v1alpha1.SchemeGroupVersion, name, 10*(i+1), i+1, routes))
+			routes: {hosts: ["$(NAMESPACE).example.com"], pathPrefixes: ["/$(NAMESPACE)"]}}}`, v1alpha1.SchemeGroupVersion, name, 10*(i+1), i+1))
 	}
 	t.each(f.teams, f.createTeam)
 	t.each(f.claimants, func(ctx context.Context, tenant string) error { return f.createClaim(ctx, tenant, "pr-") })
@@ -72,19 +66,9 @@ func (f *fleet) createTeam(ctx context.Context, name string) error {
 	return err
 }
 
-// dropPreviewRoutes has the sampled teams make their next previews without routes, which takes no write of the route table.
-func (f *fleet) dropPreviewRoutes() {
-	for _, name := range f.teams[:min(f.samples, len(f.teams))] {
-		testenv.Update(f, f.env.Tenancy.TenancyV1alpha1().TenantTeams(), name, func(team *v1alpha1.TenantTeam) { team.Spec.Previews.Profile = plainProfile })
-	}
-}
-
 func (f *fleet) createTenant(ctx context.Context, name string) error {
-	return f.createWith(ctx, name, tenantProfiles[f.number[name]%len(tenantProfiles)])
-}
-
-func (f *fleet) createWith(ctx context.Context, name, profile string) error {
 	i := f.number[name]
+	profile := tenantProfiles[i%len(tenantProfiles)]
 	tenant := &v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Name: name}}
 	tenant.Spec.Team, tenant.Spec.Profile = f.teams[i%len(f.teams)], profile
 	tenant.Spec.Members = []v1alpha1.Member{{Kind: "User", Name: name + "-owner", Role: v1alpha1.RoleOwner}}

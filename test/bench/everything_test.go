@@ -52,9 +52,7 @@ func measureEverything(t *trial) {
 		{"edits", f.editTenants},
 		{"repairs", leader.repairBindings},
 		{"team-edit", func() { f.editTeam(leader) }},
-		{"claims", func() { f.claimPreviews(claimReady, "new-") }},
-		{"profile-swap", f.dropPreviewRoutes},
-		{"plain-claims", func() { f.claimPreviews(plainClaimReady, "plain-") }},
+		{"claims", f.claimPreviews},
 	} {
 		step.measure()
 		leader.rest()
@@ -102,8 +100,9 @@ func (f *fleet) editTenants() {
 	})
 }
 
-func (f *fleet) claimPreviews(m *measure, prefix string) {
-	f.sample(m, f.trackClaims(prefix), func(tenant string) error { return f.createClaim(f.Context(), tenant, prefix) })
+func (f *fleet) claimPreviews() {
+	const prefix = "new-"
+	f.sample(claimReady, f.trackClaims(prefix), func(tenant string) error { return f.createClaim(f.Context(), tenant, prefix) })
 }
 
 // sample makes a request for one tenant after another, and records the median time until done sees the result.
@@ -144,7 +143,7 @@ func (f *fleet) editTeam(c *controller) {
 	f.record(writesOutsideTeam, float64(len(outside)))
 }
 
-// takeOver stops the leader, and asks for two tenants once that can no longer serve them. Only the first has routes.
+// takeOver stops the leader, and asks for a tenant once that can no longer serve it.
 func (f *fleet) takeOver(c, leader *controller) {
 	leases := c.env.Kube.CoordinationV1()
 	before, err := leases.Leases(testenv.ControllerNamespace).Get(c.Context(), leaseName, metav1.GetOptions{})
@@ -159,13 +158,11 @@ func (f *fleet) takeOver(c, leader *controller) {
 
 	start := time.Now()
 	leader.process.Stop(testenv.Timeout)
-	routed, plain := f.spare[0], f.spare[1]
-	testenv.Must(c, f.createTenant(c.Context(), routed))
-	testenv.Must(c, f.createWith(c.Context(), plain, plainProfile))
+	first := f.spare[0]
+	testenv.Must(c, f.createTenant(c.Context(), first))
 	handedOver := taken.await(testenv.ControllerNamespace)[0]
-	c.record(firstAfterSignal, c.ready.since(start, routed).Seconds())
-	c.record(firstAfterLease, c.ready.since(handedOver, routed).Seconds())
-	c.record(plainAfterLease, c.ready.since(handedOver, plain).Seconds())
+	c.record(firstAfterSignal, c.ready.since(start, first).Seconds())
+	c.record(firstAfterLease, c.ready.since(handedOver, first).Seconds())
 	c.rest()
 	c.record(standbyMemory, c.peakBytes())
 	c.afterStep("takeover")

@@ -14,6 +14,7 @@ import (
 
 	"github.com/prometheus/procfs"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -27,6 +28,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
 )
@@ -120,12 +122,15 @@ func (w write) send(ctx context.Context, client *http.Client, config *rest.Confi
 	return err
 }
 
-// writesOf lists the 11 writes of a tenant: a finalizer, nine objects and a status.
+// writesOf lists the 13 writes of a tenant: a finalizer, the marks on its namespace, ten objects and a status.
 func (t *trial) writesOf(name string) []write {
 	record := "/apis/" + v1alpha1.SchemeGroupVersion.String() + "/tenantnamespaces/" + name
 	writes := []write{{http.MethodPatch, record, string(types.MergePatchType), []byte(`{"metadata":{"finalizers":["` + v1alpha1.Finalizer + `"]}}`)}}
+	marked, err := json.Marshal(marks.WithGrant(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}, marks.Grant{Routes: []string{"/" + name}}))
+	testenv.Must(t, err)
+	writes = append(writes, write{http.MethodPatch, "/api/v1/namespaces/" + name, string(types.MergePatchType), marked})
 
-	encoder := scheme.Codecs.EncoderForVersion(protobuf.NewSerializer(scheme.Scheme, scheme.Scheme), schema.GroupVersions{corev1.SchemeGroupVersion, rbacv1.SchemeGroupVersion})
+	encoder := scheme.Codecs.EncoderForVersion(protobuf.NewSerializer(scheme.Scheme, scheme.Scheme), schema.GroupVersions{corev1.SchemeGroupVersion, rbacv1.SchemeGroupVersion, networkingv1.SchemeGroupVersion})
 	create := func(api, resource string, object runtime.Object) {
 		body, err := runtime.Encode(encoder, object)
 		testenv.Must(t, err)
@@ -137,6 +142,9 @@ func (t *trial) writesOf(name string) []write {
 	for _, binding := range bindings(name) {
 		create("/apis/"+rbacv1.SchemeGroupVersion.String(), "rolebindings", binding)
 	}
+	policy := plan.NetworkPolicies(name, standin.Namespace, v1alpha1.Guardrails{})[plan.FunctionsPolicy]
+	marks.Claim(policy, name)
+	create("/apis/"+networkingv1.SchemeGroupVersion.String(), "networkpolicies", policy)
 	keys, err := fission.DeriveKeys([]byte(standin.Master), nil, name)
 	testenv.Must(t, err)
 	create("/api/v1", "secrets", &corev1.Secret{ObjectMeta: marks.Meta(name, fission.KeysSecret), Data: keys})

@@ -39,19 +39,17 @@ var (
 	previewCount      = &measure{"Live previews", whole}
 	tenantEdit        = &measure{"Tenant's edit applied, median", seconds}
 	claimReady        = &measure{"Claim Ready, median", seconds}
-	plainClaimReady   = &measure{"The same, for a preview without routes", seconds}
 	teamEdit          = &measure{"Team's edit applied", seconds}
 	writesOutsideTeam = &measure{"Writes outside that team", whole}
 	leaderMemory      = &measure{"Peak memory of the leader", mebibytes}
 	standbyMemory     = &measure{"Peak memory of the standby", mebibytes}
 	firstAfterSignal  = &measure{"First new tenant after the leader's SIGTERM", seconds}
 	firstAfterLease   = &measure{"The same, from the Lease changing hands", seconds}
-	plainAfterLease   = &measure{"The same, for a tenant without routes", seconds}
 
 	// everythingRows make the table of the contender everything, and rows that of the others.
 	everythingRows = []*measure{
-		teamCount, previewCount, allReady, controllerCPU, tenantEdit, claimReady, plainClaimReady, bindingRestored, teamEdit, writesOutsideTeam,
-		leaderMemory, standbyMemory, firstAfterSignal, firstAfterLease, plainAfterLease,
+		teamCount, previewCount, allReady, controllerCPU, tenantEdit, claimReady, bindingRestored, teamEdit, writesOutsideTeam,
+		leaderMemory, standbyMemory, firstAfterSignal, firstAfterLease,
 	}
 	rows = []*measure{
 		allReady, oneMore, writesPerTenant, readsPerTenant, watchesOpened, controllerCPU, apiServerCPU, peakMemory, bindingRestored,

@@ -34,6 +34,7 @@ var kinds = []schema.GroupVersionKind{
 	{Version: "v1", Kind: "LimitRange"},
 	{Version: "v1", Kind: "ResourceQuota"},
 	v1alpha1.SchemeGroupVersion.WithKind("TenantProfile"),
+	v1alpha1.SchemeGroupVersion.WithKind("TenantTeam"),
 	v1alpha1.SchemeGroupVersion.WithKind(tenantKind),
 }
 

@@ -53,7 +53,7 @@ func TestBesideFissionsOwnController(t *testing.T) {
 		onboard(t, tenant)
 		expectQuiet(t, c, tenant)
 		for _, write := range writes(c, tenant) {
-			if !strings.HasPrefix(write, "update ") {
+			if !strings.HasPrefix(write, "update ") && write != "patch namespaces "+tenant && write != "create networkpolicies fission-tenancy-functions" {
 				t.Errorf("got %s", write)
 			}
 		}

@@ -99,8 +99,12 @@ func TestTheNamespaceOfAnothersPodsIsStillServed(t *testing.T) {
 	env.Kubectl(t, "set", "env", "--namespace", standin.Namespace, "deployment/executor", "FISSION_FUNCTION_NAMESPACE="+tenant)
 	defer env.Kubectl(t, "set", "env", "--namespace", standin.Namespace, "deployment/executor", "FISSION_FUNCTION_NAMESPACE-")
 	env.StartController(t)
-	onboard(t, tenant)
+	env.CreateNamespace(t, tenant, nil)
 	populate(t, tenant)
+	// The router keeps /fission-function for itself, so this tenant has no routes by default.
+	if onboard(t, tenant); len(env.Tenant(t, tenant).Status.Routes.PathPrefixes) > 0 {
+		t.Errorf("it holds %+v", env.Tenant(t, tenant).Status.Routes)
+	}
 	env.SetState(t, tenant, v1alpha1.StateOffboarded)
 	waitMessage(t, tenant, v1alpha1.PhaseFailed, v1alpha1.ReasonStillServed, "functionNamespace")
 	expect(t, workloads(t, tenant), running...)

@@ -32,8 +32,8 @@ func TestDynamicMode(t *testing.T) {
 			env.WaitAllowed(t, testenv.Access{User: testenv.ServiceAccountUser(tenant, account), Verb: "get", Resource: "packages.fission.io", Namespace: tenant})
 		}
 		expectQuiet(t, c, tenant)
-		if made := writes(c, tenant); len(made) != len(dynamicAccess)+1 || made[len(made)-1] != "create fissiontenants "+tenant {
-			t.Errorf("want the namespace and each object made once, the FissionTenant last; got %q", made)
+		if made := writes(c, tenant); len(made) != len(dynamicAccess)+3 || made[len(made)-1] != "create fissiontenants "+tenant {
+			t.Errorf("want the namespace, two NetworkPolicies and each other object made once, the FissionTenant last; got %q", made)
 		}
 	})
 

@@ -19,12 +19,12 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
 )
 
-func applyTriggers(t *testing.T, tenant string, count int, spec string) {
+func applyTriggers(t *testing.T, tenant string, count int) {
 	t.Helper()
 	var documents []string
 	for i := range count {
 		documents = append(documents, fmt.Sprintf(`{apiVersion: fission.io/v1, kind: HTTPTrigger, metadata: {namespace: %s, name: many-%d},
-  spec: {relativeurl: /%[1]s/%[2]d, functionref: {type: name, name: hello}, %s}}`, tenant, i, spec))
+  spec: {relativeurl: /%[1]s/%[2]d, functionref: {type: name, name: hello}}}`, tenant, i))
 	}
 	env.ApplyYAML(t, strings.Join(documents, "\n---\n"))
 }
@@ -42,7 +42,7 @@ func TestOffboardingUnderFaults(t *testing.T) {
 
 	parallel(t, "two-faults", "a trigger that cannot be parked hides no failure that a retry mends", func(t *testing.T, tenant string) {
 		onboard(t, tenant)
-		applyTriggers(t, tenant, 2, "")
+		applyTriggers(t, tenant, 2)
 		defer c.Proxy.Inject(patches(tenant, "many-0"), faultproxy.Invalid("HTTPTrigger", "many-0", "no root path"))()
 		lift := c.Proxy.Inject(patches(tenant, "many-1"), faultproxy.Status(http.StatusServiceUnavailable, "not now"))
 		env.DeleteTenant(t, tenant)
@@ -61,7 +61,7 @@ func TestOffboardingUnderFaults(t *testing.T) {
 
 	parallel(t, "outage", "Fission stays told of the namespace until a passing fault lets its triggers be parked", func(t *testing.T, tenant string) {
 		onboard(t, tenant)
-		applyTriggers(t, tenant, 1, "")
+		applyTriggers(t, tenant, 1)
 		lift := c.Proxy.Inject(patches(tenant, ""), faultproxy.Status(http.StatusInternalServerError, "the webhook is down"))
 		env.SetState(t, tenant, v1alpha1.StateOffboarded)
 		waitMessage(t, tenant, v1alpha1.PhaseFailed, v1alpha1.ReasonAPIError, "the webhook is down")
@@ -77,7 +77,7 @@ func TestOffboardingUnderFaults(t *testing.T) {
 		applyTenantSpec(t, tenant, developers)
 		env.WaitPhase(t, tenant, v1alpha1.PhaseActive)
 		const triggers = 32
-		applyTriggers(t, tenant, triggers, "")
+		applyTriggers(t, tenant, triggers)
 		defer c.Proxy.Inject(patches(tenant, ""), faultproxy.Delay(750*time.Millisecond))()
 		before := len(writes(c, tenant))
 		offboard(t, tenant)
@@ -98,19 +98,6 @@ func TestOffboardingUnderFaults(t *testing.T) {
 		env.WaitPhase(t, tenant, v1alpha1.PhaseActive)
 		if slices.ContainsFunc(env.History(tenant), func(status v1alpha1.TenantNamespaceStatus) bool { return status.Phase == v1alpha1.PhaseFailed }) {
 			t.Errorf("the tenant failed on the way: %v", env.History(tenant))
-		}
-	})
-
-	parallel(t, "copycat", "many clashes of names make one Event", func(t *testing.T, tenant string) {
-		env.CreateNamespace(t, "original", nil)
-		applyTriggers(t, "original", 12, "createingress: true")
-		onboard(t, tenant)
-		applyTriggers(t, tenant, 12, "")
-		offboard(t, tenant)
-		waitWarning(t, tenant, v1alpha1.ReasonConflict, "original/many-0", "and 2 more")
-		events, err := env.Kube.CoreV1().Events(metav1.NamespaceDefault).List(ctx, metav1.ListOptions{FieldSelector: "reason=Conflict,involvedObject.name=" + tenant})
-		if testenv.Must(t, err); len(events.Items) != 1 {
-			t.Errorf("%d Events tell of the clashes", len(events.Items))
 		}
 	})
 }

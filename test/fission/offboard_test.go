@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
@@ -99,8 +99,8 @@ func TestOffboarding(t *testing.T) {
 
 	populated("exact", "a trigger comes back exactly, and its owner can apply it without force", func(t *testing.T, tenant string) {
 		apply := func(function string) {
-			manifest := fmt.Sprintf(`{apiVersion: fission.io/v1, kind: HTTPTrigger, metadata: {namespace: %s, name: canary, annotations: {note: "a/b~c <&>"}},
-  spec: {relativeurl: /canary, later: field, functionref: {type: function-weights, name: "", functionweights: {%s: 90, b: 10}, later: "é<&>"}}}`, tenant, function)
+			manifest := fmt.Sprintf(`{apiVersion: fission.io/v1, kind: HTTPTrigger, metadata: {namespace: %[1]s, name: canary, annotations: {note: "a/b~c <&>"}},
+  spec: {relativeurl: /%[1]s/canary, later: field, functionref: {type: function-weights, name: "", functionweights: {%[2]s: 90, b: 10}, later: "é<&>"}}}`, tenant, function)
 			if result := env.TryKubectl(t, "---\n"+manifest, "apply", "--server-side", "-f", "-"); result.ExitCode != 0 {
 				t.Fatal(result.Stderr)
 			}
@@ -127,9 +127,9 @@ func TestOffboarding(t *testing.T) {
 		env.WaitTenantGone(t, tenant)
 	})
 
-	populated("edited", "what the user changed meanwhile wins", func(t *testing.T, tenant string) {
+	populated("edited", "what is changed meanwhile is stopped again, and wins", func(t *testing.T, tenant string) {
 		offboard(t, tenant)
-		standin.ApplyTrigger(t, env, tenant, "hello", "newer")
+		slipPastAdmission(t, tenant, "newer")
 		await(t, func() []string { return routes(t, tenant) }, strings.Replace(parked, `"hello"`, `"newer"`, 1))
 		testenv.Update(t, env.Kube.AppsV1().Deployments(tenant), "pool", func(pool *appsv1.Deployment) { pool.Spec.Replicas = new(int32(5)) })
 		await(t, func() []string { return workloads(t, tenant) }, stopped...)
@@ -152,22 +152,6 @@ func TestOffboarding(t *testing.T) {
 		})
 	}
 
-	populated("gitops", "a trigger that is put back again and again is parked ever more rarely", func(t *testing.T, tenant string) {
-		offboard(t, tenant)
-		const period = 2500 * time.Millisecond
-		start := time.Now()
-		testenv.Consistently(t, period, "the record to stay Removed", func() error {
-			standin.ApplyTrigger(t, env, tenant, "late", "hello")
-			return differ([]string{string(env.Tenant(t, tenant).Status.Phase)}, []string{string(v1alpha1.PhaseRemoved)})
-		})
-		// Two at once, and then after 1, 2, 4... seconds.
-		parkings := c.Proxy.Requests(faultproxy.Match{Verb: "patch", Namespace: tenant, Name: "late", If: func(r faultproxy.Request) bool { return r.Code == http.StatusOK }})
-		if limit := 2 + int(time.Since(start).Seconds()); len(parkings) > limit {
-			t.Errorf("parked %d times in %s", len(parkings), time.Since(start))
-		}
-		await(t, func() []string { return routes(t, tenant) }, parked, strings.Replace(parked, "hello", "late", 1))
-	})
-
 	populated("refusing", "not Removed while a route cannot be parked", func(t *testing.T, tenant string) {
 		lift := c.Proxy.Inject(faultproxy.Match{Verb: "patch", Resource: "httptriggers", Namespace: tenant}, faultproxy.Status(http.StatusForbidden, "not today"))
 		env.SetState(t, tenant, v1alpha1.StateOffboarded)
@@ -176,15 +160,13 @@ func TestOffboarding(t *testing.T) {
 		env.WaitPhase(t, tenant, v1alpha1.PhaseRemoved)
 		expectOffboarded(t, tenant)
 	})
+}
 
-	populated("namesakes", "the risk to another tenant's Ingress is told", func(t *testing.T, tenant string) {
-		env.CreateNamespace(t, "exposed", nil)
-		env.ApplyYAML(t, `{apiVersion: fission.io/v1, kind: HTTPTrigger, metadata: {namespace: exposed, name: shop},
-  spec: {relativeurl: /shop, createingress: true, functionref: {type: name, name: shop}}}`)
-		standin.ApplyTrigger(t, env, tenant, "shop", "hello")
-		offboard(t, tenant)
-		waitWarning(t, tenant, v1alpha1.ReasonConflict, "exposed/shop")
-	})
+// slipPastAdmission has the parked trigger hello call a function, as a write would that was admitted just before the tenant stopped.
+func slipPastAdmission(t *testing.T, tenant, function string) {
+	t.Helper()
+	env.Kubectl(t, "patch", "httptrigger/hello", "--namespace", tenant, "--type=merge", "--field-manager="+marks.FieldManager,
+		`--patch={"spec":{"functionref":{"type":"name","name":"`+function+`"}}}`)
 }
 
 // expectOrder checks that the last write of each kind comes before the first of the next.

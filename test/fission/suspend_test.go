@@ -42,15 +42,13 @@ func TestSuspension(t *testing.T) {
 		expect(t, quota(t, tenant), "50")
 		expectQuiet(t, c, tenant)
 
-		// Guardrails are still repaired, and a route that the team makes meanwhile is parked too.
+		// Guardrails are still repaired.
 		env.Kubectl(t, "delete", "resourcequota", "--namespace", tenant, "fission-tenancy", "--wait=false")
 		await(t, func() []string { return quota(t, tenant) }, "50")
-		standin.ApplyTrigger(t, env, tenant, "late", "hello")
-		await(t, func() []string { return routes(t, tenant) }, parked, strings.Replace(parked, "hello", "late", 1))
 
 		onboardAgain(t, tenant)
 		expect(t, access(t, tenant), slices.Concat(dynamicAccess, memberAccess)...)
-		expect(t, routes(t, tenant), routed, strings.Replace(routed, "hello", "late", 1))
+		expect(t, routes(t, tenant), routed)
 		expect(t, workloads(t, tenant), restored...)
 	})
 

@@ -37,9 +37,9 @@ func TestNoGuardrailsCostNoRequests(t *testing.T) {
 	env.WaitTenantGone(t, name)
 
 	expectEqual(t, nil, proxy.Requests(faultproxy.Match{Tenant: name, If: func(r faultproxy.Request) bool {
-		return slices.Contains([]string{"resourcequotas", "limitranges", "networkpolicies"}, r.Resource) ||
+		return slices.Contains([]string{"resourcequotas", "limitranges"}, r.Resource) ||
 			slices.Contains([]string{"fission-tenancy-owner", "fission-tenancy-developer", "fission-tenancy-viewer"}, r.Name) ||
-			r.Resource == "namespaces" && r.Verb == "patch" || r.Resource == "serviceaccounts" && r.Verb == "update"
+			r.Resource == "networkpolicies" && r.Name == "fission-tenancy" && r.Verb != "get" || r.Resource == "serviceaccounts" && r.Verb == "update"
 	}}))
 }
 

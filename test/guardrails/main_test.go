@@ -16,6 +16,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
@@ -114,11 +115,12 @@ func waitQuotaOfPods(t testing.TB, name string, want int64) {
 	testenv.Eventually(t, "the quota of "+name, quotaOfPods(t, name, want))
 }
 
+// namespace leaves out the marks, which every tenant has.
 func namespace(t *testing.T, name string) *corev1.Namespace {
 	t.Helper()
 	found, err := env.Kube.CoreV1().Namespaces().Get(t.Context(), name, get)
 	testenv.Must(t, err)
-	return found
+	return marks.WithoutGrant(found)
 }
 
 func account(t *testing.T, namespace, name string) *corev1.ServiceAccount {

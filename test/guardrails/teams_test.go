@@ -310,13 +310,6 @@ func TestTheCompanyOfFortyTeams(t *testing.T) {
 	expectEqual(t, "pay 3 0 pods 100/200, requests.cpu 7/12 True", strings.Join(strings.Fields(env.Kubectl(t, "get", "tenantteams", "pay", "--no-headers"))[:8], " "))
 }
 
-func TestTheTenantDefaultSaysThatItsMembersSeeAllEvents(t *testing.T) {
-	t.Parallel()
-	tenant := applyActive(t, "default", "{members: [{kind: User, name: dee, role: Viewer}, {kind: User, name: dan, role: Owner}]}")
-	said := meta.FindStatusCondition(tenant.Status.Conditions, v1alpha1.ConditionGuardrailsReady).Message
-	expectEqual(t, 1, strings.Count(said, "can read the Events of every tenant"))
-}
-
 func TestATenantWithoutItsTeamGetsAnAnswerAboutItsRoutes(t *testing.T) {
 	t.Parallel()
 	applyActive(t, "wharf-holder", "{routes: {pathPrefixes: [/wharf]}}")

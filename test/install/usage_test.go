@@ -44,6 +44,7 @@ func TestEveryRightIsUsedAndNoWriteIsRefused(t *testing.T) {
 	c.guardrails()
 	c.teams()
 	installed := c.dynamicFission()
+	c.published()
 	c.staticFission(installed)
 	controller.Stop()
 	c.StartControllerBehind(t, c.proxy, func(config *controllers.Config) { config.ExternalComponents = []string{v1alpha1.ComponentRouter} })
@@ -189,6 +190,15 @@ func (c tour) dynamicFission() *standin.Fission {
 	c.WaitTenantGone(t, "guarded")
 	c.WaitNamespaceGone(t, "team")
 	return installed
+}
+
+// published brings the kinds that nothing before needed, and what Fission's router makes for triggers.
+func (c tour) published() {
+	standin.InstallCRDs(c.t, c.Env, "MessageQueueTrigger", "HTTPRoute")
+	const metadata = "metadata: {name: shop, namespace: fission, labels: {triggerName: shop, triggerNamespace: plain}}"
+	c.ApplyYAML(c.t, "{apiVersion: networking.k8s.io/v1, kind: Ingress, "+metadata+", spec: {defaultBackend: {service: {name: router, port: {number: 80}}}}}")
+	c.ApplyYAML(c.t, "{apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, "+metadata+"}")
+	c.waitDone(faultproxy.Match{Verb: "patch", Resource: "httproutes"})
 }
 
 func (c tour) staticFission(installed *standin.Fission) {

@@ -170,7 +170,7 @@ func TestComponentsRunInParallel(t *testing.T) {
 	lift := c.Proxy.Inject(creates, faultproxy.Hang())
 	env.CreateTenant(t, name)
 	testenv.Eventually(t, "every object is asked for before any is answered", func() error {
-		if open := c.Proxy.Open(creates); len(open) != len(tenantObjects) {
+		if open := c.Proxy.Open(creates); len(open) != len(tenantObjects)+2 { // With the NetworkPolicies.
 			return fmt.Errorf("under way: %v", open)
 		}
 		return nil

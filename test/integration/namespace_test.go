@@ -88,13 +88,13 @@ func TestDeletingTheNamespaceEndsTheRetries(t *testing.T) {
 	wantSilence(t, c, name)
 }
 
-func TestANamespaceThatComesUnseenCostsNoWrite(t *testing.T) {
+func TestANamespaceThatComesUnseenIsNotMadeAgain(t *testing.T) {
 	c := env.StartController(t)
 	defer c.Proxy.StallWatches(faultproxy.Match{Resource: "namespaces"})()
 	namespace := env.CreateNamespace(t, unique("unseen"), nil)
 	env.CreateTenant(t, namespace.Name)
 	waitActiveOn(t, namespace)
-	if writes := c.Proxy.Requests(faultproxy.Match{Verb: faultproxy.Write, Resource: "namespaces", Name: namespace.Name}); len(writes) > 0 {
+	if writes := c.Proxy.Requests(faultproxy.Match{Verb: "create", Resource: "namespaces", Name: namespace.Name}); len(writes) > 0 {
 		t.Errorf("wrote to a namespace that was there: %v", writes)
 	}
 }

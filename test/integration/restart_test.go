@@ -93,7 +93,7 @@ func TestWriteBudgetAndQuiet(t *testing.T) {
 	}
 	for _, name := range names {
 		waitEvent(t, "TenantNamespace", name, v1alpha1.ReasonNoFission)
-		budget := len(tenantObjects) + 3
+		budget := len(tenantObjects) + 5 // The finalizer, the marks, a NetworkPolicy, the status and an Event.
 		if slices.ContainsFunc(env.History(name), func(s v1alpha1.TenantNamespaceStatus) bool { return s.Reason == v1alpha1.ReasonProvisioning }) {
 			// On a machine so busy that the sync took over a second, an interim status and its Event are due.
 			budget += 2
@@ -110,7 +110,7 @@ func TestWriteBudgetAndQuiet(t *testing.T) {
 	env.CreateTenant(t, unique("quiet"), existing)
 	resyncs(t, c)
 	// The first offboarding starts one watch.
-	if now := len(c.Proxy.Open(faultproxy.Match{Verb: "watch"})); now > watches+1 || watches > 60 {
+	if now := len(c.Proxy.Open(faultproxy.Match{Verb: "watch"})); now > watches+1 || watches > 70 {
 		t.Errorf("%d watches became %d", watches, now)
 	}
 

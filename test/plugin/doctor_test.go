@@ -66,11 +66,14 @@ spec: {members: [{kind: Group, name: auditors, role: Viewer}]}`)
 	})
 
 	t.Run("clashes", func(t *testing.T) {
+		for _, name := range []string{"well-a", "well-b"} {
+			trust(t, name)
+		}
 		defer env.Kubectl(t, "delete", "httptriggers", "--all", "--all-namespaces")
 		applyTrigger(t, "well-a", "item", `{relativeurl: "/items/{id}", methods: [GET, PUT]}`)
 		applyTrigger(t, "well-b", "thing", `{relativeurl: "/items/{name}", method: GET}`)
 		applyTrigger(t, "well-a", "web", `{relativeurl: /a, methods: [GET], createingress: true}`)
-		applyTrigger(t, "well-b", "web", `{relativeurl: /b, methods: [GET]}`)
+		applyTrigger(t, "well-b", "web", `{relativeurl: /b, methods: [GET], createingress: true}`)
 		// Another method, or one name with no Ingress, is no clash. A host shadows a trigger that names none.
 		applyTrigger(t, "well-b", "item", `{relativeurl: "/items/{id}", methods: [POST]}`)
 		applyTrigger(t, "well-b", "hosted", `{host: b.example, relativeurl: /a, methods: [GET]}`)
@@ -81,7 +84,7 @@ spec: {members: [{kind: Group, name: auditors, role: Viewer}]}`)
 	t.Run("objects with no record", func(t *testing.T) {
 		env.Kubectl(t, "patch", "tns", "well-b", "--type=merge", `--patch={"spec":{"removalStrategy":"TrackOnly"}}`)
 		env.DeleteTenant(t, "well-b")
-		waitProblems(t, env, "orphans: well-b has no record, but has objects that the controller made: FissionTenant/well-b, RoleBinding/")
+		waitProblems(t, env, "orphans: well-b has no record, but has objects that the controller made: FissionTenant/well-b, NetworkPolicy/")
 		run(t, env, 0, "onboard well-b")
 		run(t, env, 0, "offboard well-b")
 		waitProblems(t, env)

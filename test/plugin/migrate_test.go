@@ -142,11 +142,12 @@ kind: FissionTenant
 metadata: {name: im-gone}
 spec: {namespace: im-gone}`)
 	env.CreateNamespace(t, "im-served", nil)
-	env.CreateNamespace(t, "im-small", map[string]string{v1alpha1.LabelManaged: "true", v1alpha1.LabelProfile: "small"})
-	env.CreateNamespace(t, "im-private", map[string]string{v1alpha1.LabelManaged: "true", v1alpha1.LabelProfile: "private"})
-	env.WaitPhase(t, "im-small", v1alpha1.PhaseActive)
+	env.CreateNamespace(t, "im-small", map[string]string{v1alpha1.LabelProfile: "small"})
 	applyTrigger(t, "im-small", "items", `{relativeurl: "/im-small/items/{id}", methods: [GET]}`)
 	applyTrigger(t, "im-small", "site", `{host: im-small.example.com, prefix: /site, methods: [GET]}`)
+	env.LabelNamespace(t, "im-small", v1alpha1.LabelManaged, "true")
+	env.CreateNamespace(t, "im-private", map[string]string{v1alpha1.LabelManaged: "true", v1alpha1.LabelProfile: "private"})
+	env.WaitPhase(t, "im-small", v1alpha1.PhaseActive)
 
 	result := run(t, env, 0, "import -o json")
 	inOrder(t, result.Stderr, "im-gone is left out", "im-private is given no profile")

@@ -39,7 +39,8 @@ func TestOffboardShowsWhatItStopsAndStopsThat(t *testing.T) {
 		Services: []string{"checkout"}, Autoscalers: []string{"checkout"},
 		Pods: []string{"cart-pod"}, Builders: []string{"builder"},
 		Revoked: []string{
-			"FissionTenant/shop", "RoleBinding/fission-builder", "RoleBinding/fission-buildermgr-workload",
+			"FissionTenant/shop", "NetworkPolicy/fission-tenancy-builders", "NetworkPolicy/fission-tenancy-functions",
+			"RoleBinding/fission-builder", "RoleBinding/fission-buildermgr-workload",
 			"RoleBinding/fission-executor-workload", "RoleBinding/fission-fetcher", "RoleBinding/fission-fetcher-websocket",
 			"Secret/fission-internal-auth-keys", "ServiceAccount/fission-builder", "ServiceAccount/fission-fetcher",
 		},
@@ -71,7 +72,7 @@ func TestThePreviewLeavesNothingOut(t *testing.T) {
 	env.ApplyYAML(t, `{apiVersion: fission.io/v1, kind: TimeTrigger, metadata: {namespace: full, name: nightly}, spec: {cron: "@daily", functionref: {type: name, name: f}}}`)
 
 	inOrder(t, run(t, env, 0, "offboard full --dry-run").Stdout,
-		"stops 1 timer: nightly", "revokes 1 role: Owner of User fay", "removes 11 tenancy objects", "ResourceQuota/fission-tenancy", "ServiceAccount/fission-fetcher",
+		"stops 1 timer: nightly", "revokes 1 role: Owner of User fay", "removes 12 tenancy objects", "ResourceQuota/fission-tenancy", "ServiceAccount/fission-fetcher",
 		"- labels.pod-security.kubernetes.io/enforce: baseline", "~ labels.tier: gold → old")
 }
 
@@ -135,8 +136,15 @@ func TestOffboardChecksEveryNameFirst(t *testing.T) {
 func TestATenantsTextStaysText(t *testing.T) {
 	t.Parallel()
 	active(t, "odd")
-	applyTrigger(t, "odd", "route", `{relativeurl: "/é\e[2J\n✔ x\u202e", methods: [GET]}`)
-	inOrder(t, run(t, env, 0, "offboard odd --dry-run").Stdout, `GET /é\x1b[2J\n✔ x\u202e`)
+	applyTrigger(t, "odd", "route", `{relativeurl: "/odd/é\e[2J\n✔ x\u202e", methods: [GET]}`)
+	inOrder(t, run(t, env, 0, "offboard odd --dry-run").Stdout, `GET /odd/é\x1b[2J\n✔ x\u202e`)
+}
+
+// trust lets a tenant route anywhere, as all could that have triggers from before their routes.
+func trust(t *testing.T, name string) {
+	t.Helper()
+	env.Kubectl(t, "patch", "tns", name, "--type=merge", `--patch={"spec":{"routes":{"anywhere":true}}}`)
+	env.WaitPhase(t, name, v1alpha1.PhaseActive)
 }
 
 func applyTrigger(t *testing.T, namespace, name, spec string) {

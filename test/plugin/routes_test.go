@@ -14,6 +14,7 @@ func TestDoctorNamesWhatTakesATenantsRequests(t *testing.T) {
 	}
 	for _, name := range []string{owner, other} {
 		active(t, name)
+		trust(t, name)
 		t.Cleanup(func() {
 			env.Kubectl(t, "delete", "httptriggers", "--all", "--namespace", name)
 			env.DeleteTenant(t, name)
@@ -24,14 +25,14 @@ func TestDoctorNamesWhatTakesATenantsRequests(t *testing.T) {
 	applyTrigger(t, other, "thief", `{host: router.example, relativeurl: /owned/cards, methods: [GET]}`)
 	applyTrigger(t, "default", "anywhere", `{relativeurl: /anywhere, methods: [GET]}`)
 	defer env.Kubectl(t, "delete", "httptrigger", "anywhere", "--namespace=default")
-	route(owner, `{"hosts":["owned.example"],"pathPrefixes":["/owned"]}`)
+	route(owner, `{"anywhere":null,"hosts":["owned.example"],"pathPrefixes":["/owned"]}`)
 	env.WaitPhase(t, owner, v1alpha1.PhaseActive)
-	route(other, `{"pathPrefixes":["/owned/cards"]}`)
+	route(other, `{"anywhere":null,"pathPrefixes":["/owned/cards"]}`)
 	env.WaitReason(t, other, v1alpha1.PhaseFailed, v1alpha1.ReasonRouteConflict)
 
 	inOrder(t, run(t, env, exitUnwell, "doctor").Stdout,
 		"Tenant routed-other asks for route /owned/cards, which overlaps the routes of tenant routed-owner.",
 		`HTTPTrigger routed-other/thief lies inside the routes of routed-owner: relativeurl "router.example/owned/cards".`,
-		"Namespaces without routes have HTTPTriggers that name no host: default.",
+		"Namespaces whose routes are not checked have HTTPTriggers that name no host: default.",
 		`HTTPTrigger routed-other/thief shadows routed-owner/cards, and takes requests such as "GET router.example/owned/cards".`)
 }

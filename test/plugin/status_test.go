@@ -23,16 +23,19 @@ func TestStatusTree(t *testing.T) {
 │  ├─ ✔ RoleBinding/fission-fetcher
 │  ├─ ✔ RoleBinding/fission-fetcher-websocket
 │  ├─ ✔ RoleBinding/fission-executor-workload
-│  └─ ✔ Secret/fission-internal-auth-keys
+│  ├─ ✔ Secret/fission-internal-auth-keys
+│  └─ ✔ NetworkPolicy/fission-tenancy-functions
 ├─ ✔ router
 ├─ ✔ buildermgr
 │  ├─ ✔ ServiceAccount/fission-builder
 │  ├─ ✔ RoleBinding/fission-builder
 │  ├─ ✔ RoleBinding/fission-buildermgr-workload
-│  └─ ✔ Secret/fission-internal-auth-keys
+│  ├─ ✔ Secret/fission-internal-auth-keys
+│  └─ ✔ NetworkPolicy/fission-tenancy-builders
 ├─ ✔ guardrails
 │  └─ ✔ NetworkPolicy/fission-tenancy
 └─ ✔ FissionTenant/tree
+Routes: /tree
 Guardrails in force:
   networkIsolation   Isolated   from tenant
 `

@@ -116,7 +116,7 @@ func failSome(verb string, failure faultproxy.Fault) func(*chaos, context.Contex
 
 func (c *chaos) anyWatches() faultproxy.Match {
 	return faultproxy.Match{Resource: pick(c.random, "", "", "", "namespaces", "tenantnamespaces", "rolebindings", "serviceaccounts", "fissiontenants", "httptriggers",
-		"resourcequotas", "tenantprofiles", "tenantteams", "tenantclaims", "tenantroutetables")}
+		"resourcequotas", "tenantprofiles", "tenantteams", "tenantclaims", "networkpolicies")}
 }
 
 func (c *chaos) cutWatches(context.Context) error {

@@ -51,7 +51,9 @@ func TestTheWitnessJudgesBudgetsRoutesAndDeletions(t *testing.T) {
 				w.converged()
 			case "routes":
 				first, second, _ := strings.Cut(value, ",")
-				w.seeRoutes(fmt.Appendf(nil, `{"spec":{"tenants":{"a":%q,"b":%q}}}`, first, second))
+				for name, route := range map[string]string{"a": first, "b": second} {
+					w.seeRoutes(name, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Annotations: map[string]string{v1alpha1.AnnotationRoutes: route}}})
+				}
 			case "claim":
 				w.seeClaim(fmt.Appendf(nil, `{"metadata":{"uid":"c","creationTimestamp":%q},"spec":{"lifetime":%q}}`, now, value))
 			case "unclaim":

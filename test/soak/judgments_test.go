@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
@@ -46,27 +47,27 @@ func (w *witness) seeAllotment(name string, record *v1alpha1.TenantNamespace) {
 	}
 }
 
-func (w *witness) seeRoutes(stored []byte) {
-	var table v1alpha1.TenantRouteTable
-	_ = json.Unmarshal(stored, &table) // A deleted table has no routes.
-	w.judged.add("route tables")
-	w.routes = routesIn(&table)
-	for tenant, held := range w.routes {
-		for _, route := range held {
-			if other := rival(w.routes, tenant, route); other != "" {
-				w.find(tenant, "was given route %s, which overlaps %v of %s", route, w.routes[other], other)
-				return
-			}
+// seeRoutes takes the marks of a namespace, which are what admission goes by. It is nil for one that is deleted.
+func (w *witness) seeRoutes(name string, namespace *corev1.Namespace) {
+	held := routesOn(namespace)
+	if slices.Equal(held, w.routes[name]) {
+		return
+	}
+	w.judged.add("changes of routes")
+	w.routes[name] = held
+	for _, route := range held {
+		if other := rival(w.routes, name, route); other != "" {
+			w.find(name, "was given route %s, which overlaps %v of %s", route, w.routes[other], other)
+			return
 		}
 	}
 }
 
-func routesIn(table *v1alpha1.TenantRouteTable) map[string][]string {
-	routes := map[string][]string{}
-	for tenant, entries := range table.Spec.Tenants {
-		routes[tenant] = strings.Fields(strings.ReplaceAll(entries, "$", tenant))
+func routesOn(namespace *corev1.Namespace) []string {
+	if namespace == nil {
+		return nil
 	}
-	return routes
+	return strings.Fields(namespace.Annotations[v1alpha1.AnnotationRoutes])
 }
 
 // rival names another tenant that holds a path prefix, or one inside or around it.

@@ -118,8 +118,10 @@ func (t *tenant) deploy(ctx context.Context) error {
 		t.route = route
 	}
 	return errors.Join(
-		// A tenant that lost a conflict over routes may have none.
-		ignore(err, func(err error) bool { return err != nil && strings.Contains(err.Error(), routes.PolicyName) }),
+		// A tenant that lost a conflict over routes may have none, and one that is stopped takes no trigger.
+		ignore(err, func(err error) bool {
+			return err != nil && (strings.Contains(err.Error(), routes.PolicyName) || strings.Contains(err.Error(), "fission-tenancy-triggers"))
+		}),
 		t.own(ctx, userSecret, "v1", "Secret", `"stringData":{"password":"theirs"}`),
 		t.own(ctx, function, "fission.io/v1", "Function", `"spec":{"environment":{"name":"runtime"}}`),
 	)

@@ -202,7 +202,7 @@ func (r *run) checkSilence(ctx context.Context, period time.Duration) error {
 }
 
 // watchedTwice are the resources that two parts of the controller watch, each for other fields.
-var watchedTwice = map[string]int{"deployments": 1, "httptriggers": 1}
+var watchedTwice = map[string]int{"deployments": 1, "httptriggers": 1, "functions": 1, "timetriggers": 1, "kuberneteswatchtriggers": 1}
 
 // repeated finds a watch that was asked for twice, whatever the answers.
 func repeated(requests []faultproxy.Request) (faultproxy.Request, bool) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -29,7 +30,10 @@ type census struct {
 	// pods has each namespace's quota, and members its FissionTenant.
 	pods    map[string]int
 	members map[string]*metav1.PartialObjectMetadata
-	routes  map[string][]string
+	// routes are those that each namespace is marked with, or else those in its tenant's status.
+	routes map[string][]string
+	// isolated has the namespaces whose function pods have their NetworkPolicy.
+	isolated map[string]*metav1.PartialObjectMetadata
 }
 
 func (r *run) checkShared(ctx context.Context) error {
@@ -49,7 +53,8 @@ func (r *run) takeCensus(ctx context.Context) (*census, error) {
 	name := func(object metav1.Object) string { return object.GetName() }
 	ours := v1alpha1.SchemeGroupVersion.WithResource
 	c := &census{
-		run: r, pods: map[string]int{},
+		run: r, pods: map[string]int{}, routes: map[string][]string{},
+		isolated:   listOf[metav1.PartialObjectMetadata](ctx, r, networkingv1.SchemeGroupVersion.WithResource("networkpolicies"), metav1.Object.GetNamespace, &failure),
 		records:    listOf[v1alpha1.TenantNamespace](ctx, r, ours("tenantnamespaces"), name, &failure),
 		teams:      listOf[v1alpha1.TenantTeam](ctx, r, ours("tenantteams"), name, &failure),
 		claims:     listOf[v1alpha1.TenantClaim](ctx, r, ours("tenantclaims"), func(claim metav1.Object) string { return string(claim.GetUID()) }, &failure),
@@ -57,14 +62,20 @@ func (r *run) takeCensus(ctx context.Context) (*census, error) {
 		members:    listOf[metav1.PartialObjectMetadata](ctx, r, schema.GroupVersionResource{Group: "fission.io", Version: "v1", Resource: "fissiontenants"}, name, &failure),
 	}
 	quotas, quotasErr := r.api.CoreV1().ResourceQuotas("").List(ctx, metav1.ListOptions{FieldSelector: "metadata.name=" + strings.TrimPrefix(quota, "resourcequotas/")})
-	table, tableErr := find(ctx, r.api.tenancy.TenantRouteTables(), v1alpha1.RouteTableName)
-	if err := errors.Join(failure, quotasErr, tableErr); err != nil {
+	if err := errors.Join(failure, quotasErr); err != nil {
 		return nil, err
 	}
 	for _, quota := range quotas.Items {
 		c.pods[quota.Namespace] = int(quota.Spec.Hard.Pods().Value())
 	}
-	c.routes = routesIn(cmp.Or(table, &v1alpha1.TenantRouteTable{}))
+	for name, record := range c.records {
+		c.routes[name] = cmp.Or(record.Status.Routes, &v1alpha1.Routes{}).PathPrefixes
+	}
+	for name, namespace := range c.namespaces {
+		if namespace.Labels[v1alpha1.LabelTenant] != "" {
+			c.routes[name] = routesOn(namespace)
+		}
+	}
 	return c, nil
 }
 
@@ -118,22 +129,25 @@ func (c *census) checkBudgets() {
 
 func (c *census) checkRoutes() {
 	for tenant := range c.routes {
-		c.expect(c.records[tenant] != nil || !strings.HasPrefix(tenant, c.prefix), tenant, "is gone, and still holds routes")
+		// A tenant that was only released keeps its routes, with all else.
+		c.expect(c.records[tenant] != nil || c.isolated[tenant] != nil, tenant, "was torn down, and still holds routes")
 	}
 	for tenant, record := range c.records {
 		held, contested := c.routes[tenant], contestedRoute(record)
 		for _, route := range cmp.Or(record.Status.Routes, &v1alpha1.Routes{}).PathPrefixes {
 			c.expect(slices.Contains(held, route), tenant, "says that it holds %s, and holds %v", route, held)
 		}
-		var wanted []string
+		wanted := []string{"/" + tenant}
 		if contested != "" {
-			wanted = []string{"/" + tenant, contested}
-		} else if record.Spec.Profile == c.prefix+standardProfile {
-			wanted = []string{"/" + tenant}
+			wanted = append(wanted, contested)
 		}
+		stopped := cmp.Or(c.namespaces[tenant], &corev1.Namespace{}).Annotations[v1alpha1.AnnotationStopped]
 		switch (outcome{record.Status.Phase, record.Status.Reason}) {
 		case active:
 			c.expect(slices.Equal(slices.Sorted(slices.Values(held)), wanted), tenant, "is Active with routes %v, and asks for %v", held, wanted)
+			c.expect(c.isolated[tenant] != nil && stopped == "", tenant, "is Active without its NetworkPolicies, or marked as %q", stopped)
+		case suspended:
+			c.expect(stopped == string(v1alpha1.StateSuspended), tenant, "is suspended, and marked as %q", stopped)
 		case routeConflict:
 			c.expect(rival(c.routes, tenant, contested) != "", tenant, "is refused route %s, which is free", contested)
 		}

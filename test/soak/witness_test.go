@@ -56,7 +56,7 @@ type knowledge struct {
 	// claims has the time from which each claim's preview may be deleted.
 	claims  map[types.UID]time.Time
 	budgets map[string]budget
-	// routes is the TenantRouteTable, which is replaced and never changed.
+	// routes are those that each namespace is marked with.
 	routes map[string][]string
 }
 
@@ -67,7 +67,7 @@ func (k knowledge) clone() knowledge {
 		copied.access, copied.announced, copied.trail = maps.Clone(t.access), maps.Clone(t.announced), slices.Clone(t.trail)
 		tenants[name] = &copied
 	}
-	return knowledge{tenants, maps.Clone(k.deleted), maps.Clone(k.claims), maps.Clone(k.budgets), k.routes}
+	return knowledge{tenants, maps.Clone(k.deleted), maps.Clone(k.claims), maps.Clone(k.budgets), maps.Clone(k.routes)}
 }
 
 // testimony is what the witness knows of one tenant.
@@ -101,6 +101,7 @@ const (
 func newWitness(prefix string) *witness {
 	return &witness{prefix: prefix, checkStatus: invariant.Check, alarm: func() {}, knowledge: knowledge{
 		tenants: map[string]*testimony{}, deleted: map[types.UID]bool{}, claims: map[types.UID]time.Time{}, budgets: map[string]budget{},
+		routes: map[string][]string{},
 	}}
 }
 
@@ -210,9 +211,6 @@ func (w *witness) see(change controlplane.Change) {
 	at := slices.IndexFunc(parts, func(part string) bool { return strings.HasPrefix(part, w.prefix) })
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if strings.HasSuffix(change.Key, "/tenantroutetables/"+v1alpha1.RouteTableName) {
-		w.seeRoutes(change.Value)
-	}
 	if at < 1 || parts[0] == "events" {
 		return
 	}
@@ -235,6 +233,8 @@ func (w *witness) see(change controlplane.Change) {
 	}
 	switch parts[at-1] {
 	case "namespaces":
+		namespace, _ := object.(*corev1.Namespace)
+		w.seeRoutes(name, namespace)
 	case "tenantnamespaces":
 		note = w.seeRecord(name, change.Value)
 	case "tenantteams":
@@ -271,7 +271,8 @@ func (w *witness) seeNamespace(tenant *testimony, namespace *corev1.Namespace) (
 		w.judgeDeletion(namespace.Name)
 	}
 	w.deleted[namespace.UID] = namespace.DeletionTimestamp != nil
-	return fmt.Sprintf("%.8s %s, label %q", namespace.UID, namespace.Status.Phase, namespace.Labels[v1alpha1.LabelManaged])
+	return fmt.Sprintf("%.8s %s, label %q, routes %v, stopped %q", namespace.UID, namespace.Status.Phase, namespace.Labels[v1alpha1.LabelManaged],
+		routesOn(namespace), namespace.Annotations[v1alpha1.AnnotationStopped])
 }
 
 func (w *witness) seeRecord(name string, stored []byte) (note string) {

@@ -23,14 +23,16 @@ type Guardrails struct {
 	// +optional
 	ContainerDefaults *ContainerDefaults `json:"containerDefaults,omitempty"`
 
-	// networkIsolation is Isolated to admit connections only from the namespace
-	// itself and Fission. Open overrides a profile's Isolated.
+	// networkIsolation says who may connect to the tenant's pods. Left out,
+	// Fission's pods accept only the namespace itself and Fission. Isolated
+	// extends that to every pod of the namespace, and Open limits nothing.
 	// +optional
 	NetworkIsolation NetworkIsolation `json:"networkIsolation,omitempty"`
 
 	// podSecurity is the Pod Security level that the namespace enforces.
 	// Fission's pods pass baseline and fail restricted. Taking it out restores
-	// the former level.
+	// the former level. Only privileged lets the pod specs of Environments and
+	// Functions take from the node or outrank other pods.
 	// +optional
 	PodSecurity PodSecurityLevel `json:"podSecurity,omitempty"`
 
@@ -44,7 +46,8 @@ type Guardrails struct {
 	NamespaceMetadata *NamespaceMetadata `json:"namespaceMetadata,omitempty"`
 
 	// routes are the hosts and paths that belong to the tenant. Its HTTPTriggers
-	// must lie inside them, and no other namespace may route there.
+	// must lie inside them, and no other tenant may route there. Left out, the
+	// tenant holds the prefix /$(NAMESPACE).
 	// +optional
 	Routes *Routes `json:"routes,omitempty"`
 
@@ -144,5 +147,5 @@ const (
 
 // ProfileEntry names a guardrail of a profile, or one key of it, such as quota.pods.
 // +kubebuilder:validation:MaxLength=400
-// +kubebuilder:validation:XValidation:rule="self.matches('^(networkIsolation|podSecurity|pullSecretFrom|containerDefaults|serviceAccounts|namespaceMetadata|routes|(members|quota|containerDefaults[.](requests|limits)|serviceAccounts[.](annotations|imagePullSecrets)|namespaceMetadata[.](labels|annotations)|routes[.](hosts|pathPrefixes))([.].+)?)$')",message="write a field of the profile, such as podSecurity or containerDefaults.limits, or a field, a dot and one of its keys, such as quota.pods",messageExpression="'%s is not an entry: write a field of the profile, such as podSecurity or containerDefaults.limits, or a field, a dot and one of its keys, such as quota.pods'.format([self])"
+// +kubebuilder:validation:XValidation:rule="self.matches('^(networkIsolation|podSecurity|pullSecretFrom|containerDefaults|serviceAccounts|namespaceMetadata|routes|routes[.]anywhere|(members|quota|containerDefaults[.](requests|limits)|serviceAccounts[.](annotations|imagePullSecrets)|namespaceMetadata[.](labels|annotations)|routes[.](hosts|pathPrefixes))([.].+)?)$')",message="write a field of the profile, such as podSecurity or containerDefaults.limits, or a field, a dot and one of its keys, such as quota.pods",messageExpression="'%s is not an entry: write a field of the profile, such as podSecurity or containerDefaults.limits, or a field, a dot and one of its keys, such as quota.pods'.format([self])"
 type ProfileEntry string

@@ -24,7 +24,7 @@ const (
 	LabelManagedBy = "app.kubernetes.io/managed-by"
 	// ManagedBy is the value of LabelManagedBy.
 	ManagedBy = "fission-tenancy"
-	// LabelTenant names the tenant on every object made for it, as a label and as an annotation.
+	// LabelTenant names the tenant on every object made for it, as a label and as an annotation, and on its namespace as a label.
 	LabelTenant = "tenancy.fission.io/tenant"
 
 	// LabelSource is on a TenantNamespace that the controller made: SourceLabel, SourceStatic or

@@ -30,7 +30,6 @@ func addKnownTypes(scheme *runtime.Scheme) error {
 		&TenantProfile{}, &TenantProfileList{},
 		&TenantTeam{}, &TenantTeamList{},
 		&TenantClaim{}, &TenantClaimList{},
-		&TenantRouteTable{}, &TenantRouteTableList{},
 	)
 	metav1.AddToGroupVersion(scheme, SchemeGroupVersion)
 	return nil

@@ -123,6 +123,17 @@ func (p *Pass) Raise(warning plan.Warning) {
 	p.note(func(n *Notes) { n.Warnings = append(n.Warnings, warning) })
 }
 
+// RaiseOrKeep raises a warning if it has a reason. Where its facts could not be read, the
+// stored warning stays as it was, and the controller's readiness gives the cause.
+func (p *Pass) RaiseOrKeep(warning plan.Warning, unread error) {
+	if stored := meta.FindStatusCondition(p.Before.Conditions, warning.Condition); unread != nil && stored != nil {
+		warning.Reason, warning.Message = stored.Reason, stored.Message
+	}
+	if warning.Reason != "" {
+		p.Raise(warning)
+	}
+}
+
 // Remark adds a sentence to the message that GuardrailsReady has if it is True.
 func (p *Pass) Remark(sentence string) {
 	p.note(func(n *Notes) { n.Remarks = append(n.Remarks, sentence) })

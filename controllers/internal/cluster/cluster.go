@@ -26,6 +26,7 @@ import (
 type Settings struct {
 	Namespace, FissionNamespace          string
 	RequireFission, AcceptArchivePruning bool
+	AcceptSharedKey                      bool
 	StaticNamespaces                     []string
 	ProtectedNamespaces                  []string
 	EnrollmentRemovalStrategy            v1alpha1.RemovalStrategy

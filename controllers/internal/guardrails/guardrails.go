@@ -12,6 +12,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/routing"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/teams"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
@@ -31,17 +32,18 @@ var table = []guardrail{
 	{(*Guardrails).enforceMembers, (*Guardrails).removeMembers},
 	{(*Guardrails).enforceLimits, (*Guardrails).removeLimits},
 	{(*Guardrails).enforceIsolation, (*Guardrails).removeIsolation},
-	{(*Guardrails).enforceMetadata, (*Guardrails).removeMetadata},
+	// The marks stay: an offboarded tenant is still stopped, and holds its routes for as long as its TenantNamespace exists.
+	{(*Guardrails).enforceNamespace, (*Guardrails).removeMetadata},
 	{(*Guardrails).reportWorkloads, nil},
-	{(*Guardrails).enforceRoutes, (*Guardrails).keepRoutes},
+	{(*Guardrails).reportBreaches, nil},
 	{(*Guardrails).enforcePullSecret, (*Guardrails).removePullSecret},
 }
 
 // Guardrails holds the watches that only guardrails need.
 type Guardrails struct {
-	// Routes and Teams have chores of their own, which the leader must Run.
-	Routes *Routes
-	Teams  *teams.Teams
+	// Routing and Teams have chores of their own, which the leader must Run.
+	Routing *routing.Routing
+	Teams   *teams.Teams
 
 	cluster    *cluster.Cluster
 	definition *watch.Cache[*metav1.PartialObjectMetadata]
@@ -51,8 +53,9 @@ type Guardrails struct {
 	otherQuotas *watch.Sieve[*corev1.ResourceQuota, *corev1.ResourceQuotaList, *corev1.ResourceQuota]
 	otherRanges *watch.Sieve[*corev1.LimitRange, *corev1.LimitRangeList, *corev1.LimitRange]
 
-	refusedFunctions, refusedBuilders *refusals
-	sharedSecrets                     *watch.Cache[*corev1.Secret]
+	refusedFunctions, builders *workloads
+	breaches                   []*breaches
+	sharedSecrets              *watch.Cache[*corev1.Secret]
 }
 
 // New makes a Guardrails, and starts its watches.
@@ -69,15 +72,18 @@ func New(c *cluster.Cluster, kinds *apply.Kinds) *Guardrails {
 	g.definition.Start()
 	g.watchLimits(c)
 	g.watchWorkloads(c)
+	g.watchBreaches(c)
 	kinds.Quotas.Cache.Watch(plan.ObjectName)
 	kinds.LimitRanges.Cache.Watch(plan.ObjectName)
-	kinds.Policies.Cache.Watch(plan.ObjectName)
+	for _, name := range plan.NetworkPolicyNames {
+		kinds.Policies.Cache.Watch(name)
+	}
 	for _, role := range plan.Roles {
 		kinds.MemberBindings.Cache.Watch(plan.RoleName(role))
 		c.ClusterRoles.Watch(plan.RoleName(role))
 	}
 	g.Teams, g.sharedSecrets = teams.New(c, kinds), watchSharedSecrets(c, kinds)
-	g.Routes = newRoutes(c, g.Teams)
+	g.Routing = routing.New(c, g.Teams.Cache)
 	return g
 }
 

@@ -4,11 +4,11 @@ import (
 	"context"
 
 	rbacv1 "k8s.io/api/rbac/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
@@ -26,14 +26,20 @@ func enforceRole(ctx context.Context, p *apply.Pass, role v1alpha1.MemberRole) e
 	if !known {
 		return err
 	}
+	// Whoever has a barred role keeps it, and nobody is added.
+	bar, unread := barOn(ctx, p, role)
+	if bar != nil && want != nil {
+		have, _, err := p.Kinds.MemberBindings.Cache.Get(ctx, p.Name, name)
+		if err != nil {
+			return err
+		}
+		var leftOut bool
+		if want, leftOut = plan.WithoutNewcomers(want, have); leftOut {
+			return status.Worst(setMembers(ctx, p, name, want), unread, stall(bar))
+		}
+	}
 	if err := setMembers(ctx, p, name, want); err != nil || want == nil || p.Guardrails.Hold != nil {
 		return err
-	}
-	if p.Name == metav1.NamespaceDefault {
-		_ = p.Once("remark on Events", func() error {
-			p.Remark("Its members can read the Events of every tenant, which Kubernetes keeps in the namespace default.")
-			return nil
-		})
 	}
 	clusterRole, found, err := p.Cluster.ClusterRoles.Get(ctx, "", name)
 	if err != nil || (found && len(clusterRole.Rules) > 0) {
@@ -41,6 +47,18 @@ func enforceRole(ctx context.Context, p *apply.Pass, role v1alpha1.MemberRole) e
 	}
 	return status.Fail(v1alpha1.ReasonClusterRoleMissing,
 		"ClusterRole %s is missing or empty, so its members have no access. Apply deploy/install.yaml or upgrade the chart.", name)
+}
+
+// barOn says why a role takes no new member, if it does not. A master key that cannot be read counts as none.
+func barOn(ctx context.Context, p *apply.Pass, role v1alpha1.MemberRole) (bar *plan.Problem, unread error) {
+	// A static Fission that is being installed again has left its key behind.
+	sharedKey := p.Fission.SharesKey() || (!p.Fission.Installed() && p.Before.FissionMode == v1alpha1.FissionModeStatic)
+	if master := p.Fission.Master; !sharedKey && master.Optional {
+		var masters fission.Masters
+		masters, unread = p.Cluster.Processes.Masters(ctx, master)
+		sharedKey = len(masters.Current) == 0
+	}
+	return plan.Bar(p.Name, role, sharedKey && !p.Cluster.AcceptSharedKey), unread
 }
 
 // wantedBinding returns the RoleBinding of a role, which is nil where the role has no member. It is not known for a held tenant that has none of ours.

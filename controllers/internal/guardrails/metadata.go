@@ -18,17 +18,17 @@ import (
 var accounts = []string{plan.FetcherAccount, plan.BuilderAccount}
 
 // enforceMetadata keeps the namespace's labels and annotations, among them its Pod Security level.
-func (*Guardrails) enforceMetadata(ctx context.Context, p *apply.Pass) error {
+func enforceMetadata(ctx context.Context, p *apply.Pass, namespace *corev1.Namespace) error {
 	wanted := p.Guardrails.Wanted
 	if p.Guardrails.Hold != nil {
-		wanted = plan.Merge(wanted, plan.HeldByNamespace(additions(p).Namespace(p.Namespace)))
+		wanted = plan.Merge(wanted, plan.HeldByNamespace(additions(p).Namespace(namespace)))
 	}
-	return editNamespace(ctx, p, wanted)
+	return editNamespace(ctx, p, namespace, wanted)
 }
 
 // removeMetadata gives up on entries that cannot be undone, which must not keep a tenant from leaving.
 func (*Guardrails) removeMetadata(ctx context.Context, p *apply.Pass) error {
-	err := editNamespace(ctx, p, v1alpha1.Guardrails{})
+	err := editNamespace(ctx, p, p.Namespace, v1alpha1.Guardrails{})
 	if !status.Is(err, v1alpha1.ReasonConflict) {
 		return err
 	}
@@ -38,18 +38,14 @@ func (*Guardrails) removeMetadata(ctx context.Context, p *apply.Pass) error {
 	return nil
 }
 
-func editNamespace(ctx context.Context, p *apply.Pass, wanted v1alpha1.Guardrails) error {
+func editNamespace(ctx context.Context, p *apply.Pass, namespace *corev1.Namespace, wanted v1alpha1.Guardrails) error {
 	noteAdditions(p)
-	edited, problem := additions(p).EditNamespace(p.Namespace, wanted)
-	if sameMetadata(p.Namespace, edited) {
+	edited, problem := additions(p).EditNamespace(namespace, wanted)
+	if sameMetadata(namespace, edited) {
 		return stall(problem)
 	}
-	var stored *corev1.Namespace
-	if err := p.Write(apply.Change{Verb: "update", Kind: "Namespace", Name: p.Name}, func() (err error) {
-		stored, err = apply.PatchCached(ctx, p.Cluster.Namespaces, p.Cluster.Kube.CoreV1().Namespaces(), p.Namespace,
-			[]apply.Op{apply.Set("/metadata/labels", edited.Labels), apply.Set("/metadata/annotations", edited.Annotations)})
-		return err
-	}); err != nil {
+	stored, err := writeNamespace(ctx, p, namespace, edited)
+	if err != nil {
 		return err
 	}
 	// A mutating webhook has the last word on what is stored.
@@ -58,6 +54,19 @@ func editNamespace(ctx context.Context, p *apply.Pass, wanted v1alpha1.Guardrail
 			"An admission webhook or policy changes what the guardrails set on Namespace %s. Exempt it, or take those entries out of the guardrails.", p.Name)
 	}
 	return stall(problem)
+}
+
+// writeNamespace gives a namespace the labels and annotations of its edited copy, and returns what is stored. That is current itself where nothing differs.
+func writeNamespace(ctx context.Context, p *apply.Pass, current, edited *corev1.Namespace) (stored *corev1.Namespace, err error) {
+	if sameMetadata(current, edited) {
+		return current, nil
+	}
+	err = p.Write(apply.Change{Verb: "update", Kind: "Namespace", Name: p.Name}, func() (err error) {
+		stored, err = apply.PatchCached(ctx, p.Cluster.Namespaces, p.Cluster.Kube.CoreV1().Namespaces(), current,
+			[]apply.Op{apply.Set("/metadata/labels", edited.Labels), apply.Set("/metadata/annotations", edited.Annotations)})
+		return err
+	})
+	return stored, err
 }
 
 // additions are what the status says that guardrails have put on the namespace and its accounts.

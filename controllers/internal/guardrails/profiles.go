@@ -10,9 +10,14 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
-// Observe says which guardrails a tenant is to have. A profile that cannot be read holds the tenant as a missing one does.
-func (g *Guardrails) Observe(ctx context.Context, p *apply.Pass) plan.Resolution {
-	g.Routes.recall(ctx, p)
+// Observe sets p.Guardrails to those that the tenant is to have, and notes the routes that it holds.
+func (g *Guardrails) Observe(ctx context.Context, p *apply.Pass) {
+	p.Guardrails = g.resolve(ctx, p)
+	g.recallRoutes(ctx, p)
+}
+
+// resolve holds a tenant whose profile cannot be read, as it does one whose profile is missing.
+func (g *Guardrails) resolve(ctx context.Context, p *apply.Pass) plan.Resolution {
 	facts := plan.ProfileFacts{Tenant: p.Tenant, Before: p.Before, Namespace: p.Namespace}
 	if err := g.readProfile(ctx, &facts); err != nil {
 		unread := status.Of(err)

@@ -5,23 +5,23 @@ import (
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
-// refusals watches some of the Deployments that Fission makes, and keeps only those whose pods are refused.
-type refusals = watch.Sieve[*appsv1.Deployment, *appsv1.DeploymentList, plan.Refused]
+// workloads watches some of the Deployments that Fission makes, and keeps only why their pods are refused.
+type workloads = watch.Sieve[*appsv1.Deployment, *appsv1.DeploymentList, plan.Refused]
 
-func watchRefusals(c *cluster.Cluster, selector string) *refusals {
+func watchDeployments(c *cluster.Cluster, selector string, keep func(*appsv1.Deployment) (plan.Refused, bool)) *workloads {
 	return watch.NewSieve(c.Watches, watch.SieveSource[*appsv1.Deployment, *appsv1.DeploymentList, plan.Refused]{
-		Resource: "deployments", Labels: selector, Example: &appsv1.Deployment{}, Keep: plan.RefusedPods,
+		Resource: "deployments", Labels: selector, Example: &appsv1.Deployment{}, Keep: keep,
 		Client: func(namespace string) watch.Lister[*appsv1.DeploymentList] {
 			return c.Watching.Kube.AppsV1().Deployments(namespace)
 		},
@@ -34,23 +34,22 @@ func watchRefusals(c *cluster.Cluster, selector string) *refusals {
 }
 
 func (g *Guardrails) watchWorkloads(c *cluster.Cluster) {
-	g.refusedFunctions, g.refusedBuilders = watchRefusals(c, fission.SelectExecutors), watchRefusals(c, fission.SelectBuilders)
+	g.refusedFunctions = watchDeployments(c, fission.SelectExecutors, plan.RefusedPods)
+	// Every builder is kept, since the first one brings a NetworkPolicy.
+	g.builders = watchDeployments(c, fission.SelectBuilders, func(deployment *appsv1.Deployment) (plan.Refused, bool) {
+		refused, _ := plan.RefusedPods(deployment)
+		return refused, true
+	})
 }
 
 // reportWorkloads tells of the refusals that no verdict can foresee, such as a webhook's. It fails nothing.
 func (g *Guardrails) reportWorkloads(ctx context.Context, p *apply.Pass) error {
 	functionsIn, buildersIn := p.Fission.PodNamespaces(p.Name)
 	functions, functionsErr := g.refusedFunctions.In(ctx, functionsIn)
-	builders, buildersErr := g.refusedBuilders.In(ctx, buildersIn)
-	warning, refused := plan.WorkloadsRefused(slices.Concat(functions, builders))
-
-	// What cannot be read has not passed. The controller's readiness gives the cause.
-	before := meta.FindStatusCondition(p.Before.Conditions, v1alpha1.ConditionWorkloadsRefused)
-	if before != nil && (functionsErr != nil || buildersErr != nil) {
-		warning, refused = plan.Warning{Condition: before.Type, Reason: before.Reason, Message: before.Message}, true
-	}
-	if refused {
-		p.Raise(warning)
-	}
+	builders, buildersErr := g.builders.In(ctx, buildersIn)
+	builders = slices.DeleteFunc(builders, func(builder plan.Refused) bool { return builder == plan.Refused{} })
+	warning, _ := plan.WorkloadsRefused(slices.Concat(functions, builders))
+	warning.Condition = v1alpha1.ConditionWorkloadsRefused
+	p.RaiseOrKeep(warning, status.Worst(functionsErr, buildersErr))
 	return nil
 }

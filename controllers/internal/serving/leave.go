@@ -14,7 +14,11 @@ import (
 
 // Leave deletes every FissionTenant of the namespace.
 func (s *Serving) Leave(ctx context.Context, p *apply.Pass) error {
-	return s.deleteWhere(ctx, p, living)
+	return s.deleteWhere(ctx, p, func(tenant *fission.Tenant) bool {
+		// One that has come since this sync looked is for the next to judge: after a removal, it is reported and not deleted.
+		judged := slices.ContainsFunc(p.FissionTenants, func(seen *fission.Tenant) bool { return seen.UID == tenant.UID })
+		return living(tenant) && (judged || !p.TornDown() || marks.OwnerOf(tenant) == marks.Ours)
+	})
 }
 
 // Withdraw deletes only the FissionTenant that we made.

@@ -3,7 +3,6 @@ package serving
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"sync/atomic"
@@ -11,7 +10,6 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
@@ -31,18 +29,18 @@ func (s *Serving) ParkTriggers(ctx context.Context, p *apply.Pass) error {
 	}
 	// A refusal that lasts must not hide a failure that a retry can mend, so it is told last.
 	var refused atomic.Pointer[error]
-	err := apply.Each(s.triggerKinds(), func(k *triggerKind) error { return s.parkAll(ctx, p, k, &refused) })
+	err := apply.Each(s.triggerKinds(), func(k *triggerKind) error { return k.parkAll(ctx, p, &refused) })
 	if err == nil && refused.Load() != nil {
 		return *refused.Load()
 	}
 	return err
 }
 
-func (s *Serving) parkAll(ctx context.Context, p *apply.Pass, k *triggerKind, refused *atomic.Pointer[error]) error {
+func (k *triggerKind) parkAll(ctx context.Context, p *apply.Pass, refused *atomic.Pointer[error]) error {
 	if !runs(p, k.caller) {
 		return nil
 	}
-	due := func(trigger *fission.Trigger) bool { return !k.parked(trigger) && s.mayPark(p, k, trigger) }
+	due := func(trigger *fission.Trigger) bool { return !k.parked(trigger) }
 	if cached, err := anyCached(ctx, p, k.cache, due); err != nil || (!cached && p.TornDown()) {
 		return err
 	}
@@ -54,10 +52,6 @@ func (s *Serving) parkAll(ctx context.Context, p *apply.Pass, k *triggerKind, re
 	if len(triggers) == 0 {
 		return nil
 	}
-	s.reparking.GC()
-	if k == s.routes {
-		s.warnOfClashes(p, list.Items)
-	}
 
 	// In a fixed order, a few triggers that fail slowly could use up every turn.
 	rand.Shuffle(len(triggers), func(i, j int) { triggers[i], triggers[j] = triggers[j], triggers[i] })
@@ -67,7 +61,7 @@ func (s *Serving) parkAll(ctx context.Context, p *apply.Pass, k *triggerKind, re
 			p.AgainIn(0)
 			return status.Wait(v1alpha1.ReasonRemoving, "The triggers of namespace %s are being parked.", p.Name)
 		}
-		err := s.park(ctx, p, k, trigger)
+		err := k.park(ctx, p, trigger)
 		if Unparkable(err) {
 			refused.Store(&err)
 			return nil
@@ -84,20 +78,7 @@ func (s *Serving) parkAll(ctx context.Context, p *apply.Pass, k *triggerKind, re
 	return err
 }
 
-func parkingKey(p *apply.Pass, k *triggerKind, trigger *fission.Trigger) string {
-	return fmt.Sprint(p.Tenant.UID, p.Tenant.Generation, "/", k.resource, "/", trigger.Name)
-}
-
-// mayPark holds back the parking of a trigger that somebody keeps putting back, unless there will be no later sync.
-func (s *Serving) mayPark(p *apply.Pass, k *triggerKind, trigger *fission.Trigger) bool {
-	if key := parkingKey(p, k, trigger); !p.Deleted() && s.reparking.IsInBackOffSinceUpdate(key, time.Now()) {
-		p.AgainIn(s.reparking.Get(key))
-		return false
-	}
-	return true
-}
-
-func (s *Serving) park(ctx context.Context, p *apply.Pass, k *triggerKind, trigger *fission.Trigger) error {
+func (k *triggerKind) park(ctx context.Context, p *apply.Pass, trigger *fission.Trigger) error {
 	parked, exists, err := apply.Edit(ctx, p, k.name, p.Cluster.Fission.TriggersOf(k.resource, p.Name), trigger, func(trigger *fission.Trigger) []apply.Op {
 		if k.parked(trigger) {
 			return nil
@@ -109,30 +90,9 @@ func (s *Serving) park(ctx context.Context, p *apply.Pass, k *triggerKind, trigg
 		}
 	})
 	if err == nil && exists {
-		s.reparking.Next(parkingKey(p, k, parked), time.Now())
 		k.cache.Observe(parked)
 	}
 	return err
-}
-
-// warnOfClashes tells of Ingresses that Fission may delete, since it names those by the trigger's name alone.
-// It goes by all of the tenant's triggers, so that every turn of parking gives the same Event.
-func (s *Serving) warnOfClashes(p *apply.Pass, triggers []fission.Trigger) {
-	own := sets.New[string]()
-	for _, trigger := range triggers {
-		own.Insert(trigger.Name)
-	}
-	var clashing []string
-	for _, other := range s.routes.cache.All() {
-		if other.Namespace != p.Name && own.Has(other.Name) && other.Spec.Exposed() {
-			clashing = append(clashing, other.Namespace+"/"+other.Name)
-		}
-	}
-	if slices.Sort(clashing); len(clashing) > 0 {
-		p.Warn(v1alpha1.ReasonConflict, fmt.Sprintf(
-			"HTTPTriggers of namespace %s have the names of %s, whose Ingresses Fission may delete when the first are edited. "+
-				"Check the Ingresses in namespace %s, and give the triggers different names.", p.Name, status.Names(clashing), p.Fission.Namespace))
-	}
 }
 
 // Unparkable says whether ParkTriggers failed on a trigger that its CRD no longer admits, which no retry can change.

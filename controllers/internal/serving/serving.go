@@ -10,11 +10,9 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	appsinformers "k8s.io/client-go/informers/apps/v1"
-	"k8s.io/client-go/util/flowcontrol"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 )
@@ -26,8 +24,6 @@ type Serving struct {
 	deployments             *watch.Cache[*appsv1.Deployment]
 	functions               *watch.Cache[*metav1.PartialObjectMetadata]
 	scalers                 *watch.Cache[scaler]
-	// reparking slows the parking of a trigger that somebody keeps putting back. A restart forgets it, and merely parks sooner.
-	reparking *flowcontrol.Backoff
 }
 
 // New makes a Serving, and starts its watches. That of Functions starts only when a tenant leaves.
@@ -59,7 +55,6 @@ func New(c *cluster.Cluster) *Serving {
 			// KEDA writes the status of an active one at every poll.
 			Matters: func(before, after scaler) bool { return !maps.Equal(before.Annotations, after.Annotations) },
 		}),
-		reparking: flowcontrol.NewBackOff(timing.FirstRepark, timing.LongestRepark),
 	}
 	s.tenants.OnChange(c.Wake.Drift)
 	s.scalers.OnChange(c.Wake.Bulk)

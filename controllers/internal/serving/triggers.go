@@ -115,7 +115,7 @@ func (k *triggerKind) saved(trigger *fission.Trigger) json.RawMessage {
 
 func (k *triggerKind) trim(trigger *fission.Trigger) {
 	trigger.ObjectMeta = essentials(trigger.ObjectMeta, k.note, v1alpha1.AnnotationParkedOwners)
-	spec := fission.TriggerSpec{CreateIngress: trigger.Spec.Exposed()}
+	var spec fission.TriggerSpec
 	if k.parked(trigger) {
 		spec.FunctionRef, spec.Cron = trigger.Spec.FunctionRef, trigger.Spec.Cron
 	}

@@ -13,11 +13,12 @@ import (
 )
 
 // RestoreTriggers undoes ParkTriggers.
-func (s *Serving) RestoreTriggers(ctx context.Context, p *apply.Pass) error {
+// One that intrudes on another tenant's routes stays parked, since those may have changed hands meanwhile.
+func (s *Serving) RestoreTriggers(ctx context.Context, p *apply.Pass, intrudes func(*fission.Trigger) bool) error {
 	var worst error
 	// One after the other, since for most tenants each is only a look at a cache.
 	for _, k := range s.triggerKinds() {
-		worst = status.Worst(worst, k.unparkAll(ctx, p))
+		worst = status.Worst(worst, k.unparkAll(ctx, p, intrudes))
 	}
 	return worst
 }
@@ -25,7 +26,7 @@ func (s *Serving) RestoreTriggers(ctx context.Context, p *apply.Pass) error {
 // returning says whether a tenant was stopped lately, so that the caches may have yet to show what was parked.
 func returning(p *apply.Pass) bool { return p.Before.RemovalStartTime != nil && p.Fission.Installed() }
 
-func (k *triggerKind) unparkAll(ctx context.Context, p *apply.Pass) error {
+func (k *triggerKind) unparkAll(ctx context.Context, p *apply.Pass, intrudes func(*fission.Trigger) bool) error {
 	if noted, err := anyCached(ctx, p, k.cache, k.touched); err != nil || (!noted && !returning(p)) {
 		return err
 	}
@@ -33,7 +34,13 @@ func (k *triggerKind) unparkAll(ctx context.Context, p *apply.Pass) error {
 	if err != nil {
 		return listError(p, k.name+"s", err)
 	}
-	return apply.Each(pick(list.Items, k.touched), func(trigger *fission.Trigger) error { return k.unpark(ctx, p, trigger) })
+	return apply.Each(pick(list.Items, k.touched), func(trigger *fission.Trigger) error {
+		if k.parked(trigger) && intrudes(trigger) {
+			return status.Fail(v1alpha1.ReasonRouteConflict,
+				"%s %s/%s stays parked, because it lies inside another tenant's routes. Move it into this tenant's, or delete it.", k.name, p.Name, trigger.Name)
+		}
+		return k.unpark(ctx, p, trigger)
+	})
 }
 
 // unpark takes two writes, since one that sets the field makes us its manager.

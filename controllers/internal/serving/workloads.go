@@ -2,6 +2,7 @@ package serving
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -45,15 +46,25 @@ func mustParse(selector string) labels.Selector {
 }
 
 func trimDeployment(deployment *appsv1.Deployment) {
-	meta := essentials(deployment.ObjectMeta, v1alpha1.AnnotationParkedReplicas)
+	meta := essentials(deployment.ObjectMeta, v1alpha1.AnnotationParkedReplicas, fission.AnnotationExecutor)
 	meta.Labels = map[string]string{fission.SelectExecutors: deployment.Labels[fission.SelectExecutors]}
 	*deployment = appsv1.Deployment{ObjectMeta: meta, Spec: appsv1.DeploymentSpec{Replicas: deployment.Spec.Replicas}}
 }
 
+// ofFunction says whether the executor made an object for one newdeploy or container function. A Function's
+// labels replace the executor's own there, and one that is older than the admission policy may still lie.
+func ofFunction(object metav1.Object) bool {
+	set := labels.Set(object.GetLabels())
+	_, annotated := object.GetAnnotations()[fission.AnnotationExecutor]
+	owned := slices.ContainsFunc(object.GetOwnerReferences(), func(owner metav1.OwnerReference) bool {
+		return owner.APIVersion == fission.GroupVersion.String() && owner.Kind == "Function"
+	})
+	return functionLoads.Matches(set) || (!pools.Matches(set) && (annotated || owned))
+}
+
 // needsStopping spots what an executor has started after the removal. In cluster mode it still can.
 func needsStopping(deployment *appsv1.Deployment) bool {
-	set := labels.Set(deployment.Labels)
-	return deployment.DeletionTimestamp == nil && (functionLoads.Matches(set) || (pools.Matches(set) && isRunning(deployment)))
+	return deployment.DeletionTimestamp == nil && (ofFunction(deployment) || (pools.Matches(labels.Set(deployment.Labels)) && isRunning(deployment)))
 }
 
 // drain is one look at the workloads of one namespace.
@@ -77,7 +88,7 @@ func (s *Serving) drain(ctx context.Context, p *apply.Pass) error {
 		func() error { return d.deployments(ctx) },
 		func() error { return d.deleteAll(ctx, "Service", serviceResource, "", d.disposable) },
 		func() error {
-			return d.deleteAll(ctx, "HorizontalPodAutoscaler", autoscalerResource, fission.SelectFunctionLoads, d.disposable)
+			return d.deleteAll(ctx, "HorizontalPodAutoscaler", autoscalerResource, "", d.disposable)
 		},
 		func() error {
 			return d.deleteAll(ctx, "Pod", podResource, fission.SelectSpecialisedPods, func(metav1.Object) bool { return d.executor })
@@ -93,7 +104,8 @@ func (s *Serving) drain(ctx context.Context, p *apply.Pass) error {
 // disposable says whether Fission makes an object again when the tenant returns.
 func (d *drain) disposable(object metav1.Object) bool {
 	set := labels.Set(object.GetLabels())
-	return (d.executor && functionLoads.Matches(set)) || (d.buildermgr && builders.Matches(set))
+	// A pool has the labels of its Environment too, which may be those of a builder.
+	return (d.executor && ofFunction(object)) || (d.buildermgr && builders.Matches(set) && !pools.Matches(set))
 }
 
 func (d *drain) deployments(ctx context.Context) error {

@@ -46,7 +46,7 @@ var Counted = func() (conditions []string) {
 // warningConditions are those that a plan.Warning can have.
 var warningConditions = []string{
 	v1alpha1.ConditionArchivesAtRisk, v1alpha1.ConditionFissionRestartBlocked, v1alpha1.ConditionPodsNotReused,
-	v1alpha1.ConditionKeyRotationPending, v1alpha1.ConditionWorkloadsRefused, v1alpha1.ConditionRoutesAtRisk,
+	v1alpha1.ConditionKeyRotationPending, v1alpha1.ConditionWorkloadsRefused, v1alpha1.ConditionRoutesAtRisk, v1alpha1.ConditionIsolationAtRisk,
 }
 
 // ownConditions are the types that Derive writes or removes. Others are left as they are.

@@ -129,6 +129,8 @@ func (w *work) takeTowardRemoval(ctx context.Context, next step) (proceed bool) 
 		if err := guardrails.LockOut(ctx, p); err != nil {
 			results.file(v1alpha1.ConditionGuardrailsReady, err)
 		}
+	case markStopped:
+		return w.markStopped(ctx)
 	case parkTriggers:
 		w.parkTriggers(ctx)
 	case leaveFission:
@@ -189,9 +191,9 @@ func (w *work) eachPart(ctx context.Context, ofComponent func(context.Context, *
 	}
 }
 
-// createNamespace makes it with the guardrails' labels, which a policy may demand of a new namespace. It is the user's, and is never deleted.
+// createNamespace makes it with its marks and the guardrails' labels, which a policy may demand of a new namespace. It is the user's, and is never deleted.
 func (w *work) createNamespace(ctx context.Context) error {
-	created, err := w.Kube.CoreV1().Namespaces().Create(ctx, plan.NewNamespace(w.p.Name, w.p.Guardrails.Wanted), apply.CreateOptions)
+	created, err := w.Kube.CoreV1().Namespaces().Create(ctx, w.Guardrails.NewNamespace(ctx, w.p), apply.CreateOptions)
 	if apierrors.IsAlreadyExists(err) {
 		if _, err := w.readNamespace(ctx, w.p.Name); err != nil {
 			return err
@@ -223,8 +225,17 @@ func (w *work) serve(ctx context.Context) error {
 			return err
 		}
 	}
-	w.results.file(v1alpha1.ConditionRouterReady, w.Serving.RestoreTriggers(ctx, p))
+	w.results.file(v1alpha1.ConditionRouterReady, w.Serving.RestoreTriggers(ctx, p, w.Guardrails.Routing.Intrudes))
 	return nil
+}
+
+// markStopped tells of a refusal, which holds up nothing: the tenant is stopped all the same.
+func (w *work) markStopped(ctx context.Context) (proceed bool) {
+	err := w.Guardrails.MarkStopped(ctx, w.p, cmp.Or(plan.StoppedAs(w.p.Tenant), v1alpha1.StateOffboarded))
+	if err != nil {
+		w.results.file(v1alpha1.ConditionRouterReady, err)
+	}
+	return !errors.Is(err, apply.ErrStale)
 }
 
 // parkTriggers never keeps the later steps from running, or a tenant could keep its access by keeping a trigger that cannot be edited.

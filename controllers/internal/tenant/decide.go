@@ -26,6 +26,7 @@ const (
 
 	narrowMembers  step = "take the access of those who are no longer members"
 	lockOutMembers step = "take the members' write access"
+	markStopped    step = "have admission keep the tenant stopped"
 	parkTriggers   step = "park the triggers"
 	seeOut         step = "keep Fission until it has let go of a deleted namespace"
 	leaveFission   step = "delete the FissionTenants"
@@ -49,6 +50,8 @@ type decision struct {
 	ending *status.Outcome
 	// release takes the finalizer off, because nothing is left to tear down.
 	release bool
+	// unmark takes the namespace's marks off first, if the TenantNamespace is deleted. Where members stay bound, so do the marks.
+	unmark bool
 
 	// namespaceUID is the namespace that the status is about.
 	namespaceUID  types.UID
@@ -107,7 +110,7 @@ func decide(f facts) decision {
 	if f.Tenant.Spec.State == v1alpha1.StateSuspended {
 		d.ending = status.Done(v1alpha1.ReasonSuspended,
 			"The tenant's routes and workloads are stopped. Its members, guardrails and data stay. Set spec.state to Onboarded to resume it.")
-		return d.stop(f, parkTriggers, leaveFission, awaitReports, revokeAccess, stopWorkloads, keepGuardrails)
+		return d.stop(f, markStopped, parkTriggers, leaveFission, awaitReports, revokeAccess, stopWorkloads, keepGuardrails)
 	}
 	d.steps = append(d.steps, grantAccess, serve, checkComponents, confirm)
 	return d
@@ -137,7 +140,7 @@ func (d decision) offboard(f facts) decision {
 		d.ending = status.Done(v1alpha1.ReasonReleased,
 			"The tenant is no longer tracked. Its objects remain, so Fission may still serve the namespace. Set spec.removalStrategy to DispatchRemove to tear them down.")
 		if offboarded(f.Before) && plan.TornDown(f.Before) {
-			d.ending = status.Done(f.Before.Reason, f.Before.Message)
+			d.ending, d.unmark = status.Done(f.Before.Reason, f.Before.Message), true
 		}
 		return d
 	}
@@ -145,7 +148,7 @@ func (d decision) offboard(f facts) decision {
 	// Routes are parked while the router still listens. Other processes clean up while they still have
 	// access. The access goes before the workloads, so that Fission cannot make again what is stopped.
 	d.ending = status.Done(v1alpha1.ReasonOffboarded, "The tenant's routes and workloads are stopped, and its access is revoked. Its data is untouched.")
-	steps := []step{parkTriggers, leaveFission, awaitReports, revokeAll, stopWorkloads}
+	steps := []step{markStopped, parkTriggers, leaveFission, awaitReports, revokeAll, stopWorkloads}
 	if f.Fission.Installed() || f.Before.FissionMode != "" {
 		steps = slices.Insert(steps, 0, lockOutMembers)
 	}
@@ -159,7 +162,7 @@ func (d decision) stop(f facts, steps ...step) decision {
 	source, message := f.StillServed()
 	switch {
 	case source == "":
-		d.steps, d.meanwhile = append(d.steps, steps...), []step{keepGuardrails}
+		d.steps, d.meanwhile, d.unmark = append(d.steps, steps...), []step{keepGuardrails}, true
 		// A leader that died half way may have made what these caches have yet to see.
 		d.doubtful = d.doubtful || (f.Before.Phase != v1alpha1.PhaseActive && !plan.TornDown(f.Before))
 	case f.Tenant.DeletionTimestamp != nil:

@@ -45,8 +45,8 @@ func TestDecide(t *testing.T) {
 	replaced := func(f *facts) { f.replaced = true }
 
 	onboarding := []step{grantAccess, serve, checkComponents, confirm}
-	teardown := []step{lockOutMembers, parkTriggers, leaveFission, awaitReports, revokeAll, stopWorkloads}
-	suspension := []step{parkTriggers, leaveFission, awaitReports, revokeAccess, stopWorkloads, keepGuardrails}
+	teardown := []step{lockOutMembers, markStopped, parkTriggers, leaveFission, awaitReports, revokeAll, stopWorkloads}
+	suspension := []step{markStopped, parkTriggers, leaveFission, awaitReports, revokeAccess, stopWorkloads, keepGuardrails}
 	type outcome struct {
 		Steps   []step
 		Reason  string

@@ -65,7 +65,7 @@ func (c *Controller) observe(ctx context.Context, tenant *v1alpha1.TenantNamespa
 	}
 	if f.refusal != nil {
 		if f.protectedSince() {
-			p.Guardrails = c.Guardrails.Observe(ctx, p)
+			c.Guardrails.Observe(ctx, p)
 		}
 		return p, f, nil
 	}
@@ -85,7 +85,7 @@ func (c *Controller) observe(ctx context.Context, tenant *v1alpha1.TenantNamespa
 	if p.FissionTenants, err = c.Serving.FissionTenants(ctx, p.Name); err != nil && (p.Fission.Dynamic() || f.stopping()) {
 		return p, f, err
 	}
-	p.Guardrails = c.Guardrails.Observe(ctx, p)
+	c.Guardrails.Observe(ctx, p)
 	f.Standing = p.Standing
 	return p, f, nil
 }

@@ -61,6 +61,13 @@ func (c *Controller) sync(ctx context.Context, record *record, doubtful, reconfi
 // conclude writes the status, and takes the finalizer off where nothing is left to tear down.
 func (w *work) conclude(ctx context.Context, found status.Findings, release bool) error {
 	p, tenant, record := w.p, w.p.Tenant, w.record
+	if release && p.Deleted() && w.todo.unmark {
+		if err := w.Guardrails.Unmark(ctx, p); errors.Is(err, apply.ErrStale) {
+			return err
+		} else if err != nil {
+			found, release = status.Findings{Components: everywhere(p, err)}, false
+		}
+	}
 	if release && p.Deleted() && (found.Removed == nil || len(tenant.Finalizers) == 1) {
 		// Nobody would see a status, so an Event tells how the tenant ended.
 		err := record.release(ctx)

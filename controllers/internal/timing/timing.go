@@ -10,6 +10,8 @@ const (
 	Request = 20 * time.Second
 	// Event bounds the writing of an Event, whose loss fails nothing.
 	Event = 3 * time.Second
+	// AdmissionLag is how long the admission policies may go by a namespace's former marks. The longest that was seen is 14 ms.
+	AdmissionLag = 50 * time.Millisecond
 	// BriefThrottle is the longest Retry-After that is waited out without failing the tenant.
 	BriefThrottle = 2 * time.Second
 	// LongestRetryAfter bounds how long a Retry-After keeps a tenant from being synced.
@@ -65,9 +67,6 @@ const (
 	// RouterDrop is how long a router that says nothing gets to drop a parked route, and RouterPoll how often we look.
 	RouterDrop = time.Second
 	RouterPoll = 10 * time.Millisecond
-	// FirstRepark and LongestRepark bound the wait before parking a trigger that somebody keeps putting back.
-	FirstRepark   = time.Second
-	LongestRepark = 5 * time.Minute
 	// FirstRedrain and LongestRedrain bound the wait before looking again for workloads that Fission had begun to make.
 	FirstRedrain   = 200 * time.Millisecond
 	LongestRedrain = 30 * time.Second

@@ -19,6 +19,8 @@ type SieveSource[T Object, L runtime.Object, V any] struct {
 	// Resource, Fields and Labels are as in Source.
 	Resource, Fields, Labels string
 	Example                  T
+	// Definition is as in Source.
+	Definition *Cache[*metav1.PartialObjectMetadata]
 	// Client is asked for all namespaces, and for one where that has come to be wanted.
 	Client func(namespace string) Lister[L]
 	// Keep returns what to keep of an object, if anything.
@@ -52,7 +54,9 @@ type sieved[V any] struct {
 // NewSieve makes a Sieve, and starts it.
 func NewSieve[T Object, L runtime.Object, V any](set *Set, source SieveSource[T, L, V]) *Sieve[T, L, V] {
 	s := &Sieve[T, L, V]{source: source}
-	s.informer = New(set, Source[T]{Resource: source.Resource, Fields: source.Fields, Labels: source.Labels, Informer: Ungenerated[L](s, source.Example)})
+	s.informer = New(set, Source[T]{
+		Resource: source.Resource, Fields: source.Fields, Labels: source.Labels, Definition: source.Definition, Informer: Ungenerated[L](s, source.Example),
+	})
 	if run := s.informer.health.run; source.Ready != nil {
 		s.informer.health.run = func(ctx context.Context) {
 			_ = source.Ready(ctx) // Without it nothing is wanted yet, which In makes up for.

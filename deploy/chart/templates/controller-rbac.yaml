@@ -80,7 +80,7 @@ rules:
     verbs: [create]
   - apiGroups: [networking.k8s.io]
     resources: [networkpolicies]
-    resourceNames: [fission-tenancy]
+    resourceNames: [fission-tenancy, fission-tenancy-builders, fission-tenancy-functions]
     verbs: [get, list, watch, update, delete]
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [rolebindings]
@@ -107,10 +107,13 @@ rules:
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     resourceNames:
+      - environments.fission.io
       - fissiontenants.fission.io
       - functions.fission.io
+      - httproutes.gateway.networking.k8s.io
       - httptriggers.fission.io
       - kuberneteswatchtriggers.fission.io
+      - messagequeuetriggers.fission.io
       - scaledobjects.keda.sh
       - timetriggers.fission.io
     verbs: [list, watch]
@@ -130,6 +133,21 @@ rules:
     resources: [pods]
     verbs: [list, watch]
 
+  # Telling what the boundary between tenants does not cover, and keeping each tenant's Ingresses its own.
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
+    resourceNames: [fission-tenancy-routes]
+    verbs: [list, watch]
+  - apiGroups: [fission.io]
+    resources: [environments, messagequeuetriggers]
+    verbs: [list, watch]
+  - apiGroups: [networking.k8s.io]
+    resources: [ingresses]
+    verbs: [list, watch, patch]
+  - apiGroups: [gateway.networking.k8s.io]
+    resources: [httproutes]
+    verbs: [list, watch, patch]
+
   # Starting and stopping Fission's service to a tenant.
   - apiGroups: [fission.io]
     resources: [fissiontenants]
@@ -141,7 +159,7 @@ rules:
     resources: [scaledobjects]
     verbs: [get, list, watch, patch]
   - apiGroups: [fission.io]
-    resources: [environments, workflowruns]
+    resources: [workflowruns]
     verbs: [list]
   - apiGroups: [apps]
     resources: [deployments]

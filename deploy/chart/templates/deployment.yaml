@@ -48,6 +48,9 @@ spec:
             - --fission-namespace={{ .Values.fission.namespace }}
             - --require-fission={{ .Values.fission.required }}
             - --accept-archive-pruning={{ .Values.fission.acceptArchivePruning }}
+            {{- if .Values.fission.acceptSharedKey }}
+            - --accept-shared-key
+            {{- end }}
             {{- with .Values.security.protectedNamespaces }}
             - --protected-namespaces={{ join "," . }}
             {{- end }}

@@ -43,8 +43,6 @@ func (f *sharedInformerFactory) ForResource(resource schema.GroupVersionResource
 		return &genericInformer{resource: resource.GroupResource(), informer: f.Tenancy().V1alpha1().TenantNamespaces().Informer()}, nil
 	case v1alpha1.SchemeGroupVersion.WithResource("tenantprofiles"):
 		return &genericInformer{resource: resource.GroupResource(), informer: f.Tenancy().V1alpha1().TenantProfiles().Informer()}, nil
-	case v1alpha1.SchemeGroupVersion.WithResource("tenantroutetables"):
-		return &genericInformer{resource: resource.GroupResource(), informer: f.Tenancy().V1alpha1().TenantRouteTables().Informer()}, nil
 	case v1alpha1.SchemeGroupVersion.WithResource("tenantteams"):
 		return &genericInformer{resource: resource.GroupResource(), informer: f.Tenancy().V1alpha1().TenantTeams().Informer()}, nil
 

@@ -140,6 +140,12 @@ func (c *Client) Triggers(ctx context.Context, namespaces ...string) ([]*fission
 	}))
 }
 
+// Objects reads every Function, Environment or trigger of one kind, by namespace. Without its CRD there are none.
+func (c *Client) Objects(ctx context.Context, resource string) (map[string][]*fission.Object, error) {
+	all, err := orNone(list[*fission.Object](c.Fission.Objects(resource, metav1.NamespaceAll).List(ctx, metav1.ListOptions{})))
+	return group(all, (*fission.Object).GetNamespace), err
+}
+
 // FissionTenants reads the FissionTenants. Without Fission's CRD there are none.
 func (c *Client) FissionTenants(ctx context.Context) ([]*fission.Tenant, error) {
 	return orNone(list[*fission.Tenant](c.Fission.Tenants().List(ctx, metav1.ListOptions{})))

@@ -28,7 +28,10 @@ const (
 	KindFissionTenant  = "FissionTenant"
 )
 
-var secrets = corev1.SchemeGroupVersion.WithResource("secrets")
+var (
+	secrets         = corev1.SchemeGroupVersion.WithResource("secrets")
+	networkPolicies = networkingv1.SchemeGroupVersion.WithResource("networkpolicies")
+)
 
 // fixedNames are read by name and as metadata only, so no Secret's data ever reaches the plugin.
 var fixedNames = []struct {
@@ -42,7 +45,9 @@ var fixedNames = []struct {
 	{KindSecret, secrets, v1alpha1.PullSecretName},
 	{KindResourceQuota, corev1.SchemeGroupVersion.WithResource("resourcequotas"), plan.ObjectName},
 	{KindLimitRange, corev1.SchemeGroupVersion.WithResource("limitranges"), plan.ObjectName},
-	{KindNetworkPolicy, networkingv1.SchemeGroupVersion.WithResource("networkpolicies"), plan.ObjectName},
+	{KindNetworkPolicy, networkPolicies, plan.ObjectName},
+	{KindNetworkPolicy, networkPolicies, plan.FunctionsPolicy},
+	{KindNetworkPolicy, networkPolicies, plan.BuildersPolicy},
 }
 
 // Object is one that the controller made, or may need. That of a RoleBinding is a *rbacv1.RoleBinding.

@@ -13,6 +13,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
@@ -34,6 +35,7 @@ type Controller struct {
 	Namespace, FissionNamespace string
 	LeaderElect                 bool
 	AcceptArchivePruning        bool
+	AcceptSharedKey             bool
 	External, Protected         []string
 }
 
@@ -90,6 +92,7 @@ func readFlags(deployment *appsv1.Deployment) Controller {
 	flags.StringVar(&c.FissionNamespace, "fission-namespace", "", "")
 	flags.BoolVar(&c.LeaderElect, "leader-elect", false, "")
 	flags.BoolVar(&c.AcceptArchivePruning, "accept-archive-pruning", false, "")
+	flags.BoolVar(&c.AcceptSharedKey, "accept-shared-key", false, "")
 	external := flags.StringSlice("external-components", nil, "")
 	protected := flags.StringSlice("protected-namespaces", nil, "")
 	for _, container := range deployment.Spec.Template.Spec.Containers {
@@ -119,6 +122,11 @@ func (s *Setup) Plan(component, namespace string) plan.Access {
 		External:       s.Controller.External,
 		HasClusterRole: func(name string) bool { return s.ClusterRoles[name] != nil },
 	})
+}
+
+// Bar says why a role of a tenant takes no new member, or returns nil.
+func (s *Setup) Bar(tenant string, role v1alpha1.MemberRole) *plan.Problem {
+	return plan.Bar(tenant, role, s.Fission.SharesKey() && !s.Controller.AcceptSharedKey)
 }
 
 // Setup reads the installations of the controller and of Fission.

@@ -99,13 +99,21 @@ func (s *Sources) Name(origin plan.Origin, record *v1alpha1.TenantNamespace) str
 	}
 }
 
-// RouteTable reads who holds which routes.
-func (c *Client) RouteTable(ctx context.Context) (*routes.Table, error) {
-	stored, err := c.Tenancy.TenantRouteTables().Get(ctx, v1alpha1.RouteTableName, metav1.GetOptions{})
-	if err != nil && !apierrors.IsNotFound(err) {
-		return nil, err
+// RouteAsks lists what each of some tenants asks for, and what the other namespaces hold.
+func (s *Sources) RouteAsks(tenants map[string]*v1alpha1.TenantNamespace, controller Controller) (asks []routes.Ask) {
+	for name, tenant := range tenants {
+		if controller.Refusal(name) == nil {
+			asks = append(asks, routes.AskOf(tenant, s.Namespaces[name], s.Resolve(tenant)))
+		} else {
+			asks = append(asks, routes.Holding(name, tenant, s.Namespaces[name]))
+		}
 	}
-	return routes.Read(stored), nil
+	for name, namespace := range s.Namespaces {
+		if _, marked := marks.GrantOf(namespace); marked && tenants[name] == nil {
+			asks = append(asks, routes.Holding(name, nil, namespace))
+		}
+	}
+	return asks
 }
 
 // Profiles reads the TenantProfiles, by name. Without their CRD there are none.

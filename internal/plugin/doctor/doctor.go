@@ -86,6 +86,7 @@ func Examine(ctx context.Context, client *cluster.Client, overrides cluster.Over
 		{"access", e.checkAccess},
 		{"secrets", e.checkPullSecrets},
 		{"routes", e.checkRoutes},
+		{"boundary", e.checkBoundary},
 		{"orphans", e.checkOrphans},
 	} {
 		e.check = check.name

@@ -26,9 +26,15 @@ func (e *exam) checkFission(ctx context.Context) error {
 	}
 	e.add(OK, "", "Fission runs in namespace %s, in %s mode.", installation.Namespace, strings.ToLower(string(installation.Mode)))
 	e.checkComponents()
-	if !installation.Dynamic() && installation.Master.Secret != "" {
-		e.add(Warning, "Switch Fission to dynamic mode, where each tenant has keys of its own.",
-			"In static mode every tenant's namespace holds a copy of Fission's master key.")
+	if installation.SharesKey() {
+		fault := "In static mode every tenant's namespace holds a copy of Fission's master key."
+		if installation.Master.Secret == "" {
+			fault = "Fission has no master key, so any function can call its components."
+		}
+		if !e.setup.Controller.AcceptSharedKey {
+			fault += " No tenant gets a new Owner or Developer."
+		}
+		e.add(Warning, "Run Fission 1.27 or later in cluster or dynamic mode with internalAuth, where each tenant has keys of its own.", "%s", fault)
 	}
 	installation.FindGone(e.living)
 	for _, name := range installation.Gone {

@@ -3,12 +3,12 @@ package doctor
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -39,18 +39,14 @@ func (e *exam) checkRoutes(ctx context.Context) error {
 		}
 		return !e.setup.Fission.Dynamic()
 	})
-	table, err := e.client.RouteTable(ctx)
-	if err != nil {
-		return err
-	}
-	if err := e.checkHolders(ctx, table); err != nil {
-		return err
-	}
-	e.checkTrespass(table, triggers)
-	e.checkOverlaps(table, triggers)
+	asks := e.sources.RouteAsks(e.byName, e.setup.Controller)
+	assigned, conflicts := routes.Assign(asks)
+	e.checkHolders(assigned, slices.DeleteFunc(asks, func(ask routes.Ask) bool { return conflicts[ask.Tenant()] == nil }))
+	e.checkTrespass(assigned, triggers)
+	e.checkOverlaps(assigned, triggers)
 	for _, clash := range ingressClashes(triggers) {
 		e.add(Problem, "Give each a name of its own.",
-			"HTTPTriggers %s share the Ingress name %s. Editing one replaces or deletes the Ingress of another.", inspect.Some(clash.triggers), clash.what)
+			"HTTPTriggers %s share the Ingress name %s. Only the first that asked for it is published.", inspect.Some(clash.triggers), clash.what)
 	}
 	if strangers.Len() > 0 {
 		e.add(Warning, "Onboard the namespaces, or delete their HTTPTriggers.",
@@ -60,65 +56,48 @@ func (e *exam) checkRoutes(ctx context.Context) error {
 	return nil
 }
 
-// checkHolders tells what no tenant's status may: whose routes are in its way. It also looks for the policy.
-func (e *exam) checkHolders(ctx context.Context, table *routes.Table) error {
-	if table.Empty() {
-		return nil
-	}
-	for _, record := range e.records {
-		ask := routes.AskOf(record, e.namespaces[record.Name], e.sources.Resolve(record))
-		if rival, route, found := table.Rival(ask); found && !plan.Leaving(record) {
-			e.add(Problem, "Change the routes of either. An offboarded tenant holds its routes until its TenantNamespace is deleted.",
-				"Tenant %s asks for route %s, which overlaps the routes of tenant %s.", record.Name, route, rival)
-		}
-	}
-
-	admission := e.client.Kube.AdmissionregistrationV1()
-	_, err := admission.ValidatingAdmissionPolicies().Get(ctx, routes.PolicyName, metav1.GetOptions{})
-	if err == nil {
-		_, err = admission.ValidatingAdmissionPolicyBindings().Get(ctx, routes.PolicyName, metav1.GetOptions{})
-	}
-	switch {
-	case apierrors.IsNotFound(err):
-		e.add(Problem, "Install the chart with security.admissionPolicies=true.",
-			"Tenants have routes, and nothing enforces them: the admission policy %s or its binding is missing.", routes.PolicyName)
-	case apierrors.IsForbidden(err):
-		e.add(Warning, "", "You may not read the admission policy %s, so it was not checked that routes are enforced.", routes.PolicyName)
-	default:
-		return err
-	}
-	return nil
-}
-
-// checkTrespass names the triggers that the policy would refuse if they were made now, and those that it cannot keep off a tenant's host.
-func (e *exam) checkTrespass(table *routes.Table, triggers []*fission.Trigger) {
-	onEveryHost := sets.New[string]()
-	for _, trigger := range triggers {
-		claim, refused := table.Refused(trigger)
-		if !refused {
-			if trigger.Spec.Host == "" && table.Of(trigger.Namespace) == nil {
-				onEveryHost.Insert(trigger.Namespace)
-			}
+// checkHolders tells what no tenant's status may: whose routes are in the way of those that were refused.
+func (e *exam) checkHolders(assigned *routes.Assignment, refused []routes.Ask) {
+	slices.SortFunc(refused, func(a, b routes.Ask) int { return cmp.Compare(a.Tenant(), b.Tenant()) })
+	for _, ask := range refused {
+		rival, route, found := assigned.Rival(ask)
+		if record := e.byName[ask.Tenant()]; !found || record == nil || plan.Leaving(record) {
 			continue
 		}
-		where := "outside the routes of its tenant"
-		if invaded := table.Invaded(trigger); len(invaded) > 0 {
-			where = "inside the routes of " + inspect.Some(invaded)
+		fix := "Change the routes of either. An offboarded tenant holds its routes until its TenantNamespace is deleted."
+		if e.byName[rival] == nil {
+			fix = fmt.Sprintf("The TenantNamespace of %[1]s was deleted without a teardown, so its namespace kept its routes. To free them, make it again and delete it.", rival)
 		}
-		e.add(Problem, "Move or delete the HTTPTrigger, or change the routes. It serves until then.", "HTTPTrigger %s lies %s: %s.", nameOf(trigger), where, claim)
+		e.add(Problem, fix, "Tenant %s asks for route %s, which overlaps the routes of tenant %s.", ask.Tenant(), route, rival)
+	}
+}
+
+// checkTrespass names the triggers that lie outside their tenant's routes or inside another's, and those that may answer on any tenant's host.
+func (e *exam) checkTrespass(assigned *routes.Assignment, triggers []*fission.Trigger) {
+	const fix = "Move or delete the HTTPTrigger, or change the routes, for which kubectl tenancy import has a proposal. It serves until then."
+	onEveryHost := sets.New[string]()
+	for _, trigger := range triggers {
+		held := assigned.Of(trigger.Namespace)
+		if invaded := assigned.Invaded(trigger); len(invaded) > 0 {
+			e.add(Problem, fix, "HTTPTrigger %s lies inside the routes of %s: %s.", nameOf(trigger), inspect.Some(invaded), assigned.Outside(trigger)[0])
+		} else if claim, refused := assigned.Refused(trigger); refused {
+			e.add(Problem, fix, "HTTPTrigger %s lies outside the routes of its tenant: %s.", nameOf(trigger), claim)
+		} else if trigger.Spec.Host == "" && (held == nil || routes.Anywhere(held)) {
+			onEveryHost.Insert(trigger.Namespace)
+		}
 	}
 	hasHosts := func(r *v1alpha1.TenantNamespace) bool {
 		return r.Status.Routes != nil && len(r.Status.Routes.Hosts) > 0
 	}
 	if onEveryHost.Len() > 0 && slices.ContainsFunc(e.records, hasHosts) {
-		e.add(Warning, "Give those namespaces routes.pathPrefixes, or give their HTTPTriggers a host.",
-			"Namespaces without routes have HTTPTriggers that name no host: %s. These also answer on the tenants' own hosts, wherever the tenant has no trigger.",
+		e.add(Warning, "Give those HTTPTriggers a host.",
+			"Namespaces whose routes are not checked have HTTPTriggers that name no host: %s. These also answer on the tenants' own hosts, wherever the tenant has no trigger.",
 			inspect.Some(sets.List(onEveryHost)))
 	}
 }
 
 // checkOverlaps names the triggers of different namespaces that match the same request.
-func (e *exam) checkOverlaps(table *routes.Table, triggers []*fission.Trigger) {
+func (e *exam) checkOverlaps(assigned *routes.Assignment, triggers []*fission.Trigger) {
 	const fix = "Give each a path of its own, or give a tenant the host that is its alone in spec.routes.hosts."
 	// One trigger stands for all that are equal, or each pair of them would be named again.
 	named := sets.New[string]()
@@ -128,7 +107,7 @@ func (e *exam) checkOverlaps(table *routes.Table, triggers []*fission.Trigger) {
 	}
 
 	losers, examples := map[string][]string{}, map[string]string{}
-	for _, shadow := range table.Shadows(slices.DeleteFunc(slices.Clone(triggers), func(t *fission.Trigger) bool { return named.Has(nameOf(t)) })) {
+	for _, shadow := range assigned.Shadows(slices.DeleteFunc(slices.Clone(triggers), func(t *fission.Trigger) bool { return named.Has(nameOf(t)) })) {
 		winner := nameOf(shadow.Winner)
 		losers[winner], examples[winner] = append(losers[winner], nameOf(shadow.Loser)), cmp.Or(examples[winner], shadow.Request)
 	}
@@ -190,17 +169,18 @@ func routeClashes(triggers []*fission.Trigger) []clash {
 	return merged
 }
 
-// ingressClashes needs only one trigger of a name to have an Ingress: Fission
-// deletes the Ingress of that name whenever it sees one that asks for none.
-func ingressClashes(triggers []*fission.Trigger) []clash {
-	byName := map[string][]*fission.Trigger{}
-	for _, trigger := range triggers {
-		byName[trigger.Name] = append(byName[trigger.Name], trigger)
+// ingressClashes finds triggers of one name that each ask for an Ingress, or each for an HTTPRoute.
+func ingressClashes(triggers []*fission.Trigger) (clashes []clash) {
+	for _, provider := range []string{fission.ProviderIngress, fission.ProviderGateway} {
+		byName := map[string][]*fission.Trigger{}
+		for _, trigger := range triggers {
+			if trigger.Spec.Provider() == provider {
+				byName[trigger.Name] = append(byName[trigger.Name], trigger)
+			}
+		}
+		clashes = append(clashes, acrossNamespaces(byName)...)
 	}
-	maps.DeleteFunc(byName, func(_ string, group []*fission.Trigger) bool {
-		return !slices.ContainsFunc(group, func(trigger *fission.Trigger) bool { return trigger.Spec.Exposed() })
-	})
-	return acrossNamespaces(byName)
+	return clashes
 }
 
 func acrossNamespaces(groups map[string][]*fission.Trigger) []clash {

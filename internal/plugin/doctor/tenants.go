@@ -41,7 +41,7 @@ func (e *exam) checkTenant(record *v1alpha1.TenantNamespace) {
 		}
 	}
 	for _, hazard := range tenant.Hazards {
-		// The other hazards come from Fission's setup or from routes, which have checks of their own.
+		// The other hazards come from Fission's setup, routes or the boundary, which have checks of their own.
 		if hazard.Reason == v1alpha1.ConditionWorkloadsRefused {
 			e.add(Warning, fix, "%s has %s: %s", tenant.Name, hazard.Reason, hazard.Message)
 		}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -58,7 +57,7 @@ func Compare(ctx context.Context, client *cluster.Client, world *World, edits []
 	warnings := world.with(edits).readExtras(ctx, client, world)
 	forecast, before, after := compare(world, edits, named)
 	forecast.Warnings = warnings
-	if reflect.DeepEqual(before.Spec(), after.Spec()) {
+	if before.Equal(after) {
 		return forecast
 	}
 	triggers, err := client.Triggers(ctx)
@@ -99,7 +98,7 @@ func (w *World) readExtras(ctx context.Context, client *cluster.Client, into *Wo
 }
 
 // compare is pure. It also returns who holds which routes, before and after.
-func compare(world *World, edits []Edit, named []string) (forecast Forecast, routesBefore, routesAfter *routes.Table) {
+func compare(world *World, edits []Edit, named []string) (forecast Forecast, routesBefore, routesAfter *routes.Assignment) {
 	forecast = Forecast{Objects: []Object{}, Tenants: []Effect{}}
 	for _, edit := range edits {
 		if changes := edit.changes(); len(changes) > 0 || edit.Before == nil {

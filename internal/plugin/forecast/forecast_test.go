@@ -14,7 +14,6 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
-	"github.com/fission-tenancy/fission-tenancy/internal/routes"
 )
 
 func read(t *testing.T, text string) ([]Manifest, error) {
@@ -57,16 +56,16 @@ func converged(t *testing.T, lines string) *World {
 		Sources: cluster.Sources{
 			Profiles: map[string]*v1alpha1.TenantProfile{}, Teams: map[string]*v1alpha1.TenantTeam{}, Namespaces: map[string]*corev1.Namespace{},
 		},
-		Tenants: map[string]*v1alpha1.TenantNamespace{}, Routes: routes.Read(nil),
+		Tenants: map[string]*v1alpha1.TenantNamespace{},
 	}
 	world = world.with(edits(t, world, lines))
-	var outlooks map[string]*outlook
-	outlooks, world.Routes = world.judge()
+	outlooks, assigned := world.judge()
 	for name, tenant := range world.Tenants {
 		world.Namespaces[name] = &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}
 		if outlooks[name].failure() == nil {
 			tenant.Status = v1alpha1.TenantNamespaceStatus{Phase: v1alpha1.PhaseActive, Team: tenant.Spec.Team, Allotted: outlooks[name].quota}
 		}
+		tenant.Status.Routes = assigned.Of(name)
 	}
 	return world
 }
@@ -98,6 +97,8 @@ func TestWhoWouldFail(t *testing.T) {
 		"a first default":         {team, "TenantProfile default {podSecurity: restricted}", map[string]string{"b": v1alpha1.ReasonPodSecurityTooStrict}},
 		"an overridden entry":     {"TenantProfile default {}\nTenantNamespace a {quota: {pods: 1}}", "TenantProfile default {quota: {pods: 2}}", map[string]string{}},
 		"the profile comes":       {"TenantNamespace a {profile: late}", "TenantProfile late {}", map[string]string{"a": fine}},
+		"members in default":      {"TenantNamespace default {}", "TenantProfile default {members: [{kind: User, name: ada, role: Viewer}]}", map[string]string{"default": v1alpha1.ReasonMembersInDefault}},
+		"a name that is a route":  {"TenantNamespace z {routes: {pathPrefixes: [/api/z]}}", "TenantNamespace api {}", map[string]string{"api": v1alpha1.ReasonRouteConflict}},
 		"a route that is held": {
 			"TenantNamespace z {routes: {pathPrefixes: [/pay]}}", "TenantNamespace a {routes: {pathPrefixes: [/pay/v2]}}", map[string]string{"a": v1alpha1.ReasonRouteConflict},
 		},

@@ -11,6 +11,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/entries"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/inspect"
 	"github.com/fission-tenancy/fission-tenancy/internal/routes"
@@ -20,10 +21,10 @@ import (
 type outlook struct {
 	// entries are its state, its profile and team, and its merged guardrails.
 	entries entries.Entries
-	// problems fail the tenant. So do limits and pull, which the controller tells of last.
-	problems     []plan.Problem
-	limits, pull *plan.Problem
-	notes        []string
+	// problems fail the tenant. So do limits, pull and members, which the controller tells of last.
+	problems              []plan.Problem
+	limits, pull, members *plan.Problem
+	notes                 []string
 
 	// held says that its profile or team cannot be had, so that it keeps the guardrails that it has.
 	held bool
@@ -41,7 +42,7 @@ func (o *outlook) fail(problem *plan.Problem) {
 // failure gives the reason that the controller would, or nil.
 func (o *outlook) failure() *Failure {
 	var last []plan.Problem
-	for _, problem := range []*plan.Problem{o.limits, o.pull} {
+	for _, problem := range []*plan.Problem{o.limits, o.pull, o.members} {
 		if problem != nil {
 			last = append(last, *problem)
 		}
@@ -51,22 +52,19 @@ func (o *outlook) failure() *Failure {
 }
 
 // judge gives the outlook of every tenant, and the routes that each would hold.
-func (w *World) judge() (map[string]*outlook, *routes.Table) {
+func (w *World) judge() (map[string]*outlook, *routes.Assignment) {
 	outlooks := map[string]*outlook{}
-	var asks []routes.Ask
 	for name, tenant := range w.Tenants {
 		if err := w.Setup.Controller.Refusal(name); err != nil {
 			outlooks[name] = &outlook{problems: []plan.Problem{{Reason: v1alpha1.ReasonNamespaceRefused, Message: err.Error()}}}
 			continue
 		}
-		resolved := w.Resolve(tenant)
-		outlooks[name] = w.judgeAlone(tenant, resolved)
-		asks = append(asks, routes.AskOf(tenant, w.Namespaces[name], resolved))
+		outlooks[name] = w.judgeAlone(tenant, w.Resolve(tenant))
 	}
 	w.shareBudgets(outlooks)
-	table, conflicts := w.Routes.Assign(asks)
+	assigned, conflicts := routes.Assign(w.RouteAsks(w.Tenants, w.Setup.Controller))
 	for name, conflict := range conflicts {
-		if !plan.Leaving(w.Tenants[name]) {
+		if tenant := w.Tenants[name]; tenant != nil && !plan.Leaving(tenant) {
 			outlooks[name].fail(conflict)
 		}
 	}
@@ -74,10 +72,10 @@ func (w *World) judge() (map[string]*outlook, *routes.Table) {
 	for name, o := range outlooks {
 		if failure := o.failure(); failure != nil && failure.Reason != v1alpha1.ReasonNamespaceRefused && w.Tenants[name].Spec.State == v1alpha1.StateSuspended {
 			o.notes = append(o.notes, fmt.Sprintf("It would fail when resumed (%s): %s.", failure.Reason, failure.Message))
-			o.problems, o.limits, o.pull = nil, nil, nil
+			o.problems, o.limits, o.pull, o.members = nil, nil, nil, nil
 		}
 	}
-	return outlooks, table
+	return outlooks, assigned
 }
 
 // judgeAlone leaves out what depends on other tenants.
@@ -114,6 +112,7 @@ func (w *World) judgeAlone(tenant *v1alpha1.TenantNamespace, resolved plan.Resol
 	}
 	verdict := plan.Judge(circumstances)
 	o.problems, o.limits = w.conflicts(name, circumstances.Access), plan.Together(verdict.Problems)
+	o.members = w.barred(name, resolved.Wanted.Members)
 	o.notes = slices.Concat(o.notes, verdict.Notes, w.waits(name, circumstances.Access))
 	if source := resolved.Wanted.PullSecretFrom; source != "" && w.sharedSecrets != nil && !w.sharedSecrets.Has(source) {
 		o.pull = &plan.Problem{Reason: v1alpha1.ReasonPullSecretNotShared, Message: fmt.Sprintf(
@@ -123,6 +122,18 @@ func (w *World) judgeAlone(tenant *v1alpha1.TenantNamespace, resolved plan.Resol
 		o.quota = plan.HeldByQuota(verdict.Quota).Quota
 	}
 	return o
+}
+
+// barred says why some of a tenant's members would get no access, or returns nil.
+func (w *World) barred(tenant string, members []v1alpha1.Member) *plan.Problem {
+	bindings := cluster.ByName(w.Bindings[tenant])
+	for _, role := range plan.Roles {
+		_, leftOut := plan.WithoutNewcomers(plan.MemberBinding(tenant, role, members, nil), bindings[plan.RoleName(role)])
+		if bar := w.Setup.Bar(tenant, role); bar != nil && leftOut {
+			return bar
+		}
+	}
+	return nil
 }
 
 // conflicts finds somebody else's RoleBindings that have a name which Fission needs, and do not serve.

@@ -13,7 +13,6 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
-	"github.com/fission-tenancy/fission-tenancy/internal/routes"
 )
 
 // World is all that the controller's verdict on the tenants depends on.
@@ -24,7 +23,6 @@ type World struct {
 	Quotas      map[string][]*corev1.ResourceQuota
 	LimitRanges map[string][]*corev1.LimitRange
 	Bindings    map[string][]*rbacv1.RoleBinding
-	Routes      *routes.Table
 
 	// These are read only where a tenant's guardrails call for them, and are nil otherwise.
 	kinds         plan.Kinds
@@ -45,7 +43,6 @@ func Observe(ctx context.Context, client *cluster.Client, overrides cluster.Over
 	reads.Go(func() (err error) { w.Quotas, err = client.Quotas(ctx); return err })
 	reads.Go(func() (err error) { w.LimitRanges, err = client.LimitRanges(ctx); return err })
 	reads.Go(func() (err error) { w.Bindings, err = client.Bindings(ctx); return err })
-	reads.Go(func() (err error) { w.Routes, err = client.RouteTable(ctx); return err })
 	if err := reads.Wait(); err != nil {
 		return nil, err
 	}

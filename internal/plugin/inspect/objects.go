@@ -69,7 +69,7 @@ func (f finder) addObjects(tenant *Tenant) {
 				component.Objects = f.withWantedGuardrails(component.Objects)
 			}
 		} else {
-			component.Objects = f.access(f.Setup.Plan(component.Name, tenant.Name))
+			component.Objects = append(f.access(f.Setup.Plan(component.Name, tenant.Name)), f.isolation(component.Name)...)
 		}
 	}
 	// It is held back until the rest is ready, and a namespace in the static list is served without one.
@@ -127,8 +127,8 @@ func (f finder) withWantedGuardrails(objects []Object) []Object {
 	if defaults, _ := plan.LimitRange(name, want); defaults != nil {
 		add(cluster.KindLimitRange, defaults.Name)
 	}
-	if policy := plan.NetworkPolicy(name, f.Setup.Fission.Namespace, want); policy != nil {
-		add(cluster.KindNetworkPolicy, policy.Name)
+	if want.NetworkIsolation == v1alpha1.NetworkIsolated {
+		add(cluster.KindNetworkPolicy, plan.ObjectName)
 	}
 	if quota, _ := plan.Quota(name, want); quota != nil {
 		add(cluster.KindResourceQuota, quota.Name)
@@ -147,6 +147,25 @@ func (f finder) withWantedGuardrails(objects []Object) []Object {
 		}
 	}
 	return objects
+}
+
+// isolation finds the NetworkPolicy that a component's pods have by default.
+func (f finder) isolation(component string) []Object {
+	name := map[string]string{v1alpha1.ComponentExecutor: plan.FunctionsPolicy, v1alpha1.ComponentBuilderMgr: plan.BuildersPolicy}[component]
+	if name == "" {
+		return nil
+	}
+	// Only the profile could tell whether one that is missing is wanted.
+	wanted := false
+	if f.Sources != nil {
+		resolved := f.Sources.Resolve(f.record)
+		wanted = resolved.Hold == nil && resolved.Wanted.NetworkIsolation != v1alpha1.NetworkOpen &&
+			(name != plan.BuildersPolicy || !plan.AwaitsBuilder(f.record, f.Sources.Namespaces[f.record.Name]))
+	}
+	if object := f.find(cluster.KindNetworkPolicy, name); wanted || object.State == Present {
+		return []Object{object}
+	}
+	return nil
 }
 
 func (f finder) access(access plan.Access) []Object {

@@ -1,11 +1,11 @@
 package manifest
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -28,6 +28,7 @@ type survey struct {
 	namespaces     map[string]*corev1.Namespace
 	records        map[string]*v1alpha1.TenantNamespace
 	profiles       map[string]*v1alpha1.TenantProfile
+	teams          map[string]*v1alpha1.TenantTeam
 	notes          []string
 }
 
@@ -46,37 +47,44 @@ func Collect(ctx context.Context, client *cluster.Client, overrides cluster.Over
 			manifests = append(manifests, s.manifest(name))
 		}
 	}
-	table, noTable := client.RouteTable(ctx)
-	triggers, noTriggers := client.Triggers(ctx)
-	if err := cmp.Or(noTable, noTriggers); err != nil {
+	if triggers, err := client.Triggers(ctx); err != nil {
 		s.notes = append(s.notes, fmt.Sprintf("no routes are proposed: %v.", err))
 	} else {
-		s.addRoutes(manifests, table, triggers)
+		s.addRoutes(manifests, triggers)
 	}
 	return manifests, s.notes, nil
 }
 
-// addRoutes gives each tenant that has no routes those that its HTTPTriggers use today.
-func (s *survey) addRoutes(manifests []*v1alpha1.TenantNamespace, table *routes.Table, triggers []*fission.Trigger) {
-	proposals, skipped := table.Propose(triggers)
-	var proposed int
+// addRoutes widens the routes of each tenant to those that its HTTPTriggers use today.
+func (s *survey) addRoutes(manifests []*v1alpha1.TenantNamespace, triggers []*fission.Trigger) {
+	// The proposals start from what each tenant would hold once its manifest is applied.
+	tenants := map[string]*v1alpha1.TenantNamespace{}
+	maps.Copy(tenants, s.records)
+	for _, manifest := range manifests {
+		applied := manifest.DeepCopy()
+		if stored := s.records[manifest.Name]; stored != nil {
+			applied.CreationTimestamp, applied.Status = stored.CreationTimestamp, stored.Status
+		}
+		tenants[manifest.Name] = applied
+	}
+	sources := cluster.Sources{Namespaces: s.namespaces, Profiles: s.profiles, Teams: s.teams}
+	assigned, _ := routes.Assign(sources.RouteAsks(tenants, s.controller))
+	proposals, left := assigned.Propose(triggers)
+
+	var proposed bool
 	var hosts []string
 	for _, manifest := range manifests {
-		// The table may not have its routes yet, or may have refused them.
-		choice := plan.Choose(manifest, nil)
-		profile, _ := choice.Accept(s.profiles[choice.Name])
-		inherited, _ := plan.Without(profile, manifest.Spec.Unset)
-		switch proposal := proposals[manifest.Name]; {
-		case plan.Merge(manifest.Spec.Guardrails, inherited).Routes != nil:
-		case proposal != nil:
-			manifest.Spec.Routes, hosts = proposal, append(hosts, proposal.Hosts...)
-			proposed++
-		case skipped[manifest.Name] != "":
-			s.notes = append(s.notes, fmt.Sprintf("%s is given no routes: %s.", manifest.Name, skipped[manifest.Name]))
+		if proposal := proposals[manifest.Name]; proposal != nil {
+			held := assigned.Of(manifest.Name).Hosts
+			hosts = append(hosts, slices.DeleteFunc(slices.Clone(proposal.Hosts), func(host string) bool { return slices.Contains(held, host) })...)
+			manifest.Spec.Routes, proposed = proposal, true
+		}
+		if why := left[manifest.Name]; why != "" {
+			s.notes = append(s.notes, fmt.Sprintf("%s has an HTTPTrigger that no routes would admit: %s. Move it, or trust the tenant with routes.anywhere.", manifest.Name, why))
 		}
 	}
-	if proposed > 0 {
-		s.notes = append(s.notes, "routes are proposed from today's HTTPTriggers. Once applied, a tenant may route only inside its own.")
+	if proposed {
+		s.notes = append(s.notes, "routes are proposed from today's HTTPTriggers. A tenant may route only inside its own.")
 	}
 	if len(hosts) > 0 {
 		s.notes = append(s.notes, "take the router's shared name, which must be nobody's, out of the proposed hosts if it is among them: "+strings.Join(hosts, ", ")+".")
@@ -104,6 +112,9 @@ func (s *survey) read(ctx context.Context, client *cluster.Client, overrides clu
 		}
 	}
 	if s.namespaces, err = client.Namespaces(ctx); err != nil {
+		return err
+	}
+	if s.teams, err = client.Teams(ctx); err != nil {
 		return err
 	}
 	s.profiles, err = client.Profiles(ctx)

@@ -8,10 +8,9 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
-	"github.com/fission-tenancy/fission-tenancy/internal/routes"
 )
 
-func TestRoutesAreProposedOnlyWhereNoneIsAskedFor(t *testing.T) {
+func TestRoutesAreProposedWhereTriggersNeedThem(t *testing.T) {
 	var given struct {
 		Profiles map[string]*v1alpha1.TenantProfile
 		Tenants  []*v1alpha1.TenantNamespace
@@ -23,14 +22,17 @@ tenants:
 - {metadata: {name: bare}}
 - {metadata: {name: own}, spec: {routes: {pathPrefixes: [/mine]}}}
 - {metadata: {name: heir}, spec: {profile: routed}}
-- {metadata: {name: idle}}
+- {metadata: {name: tidy}}
+- {metadata: {name: trusted}, spec: {routes: {anywhere: true}}}
 triggers:
+- {metadata: {namespace: tidy}, spec: {relativeurl: /tidy/x}}
+- {metadata: {namespace: trusted}, spec: {relativeurl: /fourth}}
 - {metadata: {namespace: bare}, spec: {relativeurl: /cart/items}}
 - {metadata: {namespace: own}, spec: {relativeurl: /other}}
 - {metadata: {namespace: heir}, spec: {relativeurl: /third}}`), &given); err != nil {
 		t.Fatal(err)
 	}
-	(&survey{profiles: given.Profiles}).addRoutes(given.Tenants, routes.Read(nil), given.Triggers)
+	(&survey{profiles: given.Profiles}).addRoutes(given.Tenants, given.Triggers)
 
 	got := map[string][]string{}
 	for _, tenant := range given.Tenants {
@@ -38,7 +40,7 @@ triggers:
 			got[tenant.Name] = tenant.Spec.Routes.PathPrefixes
 		}
 	}
-	if diff := cmp.Diff(map[string][]string{"bare": {"/cart"}, "own": {"/mine"}}, got); diff != "" {
+	if diff := cmp.Diff(map[string][]string{"bare": {"/bare", "/cart"}, "own": {"/mine", "/other"}, "heir": {"/heir", "/third"}, "trusted": nil}, got); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -66,7 +66,7 @@ func TestManifests(t *testing.T) {
 	t.Run("a parked trigger passes the real schema and comes back as it was", func(t *testing.T) {
 		standin.ApplyFunction(t, env, "team", "hello")
 		env.ApplyYAML(t, `{apiVersion: fission.io/v1, kind: HTTPTrigger, metadata: {namespace: team, name: canary},
-  spec: {relativeurl: /canary, methods: [GET], functionref: {type: function-weights, name: "", functionweights: {hello: 90, next: 10}}}}`)
+  spec: {relativeurl: /team/canary, methods: [GET], functionref: {type: function-weights, name: "", functionweights: {hello: 90, next: 10}}}}`)
 		spec := func() string {
 			return env.Kubectl(t, "get", "-n", "team", "httptrigger/canary", "-o", "jsonpath={.metadata.annotations}{.spec}")
 		}

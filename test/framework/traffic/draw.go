@@ -21,7 +21,7 @@ var (
 		"", ".", "..", "%70ay", "PAY", "*", "pa{x}", "{x}", "{x:.*}", "{x:[a-z]+}y", "{x:(?i)PAY}", "{x:pay|shop}", "{x:(pay|shop)}", "{x:[0-9]{2}}",
 		"{x:a)|(?:.*}", "{x>a)|(?P<y}", `{x:\(a)|(?:.*}`, "{x:[(]a)|(?:.*}", `{x:\Q(\E)|(?:.*}`, "{x:[{y:(a)}]|.*}", "{x:a)?(?:b}", "a|/shop", "pay(/|$)(.*)",
 	}
-	annotations = []string{"cert-manager.io/issuer", "nginx.ingress.kubernetes.io/server-alias", "nginx.ingress.kubernetes.io/server-snippet"}
+	annotations = []string{"nginx.ingress.kubernetes.io/ssl-redirect", "nginx.ingress.kubernetes.io/server-alias", "nginx.ingress.kubernetes.io/server-snippet"}
 )
 
 // Source draws from a seed.

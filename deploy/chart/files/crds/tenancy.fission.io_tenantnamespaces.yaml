@@ -237,8 +237,9 @@ spec:
                 type: string
               networkIsolation:
                 description: |-
-                  networkIsolation is Isolated to admit connections only from the namespace
-                  itself and Fission. Open overrides a profile's Isolated.
+                  networkIsolation says who may connect to the tenant's pods. Left out,
+                  Fission's pods accept only the namespace itself and Fission. Isolated
+                  extends that to every pod of the namespace, and Open limits nothing.
                 enum:
                 - Open
                 - Isolated
@@ -247,7 +248,8 @@ spec:
                 description: |-
                   podSecurity is the Pod Security level that the namespace enforces.
                   Fission's pods pass baseline and fail restricted. Taking it out restores
-                  the former level.
+                  the former level. Only privileged lets the pod specs of Environments and
+                  Functions take from the node or outrank other pods.
                 enum:
                 - privileged
                 - baseline
@@ -296,8 +298,14 @@ spec:
               routes:
                 description: |-
                   routes are the hosts and paths that belong to the tenant. Its HTTPTriggers
-                  must lie inside them, and no other namespace may route there.
+                  must lie inside them, and no other tenant may route there. Left out, the
+                  tenant holds the prefix /$(NAMESPACE).
                 properties:
+                  anywhere:
+                    description: |-
+                      anywhere is true for a trusted tenant, whose HTTPTriggers are not checked. They can then take
+                      any tenant's requests. The hosts and pathPrefixes beside it are still kept from other tenants.
+                    type: boolean
                   hosts:
                     description: |-
                       hosts are the tenant's own hosts, such as pay.example.com. *.pay.example.com is
@@ -318,7 +326,7 @@ spec:
                     x-kubernetes-list-type: set
                   pathPrefixes:
                     description: |-
-                      pathPrefixes are the tenant's paths on any host that is no tenant's, such as /pay. A prefix
+                      pathPrefixes are the paths of the tenant's HTTPTriggers that name no host, such as /pay. A prefix
                       ends at a slash: /pay has /pay/cards, and not /payroll. At most 100, of at most 8 segments each.
                     items:
                       maxLength: 253
@@ -427,7 +435,7 @@ spec:
                     messageExpression: '''%s is not an entry: write a field of the
                       profile, such as podSecurity or containerDefaults.limits, or
                       a field, a dot and one of its keys, such as quota.pods''.format([self])'
-                    rule: self.matches('^(networkIsolation|podSecurity|pullSecretFrom|containerDefaults|serviceAccounts|namespaceMetadata|routes|(members|quota|containerDefaults[.](requests|limits)|serviceAccounts[.](annotations|imagePullSecrets)|namespaceMetadata[.](labels|annotations)|routes[.](hosts|pathPrefixes))([.].+)?)$')
+                    rule: self.matches('^(networkIsolation|podSecurity|pullSecretFrom|containerDefaults|serviceAccounts|namespaceMetadata|routes|routes[.]anywhere|(members|quota|containerDefaults[.](requests|limits)|serviceAccounts[.](annotations|imagePullSecrets)|namespaceMetadata[.](labels|annotations)|routes[.](hosts|pathPrefixes))([.].+)?)$')
                 maxItems: 128
                 type: array
                 x-kubernetes-list-type: set
@@ -649,6 +657,11 @@ spec:
                 description: routes are the hosts and path prefixes that the tenant
                   holds.
                 properties:
+                  anywhere:
+                    description: |-
+                      anywhere is true for a trusted tenant, whose HTTPTriggers are not checked. They can then take
+                      any tenant's requests. The hosts and pathPrefixes beside it are still kept from other tenants.
+                    type: boolean
                   hosts:
                     description: |-
                       hosts are the tenant's own hosts, such as pay.example.com. *.pay.example.com is
@@ -669,7 +682,7 @@ spec:
                     x-kubernetes-list-type: set
                   pathPrefixes:
                     description: |-
-                      pathPrefixes are the tenant's paths on any host that is no tenant's, such as /pay. A prefix
+                      pathPrefixes are the paths of the tenant's HTTPTriggers that name no host, such as /pay. A prefix
                       ends at a slash: /pay has /pay/cards, and not /payroll. At most 100, of at most 8 segments each.
                     items:
                       maxLength: 253

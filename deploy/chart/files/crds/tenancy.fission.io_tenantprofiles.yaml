@@ -212,8 +212,9 @@ spec:
                 type: object
               networkIsolation:
                 description: |-
-                  networkIsolation is Isolated to admit connections only from the namespace
-                  itself and Fission. Open overrides a profile's Isolated.
+                  networkIsolation says who may connect to the tenant's pods. Left out,
+                  Fission's pods accept only the namespace itself and Fission. Isolated
+                  extends that to every pod of the namespace, and Open limits nothing.
                 enum:
                 - Open
                 - Isolated
@@ -222,7 +223,8 @@ spec:
                 description: |-
                   podSecurity is the Pod Security level that the namespace enforces.
                   Fission's pods pass baseline and fail restricted. Taking it out restores
-                  the former level.
+                  the former level. Only privileged lets the pod specs of Environments and
+                  Functions take from the node or outrank other pods.
                 enum:
                 - privileged
                 - baseline
@@ -253,8 +255,14 @@ spec:
               routes:
                 description: |-
                   routes are the hosts and paths that belong to the tenant. Its HTTPTriggers
-                  must lie inside them, and no other namespace may route there.
+                  must lie inside them, and no other tenant may route there. Left out, the
+                  tenant holds the prefix /$(NAMESPACE).
                 properties:
+                  anywhere:
+                    description: |-
+                      anywhere is true for a trusted tenant, whose HTTPTriggers are not checked. They can then take
+                      any tenant's requests. The hosts and pathPrefixes beside it are still kept from other tenants.
+                    type: boolean
                   hosts:
                     description: |-
                       hosts are the tenant's own hosts, such as pay.example.com. *.pay.example.com is
@@ -275,7 +283,7 @@ spec:
                     x-kubernetes-list-type: set
                   pathPrefixes:
                     description: |-
-                      pathPrefixes are the tenant's paths on any host that is no tenant's, such as /pay. A prefix
+                      pathPrefixes are the paths of the tenant's HTTPTriggers that name no host, such as /pay. A prefix
                       ends at a slash: /pay has /pay/cards, and not /payroll. At most 100, of at most 8 segments each.
                     items:
                       maxLength: 253

@@ -31,7 +31,9 @@
     - expression: >-
         request.operation != 'DELETE' || (request.kind.kind == 'Pod' ?
         {{ $executor }} == 'poolmgr' && oldObject.metadata.?labels.?managed.orValue('') == 'false' :
-        {{ $executor }} in ['newdeploy', 'container'] || oldObject.metadata.?labels.?owner.orValue('') == 'buildermgr')
+        {{ $executor }} in ['newdeploy', 'container'] || oldObject.metadata.?labels.?owner.orValue('') == 'buildermgr' ||
+        ({{ $executor }} != 'poolmgr' && (oldObject.metadata.?annotations.?executorInstanceId.hasValue() ||
+        oldObject.metadata.?ownerReferences.orValue([]).exists(o, o.apiVersion == 'fission.io/v1' && o.kind == 'Function'))))
       message: the tenant controller may delete only Fission's function workloads, builders and specialised pods
     # The template is taken part by part, since policy engines add to it.
     - expression: >-
@@ -71,4 +73,22 @@
     - expression: >-
         !{{ $isTrigger }} || ({{ include "fission-tenancy.parksOnly" (dict "spec" "k == (request.kind.kind == 'TimeTrigger' ? 'cron' : 'functionref')") }})
       message: the tenant controller may change only spec.functionref and the parking annotations of a trigger, or spec.cron of a TimeTrigger
+{{- end }}
+
+{{- define "fission-tenancy.policy.ingress-notes" }}
+  resources:
+    - apiGroups: [networking.k8s.io]
+      apiVersions: [v1]
+      resources: [ingresses]
+      operations: [UPDATE]
+    - apiGroups: [gateway.networking.k8s.io]
+      apiVersions: ["*"]
+      resources: [httproutes]
+      operations: [UPDATE]
+  rules:
+    - expression: >-
+        oldObject.metadata.?labels.?triggerName.orValue('') == request.name && {{ include "fission-tenancy.same" (list "metadata.?ownerReferences") }} &&
+        {{ include "fission-tenancy.writesOnly" (dict "spec" "false" "metadata.labels" "false" "metadata.finalizers" "false"
+          "metadata.annotations" "k == 'tenancy.fission.io/publishes'") }}
+      message: the tenant controller may change only the annotation tenancy.fission.io/publishes, on an Ingress or HTTPRoute that Fission made
 {{- end }}

@@ -7,7 +7,7 @@
       resources: [namespaces]
       operations: [CREATE, UPDATE]
   rules:
-    {{- include "fission-tenancy.unprotected" (list . "object.metadata.name") }}
+    {{- include "fission-tenancy.unprotected" (list . "stoppable" "object.metadata.name") }}
     # An owner that does not exist would have the garbage collector delete the namespace.
     - expression: >-
         oldObject == null || ({{ include "fission-tenancy.same" (list "metadata.?ownerReferences") }} &&

@@ -45,9 +45,23 @@ system:serviceaccount:{{ .Release.Namespace }}:tenant-controller
 {{- "" }} dyn(object).?subjects.orValue([]).all(s, s in dyn(oldObject).?subjects.orValue([])))))
 {{- end }}
 
+{{/* CEL: the annotations of a namespace that, with the label tenancy.fission.io/tenant, say what its tenant is granted. */}}
+{{- define "fission-tenancy.markAnnotations" -}}
+['tenancy.fission.io/routes', 'tenancy.fission.io/stopped', 'tenancy.fission.io/pod-security']
+{{- end }}
+
+{{/* CEL: the request marks a tenant's namespace as stopped, or takes its marks off, and does nothing else. */}}
+{{- define "fission-tenancy.stopsTenant" -}}
+(request.kind.kind == 'Namespace' && oldObject != null && oldObject.metadata.?labels[?'tenancy.fission.io/tenant'].hasValue() &&
+{{- "" }} (object.metadata.?annotations[?'tenancy.fission.io/stopped'].hasValue() || !object.metadata.?labels[?'tenancy.fission.io/tenant'].hasValue()) &&
+{{- "" }} {{ include "fission-tenancy.writesOnly" (dict "metadata.labels" "k == 'tenancy.fission.io/tenant'"
+  "metadata.annotations" (print "k in " (include "fission-tenancy.markAnnotations" .))) }})
+{{- end }}
+
 {{/*
 The rule that keeps the controller out of protected namespaces, given (list $ NAMESPACE-EXPRESSION).
-With (list $ "revocable" NAMESPACE-EXPRESSION) it may still revoke what it granted before the namespace was protected.
+With (list $ "revocable" NAMESPACE-EXPRESSION) it may still revoke what it granted before the namespace was protected,
+and with "stoppable" it may still stop the tenant.
 */}}
 {{- define "fission-tenancy.unprotected" }}
 {{- $chart := first . }}
@@ -58,6 +72,7 @@ With (list $ "revocable" NAMESPACE-EXPRESSION) it may still revoke what it grant
     - expression: >-
         !{{ last . }}.matches({{ $patterns | uniq | sortAlpha | join "|" | printf "^(%s)$" | toJson }})
         {{- if has "revocable" (rest .) }} || {{ include "fission-tenancy.revokes" . }}{{ end }}
+        {{- if has "stoppable" (rest .) }} || {{ include "fission-tenancy.stopsTenant" . }}{{ end }}
       message: the tenant controller may not write to a protected namespace (kube-*, Fission's, its own, or one in the chart value security.protectedNamespaces)
 {{- end }}
 

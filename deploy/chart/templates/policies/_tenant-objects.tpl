@@ -17,7 +17,8 @@
         request.operation != 'CREATE' || (
         request.kind.kind == 'ServiceAccount' ? object.metadata.name in ['fission-fetcher', 'fission-builder'] :
         request.kind.kind == 'Secret' ? object.metadata.name in ['fission-internal-auth-keys', 'fission-tenancy-pull'] :
-        object.metadata.name == 'fission-tenancy')
+        object.metadata.name == 'fission-tenancy' ||
+        (request.kind.kind == 'NetworkPolicy' && object.metadata.name in ['fission-tenancy-functions', 'fission-tenancy-builders']))
       message: the tenant controller may make objects only under its fixed names
     # The cluster fills a Secret of the type service-account-token with a credential.
     - expression: >-

@@ -21,7 +21,7 @@ on those that it creates, and the policy on namespaces stops it from setting it 
       {{- end }}
   matchConditions:
     - name: does-more-than-revoke
-      expression: {{ quote $grants }}
+      expression: {{ printf "%s && !%s" $grants (include "fission-tenancy.stopsTenant" .) | quote }}
   validations:
     - expression: "false"
       reason: Forbidden

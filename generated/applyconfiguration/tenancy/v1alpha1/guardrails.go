@@ -23,12 +23,14 @@ type GuardrailsApplyConfiguration struct {
 	// containerDefaults are the requests and limits of containers that state
 	// none, such as Fission's. A function pod has two containers.
 	ContainerDefaults *ContainerDefaultsApplyConfiguration `json:"containerDefaults,omitempty"`
-	// networkIsolation is Isolated to admit connections only from the namespace
-	// itself and Fission. Open overrides a profile's Isolated.
+	// networkIsolation says who may connect to the tenant's pods. Left out,
+	// Fission's pods accept only the namespace itself and Fission. Isolated
+	// extends that to every pod of the namespace, and Open limits nothing.
 	NetworkIsolation *tenancyv1alpha1.NetworkIsolation `json:"networkIsolation,omitempty"`
 	// podSecurity is the Pod Security level that the namespace enforces.
 	// Fission's pods pass baseline and fail restricted. Taking it out restores
-	// the former level.
+	// the former level. Only privileged lets the pod specs of Environments and
+	// Functions take from the node or outrank other pods.
 	PodSecurity *tenancyv1alpha1.PodSecurityLevel `json:"podSecurity,omitempty"`
 	// serviceAccounts adds to fission-fetcher and fission-builder, the accounts
 	// that functions and builds run as.
@@ -36,7 +38,8 @@ type GuardrailsApplyConfiguration struct {
 	// namespaceMetadata adds labels and annotations to the namespace.
 	NamespaceMetadata *NamespaceMetadataApplyConfiguration `json:"namespaceMetadata,omitempty"`
 	// routes are the hosts and paths that belong to the tenant. Its HTTPTriggers
-	// must lie inside them, and no other namespace may route there.
+	// must lie inside them, and no other tenant may route there. Left out, the
+	// tenant holds the prefix /$(NAMESPACE).
 	Routes *RoutesApplyConfiguration `json:"routes,omitempty"`
 	// pullSecretFrom names a pull Secret in the controller's namespace that has
 	// the label tenancy.fission.io/shared=true. The tenant gets a copy named

@@ -10,9 +10,12 @@ type RoutesApplyConfiguration struct {
 	// hosts are the tenant's own hosts, such as pay.example.com. *.pay.example.com is
 	// every host below that name, at any depth. At most 100, of at most 10 labels each.
 	Hosts []string `json:"hosts,omitempty"`
-	// pathPrefixes are the tenant's paths on any host that is no tenant's, such as /pay. A prefix
+	// pathPrefixes are the paths of the tenant's HTTPTriggers that name no host, such as /pay. A prefix
 	// ends at a slash: /pay has /pay/cards, and not /payroll. At most 100, of at most 8 segments each.
 	PathPrefixes []string `json:"pathPrefixes,omitempty"`
+	// anywhere is true for a trusted tenant, whose HTTPTriggers are not checked. They can then take
+	// any tenant's requests. The hosts and pathPrefixes beside it are still kept from other tenants.
+	Anywhere *bool `json:"anywhere,omitempty"`
 }
 
 // RoutesApplyConfiguration constructs a declarative configuration of the Routes type for use with
@@ -38,5 +41,13 @@ func (b *RoutesApplyConfiguration) WithPathPrefixes(values ...string) *RoutesApp
 	for i := range values {
 		b.PathPrefixes = append(b.PathPrefixes, values[i])
 	}
+	return b
+}
+
+// WithAnywhere sets the Anywhere field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Anywhere field is set to the value of the last call.
+func (b *RoutesApplyConfiguration) WithAnywhere(value bool) *RoutesApplyConfiguration {
+	b.Anywhere = &value
 	return b
 }

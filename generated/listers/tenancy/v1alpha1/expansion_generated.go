@@ -18,10 +18,6 @@ type TenantNamespaceListerExpansion interface{}
 // TenantProfileLister.
 type TenantProfileListerExpansion interface{}
 
-// TenantRouteTableListerExpansion allows custom methods to be added to
-// TenantRouteTableLister.
-type TenantRouteTableListerExpansion interface{}
-
 // TenantTeamListerExpansion allows custom methods to be added to
 // TenantTeamLister.
 type TenantTeamListerExpansion interface{}

@@ -11,7 +11,9 @@ import (
 const crdTemplate = `---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
-metadata: {name: %[2]s.%[4]s}
+metadata:
+  name: %[2]s.%[4]s
+  annotations: {api-approved.kubernetes.io: "unapproved, for tests"} # A group under k8s.io needs it.
 spec:
   group: %[4]s
   names: {kind: %[1]s, plural: %[2]s}
@@ -25,8 +27,8 @@ spec:
         openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}
 `
 
-// InstallCRDs installs Fission's CRDs alone, or KEDA's ScaledObject. They accept any fields. With no
-// kinds given, they are those of FissionTenant, Function, HTTPTrigger, Package, Environment and TimeTrigger.
+// InstallCRDs installs Fission's CRDs alone, KEDA's ScaledObject or the Gateway API's HTTPRoute. They accept any fields.
+// With no kinds given, they are those of FissionTenant, Function, HTTPTrigger, Package, Environment and TimeTrigger.
 func InstallCRDs(t testing.TB, env *testenv.Env, kinds ...string) {
 	t.Helper()
 	if len(kinds) == 0 {
@@ -40,6 +42,8 @@ func InstallCRDs(t testing.TB, env *testenv.Env, kinds ...string) {
 			scope = "Cluster"
 		case "ScaledObject":
 			group, version = "keda.sh", "v1alpha1"
+		case "HTTPRoute":
+			group = "gateway.networking.k8s.io"
 		}
 		fmt.Fprintf(&documents, crdTemplate, kind, strings.ToLower(kind)+"s", scope, group, version)
 	}

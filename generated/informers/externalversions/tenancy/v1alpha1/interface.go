@@ -14,8 +14,6 @@ type Interface interface {
 	TenantNamespaces() TypedTenantNamespaceInformer
 	// TenantProfiles returns a TenantProfileInformer.
 	TenantProfiles() TypedTenantProfileInformer
-	// TenantRouteTables returns a TenantRouteTableInformer.
-	TenantRouteTables() TypedTenantRouteTableInformer
 	// TenantTeams returns a TenantTeamInformer.
 	TenantTeams() TypedTenantTeamInformer
 }
@@ -44,11 +42,6 @@ func (v *version) TenantNamespaces() TypedTenantNamespaceInformer {
 // TenantProfiles returns a TypedTenantProfileInformer.
 func (v *version) TenantProfiles() TypedTenantProfileInformer {
 	return &tenantProfileInformer{factory: v.factory, tweakListOptions: v.tweakListOptions}
-}
-
-// TenantRouteTables returns a TypedTenantRouteTableInformer.
-func (v *version) TenantRouteTables() TypedTenantRouteTableInformer {
-	return &tenantRouteTableInformer{factory: v.factory, tweakListOptions: v.tweakListOptions}
 }
 
 // TenantTeams returns a TypedTenantTeamInformer.

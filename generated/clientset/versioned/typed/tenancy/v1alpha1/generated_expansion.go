@@ -8,6 +8,4 @@ type TenantNamespaceExpansion interface{}
 
 type TenantProfileExpansion interface{}
 
-type TenantRouteTableExpansion interface{}
-
 type TenantTeamExpansion interface{}

@@ -15,7 +15,6 @@ type TenancyV1alpha1Interface interface {
 	TenantClaimsGetter
 	TenantNamespacesGetter
 	TenantProfilesGetter
-	TenantRouteTablesGetter
 	TenantTeamsGetter
 }
 
@@ -34,10 +33,6 @@ func (c *TenancyV1alpha1Client) TenantNamespaces() TenantNamespaceInterface {
 
 func (c *TenancyV1alpha1Client) TenantProfiles() TenantProfileInterface {
 	return newTenantProfiles(c)
-}
-
-func (c *TenancyV1alpha1Client) TenantRouteTables() TenantRouteTableInterface {
-	return newTenantRouteTables(c)
 }
 
 func (c *TenancyV1alpha1Client) TenantTeams() TenantTeamInterface {

@@ -24,10 +24,6 @@ func (c *FakeTenancyV1alpha1) TenantProfiles() v1alpha1.TenantProfileInterface {
 	return newFakeTenantProfiles(c)
 }
 
-func (c *FakeTenancyV1alpha1) TenantRouteTables() v1alpha1.TenantRouteTableInterface {
-	return newFakeTenantRouteTables(c)
-}
-
 func (c *FakeTenancyV1alpha1) TenantTeams() v1alpha1.TenantTeamInterface {
 	return newFakeTenantTeams(c)
 }

@@ -2,6 +2,7 @@ package routes
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -24,9 +25,18 @@ func asking(lines ...string) (asks []Ask) {
 	return asks
 }
 
-func holding(lines ...string) *Table {
-	table, _ := Read(nil).Assign(asking(lines...))
-	return table
+func holding(lines ...string) *Assignment {
+	assigned, _ := Assign(asking(lines...))
+	return assigned
+}
+
+// after gives some Asks what an earlier Assignment gave their tenants.
+func after(before *Assignment, asks []Ask) []Ask {
+	asks = slices.Clone(asks)
+	for i := range asks {
+		asks[i].had, asks[i].confirmed = before.held[asks[i].tenant], true
+	}
+	return asks
 }
 
 // trigger reads a line such as "pay/cards {relativeurl: /cards}". The method is GET unless it gives one.
@@ -48,22 +58,15 @@ func expect[T any](t *testing.T, what string, want, got T) {
 	}
 }
 
-func TestTheStoredTableReadsBack(t *testing.T) {
-	table := holding("a: $(NAMESPACE).a.test *.a.a.test /teams/a/", "late: /teams")
-	spec := table.Spec()
-	expect(t, "stored", v1alpha1.TenantRouteTableSpec{
-		Tenants: map[string]string{"a": "*.$.$.test /te$ms/$ $.$.test", "late": ""},
-		Index:   map[string]int32{"a.a.test": 1, "*.a.a.test": 1, ".a.test": 2, ".test": 2, "/teams/a": 1, "/teams/": 1, "/": 1},
-	}, spec)
-
-	read := Read(&v1alpha1.TenantRouteTable{Spec: spec})
-	expect(t, "a", &v1alpha1.Routes{Hosts: []string{"*.a.a.test", "a.a.test"}, PathPrefixes: []string{"/teams/a"}}, read.Of("a"))
-	expect(t, "a tenant in conflict", &v1alpha1.Routes{}, read.Of("late"))
-	expect(t, "a stranger", nil, read.Of("b"))
+func TestOf(t *testing.T) {
+	assigned := holding("a: $(NAMESPACE).a.test *.a.a.test /teams/a/", "late: /teams")
+	expect(t, "a", &v1alpha1.Routes{Hosts: []string{"*.a.a.test", "a.a.test"}, PathPrefixes: []string{"/teams/a"}}, assigned.Of("a"))
+	expect(t, "a tenant in conflict", &v1alpha1.Routes{}, assigned.Of("late"))
+	expect(t, "a stranger", nil, assigned.Of("b"))
 }
 
 func TestInvadedNamesTheTenantsWhoseRequestsATriggerCanTake(t *testing.T) {
-	table := holding("pay: pay.a.test /api/pay", "shop: shop.a.test /api/shop")
+	assigned := holding("pay: pay.a.test /api/pay", "shop: shop.a.test /api/shop")
 	for line, want := range map[string]string{
 		`pay/t {host: pay.a.test, prefix: /api}`:        "",
 		`pay/t {relativeurl: /free}`:                    "",
@@ -74,39 +77,46 @@ func TestInvadedNamesTheTenantsWhoseRequestsATriggerCanTake(t *testing.T) {
 		`other/t {host: "{h:.*}", relativeurl: /x}`:     "pay shop",
 		`other/t {host: router, relativeurl: /api/pay}`: "pay",
 	} {
-		expect(t, line, want, strings.Join(table.Invaded(trigger(t, line)), " "))
+		invader := trigger(t, line)
+		expect(t, line, want, strings.Join(assigned.Invaded(invader), " "))
+
+		trespasses := NewTrespasses()
+		trespasses.Set(invader.Namespace, assigned.Outside(invader))
+		for tenant, held := range assigned.held {
+			expect(t, line+" reaches into "+tenant, strings.Contains(want, tenant), trespasses.Into(tenant, held))
+		}
 	}
 }
 
-// drawnTable gives three tenants routes, or tries to. The namespace d never has any.
-func drawnTable(source traffic.Source) (*Table, map[string]*v1alpha1.Routes) {
+// drawnAssignment gives four tenants routes, or tries to.
+func drawnAssignment(source traffic.Source) (*Assignment, map[string]*v1alpha1.Routes) {
 	var asks []Ask
-	for _, tenant := range []string{"a", "b", "c"} {
+	for _, tenant := range []string{"a", "b", "c", "d"} {
 		asks = append(asks, Ask{tenant: tenant, wanted: entriesOf(tenant, source.Routes())})
 	}
-	table, _ := Read(nil).Assign(asks)
+	assigned, _ := Assign(asks)
 	held := map[string]*v1alpha1.Routes{}
-	for tenant := range table.held {
-		held[tenant] = table.Of(tenant)
+	for tenant := range assigned.held {
+		held[tenant] = assigned.Of(tenant)
 	}
-	return table, held
+	return assigned, held
 }
 
 func TestNoAdmittedTriggerTakesAnothersRequest(t *testing.T) {
 	requests, admitted, stopped := traffic.Requests(), 0, 0
-	for seed := range uint64(60) {
+	for seed := range uint64(300) {
 		source := traffic.Seed(seed)
-		table, held := drawnTable(source)
+		assigned, held := drawnAssignment(source)
 		for i := range 40 {
 			drawn := source.Trigger(string(rune('a' + i%4)))
-			_, refused := table.Refused(drawn)
+			_, refused := assigned.Refused(drawn)
 			if refused && stopped > 100 {
 				continue
 			}
 			switch trespass := traffic.Trespass(drawn, held, requests); {
 			case !refused && trespass != nil:
 				spec, _ := json.Marshal(drawn.Spec)
-				t.Fatalf("seed %d: with routes %v, namespace %s may have %s, but %v", seed, table.held, drawn.Namespace, spec, trespass)
+				t.Fatalf("seed %d: with routes %v, namespace %s may have %s, but %v", seed, assigned.held, drawn.Namespace, spec, trespass)
 			case !refused:
 				admitted++
 			case trespass != nil:
@@ -114,7 +124,7 @@ func TestNoAdmittedTriggerTakesAnothersRequest(t *testing.T) {
 			}
 		}
 	}
-	if admitted < 500 || stopped < 100 {
+	if admitted < 300 || stopped < 100 {
 		t.Errorf("the draws test too little: %d triggers admitted, %d trespasses stopped", admitted, stopped)
 	}
 }

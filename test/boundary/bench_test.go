@@ -1,0 +1,43 @@
+package boundary_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
+)
+
+// BenchmarkAdmission measures what the policies add to a member's write. It sends each body in turn
+// as its own kind and as a CanaryConfig. Their stand-in CRDs are alike, and no policy is for the second.
+func BenchmarkAdmission(b *testing.B) {
+	const tenant = "bench"
+	standin.InstallCRDs(b, env, "CanaryConfig")
+	onboard(b, tenant, "routes: {hosts: [bench.example.com], pathPrefixes: [/bench]}")
+	for _, c := range []struct{ name, kind, spec string }{
+		{"HTTPTrigger", "HTTPTrigger", `{relativeurl: "/bench/items/{id}", methods: [GET], functionref: {type: name, name: a}}`},
+		{"HTTPTriggerWithIngress", "HTTPTrigger", `{host: bench.example.com, prefix: /items, methods: [GET], createingress: true, functionref: {type: name, name: a}}`},
+		{"Function", "Function", `{environment: {namespace: bench, name: node}, package: {packageref: {namespace: bench, name: a}}, secrets: [{namespace: bench, name: a}]}`},
+		{"Environment", "Environment", `{runtime: {image: node, podspec: {nodeSelector: {a: b}, containers: [{name: node, ports: [{containerPort: 80}]}]}}}`},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			took := map[string][]time.Duration{}
+			for i := 0; b.Loop(); i++ {
+				for _, kind := range []string{c.kind, "CanaryConfig"} {
+					began := time.Now()
+					err := member.trying().apply(b, object{kind: kind, namespace: tenant, name: fmt.Sprint("o", i), body: "spec: " + c.spec})
+					took[kind] = append(took[kind], time.Since(began))
+					testenv.Must(b, err)
+				}
+			}
+			median := func(kind string) float64 {
+				slices.Sort(took[kind])
+				return took[kind][len(took[kind])/2].Seconds() * 1000
+			}
+			b.ReportMetric(median("CanaryConfig"), "ms-without")
+			b.ReportMetric(median(c.kind)-median("CanaryConfig"), "ms-added")
+		})
+	}
+}
