@@ -198,6 +198,7 @@ func (c tour) published() {
 	const metadata = "metadata: {name: shop, namespace: fission, labels: {triggerName: shop, triggerNamespace: plain}}"
 	c.ApplyYAML(c.t, "{apiVersion: networking.k8s.io/v1, kind: Ingress, "+metadata+", spec: {defaultBackend: {service: {name: router, port: {number: 80}}}}}")
 	c.ApplyYAML(c.t, "{apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, "+metadata+"}")
+	c.waitDone(faultproxy.Match{Verb: "patch", Resource: "ingresses"})
 	c.waitDone(faultproxy.Match{Verb: "patch", Resource: "httproutes"})
 }
 

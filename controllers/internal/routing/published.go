@@ -108,11 +108,10 @@ func (r *Routing) markPublished(ctx context.Context, namespace string) (err erro
 			patch, _ := json.Marshal(metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{ // Strings always marshal.
 				ResourceVersion: object.ResourceVersion, Annotations: map[string]string{v1alpha1.AnnotationPublishes: note},
 			}})
-			// After a conflict, the watch brings the change that caused it.
 			stored, failure := client.Patch(ctx, object.Name, types.MergePatchType, patch, apply.PatchOptions)
 			if failure == nil {
 				kind.cache.Observe(stored)
-			} else if !apierrors.IsConflict(failure) && !apierrors.IsNotFound(failure) {
+			} else if !apierrors.IsNotFound(failure) {
 				err = status.Worst(err, fmt.Errorf("cannot annotate %s %s: %w", kind.resource.Resource, object.Name, failure))
 			}
 		}
