@@ -220,9 +220,6 @@ func TestPodsKeepToThemselves(t *testing.T) {
 	t.Run("61: a member of default", func(t *testing.T) {
 		admin.apply(t, "{apiVersion: tenancy.fission.io/v1alpha1, kind: TenantNamespace, metadata: {name: default}, spec: {"+withDeveloper+"}}")
 		t.Cleanup(func() {
-			// Fission always serves default, so deleting its TenantNamespace revokes nothing.
-			admin.kubectl(t, "patch", "tenantnamespace", "default", "--type=merge", "--patch", "spec: {members: null}")
-			tenant{name: "default"}.awaitPhase(t, v1alpha1.PhaseActive)
 			admin.kubectl(t, "delete", "tenantnamespace", "default")
 		})
 		admin.kubectl(t, "wait", "tenantnamespace/default", "--for=jsonpath={.status.observedGeneration}=1", "--timeout="+patience.String())

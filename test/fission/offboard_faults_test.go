@@ -94,7 +94,6 @@ func TestOffboardingUnderFaults(t *testing.T) {
 		}
 
 		env.SetState(t, tenant, v1alpha1.StateOnboarded)
-		env.WaitReason(t, tenant, v1alpha1.PhasePending, v1alpha1.ReasonProvisioning)
 		env.WaitPhase(t, tenant, v1alpha1.PhaseActive)
 		if slices.ContainsFunc(env.History(tenant), func(status v1alpha1.TenantNamespaceStatus) bool { return status.Phase == v1alpha1.PhaseFailed }) {
 			t.Errorf("the tenant failed on the way: %v", env.History(tenant))
@@ -117,4 +116,57 @@ func TestANamespaceThatIsUnreadIsNotGone(t *testing.T) {
 		lift()
 		env.WaitTenantGone(t, tenant)
 	}
+}
+
+// Scenario 65.
+func TestGuardrailsStayWhileAnythingMayServe(t *testing.T) {
+	install(t, standin.Options{})
+	c := env.StartController(t)
+	for tenant, refused := range map[string]faultproxy.Match{
+		"live-route":  {Verb: "patch", Resource: "httptriggers"},
+		"live-pool":   {Verb: "patch", Resource: "deployments"},
+		"live-access": {Verb: "delete", Resource: "rolebindings", Name: "fission-executor-workload"},
+	} {
+		parallel(t, tenant, tenant, func(t *testing.T, tenant string) {
+			guardrails := func() []string {
+				return strings.Fields(env.Kubectl(t, "get", "resourcequotas,networkpolicies", "--namespace", tenant, "--output=name") +
+					env.Kubectl(t, "get", "namespace", tenant, `--output=jsonpath={.metadata.labels.pod-security\.kubernetes\.io/enforce}`))
+			}
+			applyTenantSpec(t, tenant, "quota: {pods: 50}, networkIsolation: Isolated, podSecurity: baseline")
+			env.WaitPhase(t, tenant, v1alpha1.PhaseActive)
+			populate(t, tenant)
+			before := guardrails()
+
+			refused.Namespace = tenant
+			lift := c.Proxy.Inject(refused, faultproxy.Status(http.StatusForbidden, "not today"))
+			env.SetState(t, tenant, v1alpha1.StateOffboarded)
+			waitMessage(t, tenant, v1alpha1.PhaseFailed, v1alpha1.ReasonAPIError, "not today")
+			if expect(t, guardrails(), before...); len(before) != 5 {
+				t.Errorf("the guardrails were %q", before)
+			}
+			lift()
+			env.WaitPhase(t, tenant, v1alpha1.PhaseRemoved)
+			expect(t, guardrails())
+		})
+	}
+}
+
+// Scenario 71.
+func TestDeletingATenantThatIsStillServedRevokesItsMembers(t *testing.T) {
+	const tenant = "listed-members"
+	env.CreateNamespace(t, tenant, nil)
+	install(t, standin.Options{Mode: v1alpha1.FissionModeStatic, Listed: []string{tenant}})
+	env.StartController(t, func(c *controllers.Config) { c.AcceptSharedKey = true })
+	applyTenantSpec(t, tenant, developers+", quota: {pods: 50}")
+	env.WaitCondition(t, tenant, v1alpha1.ConditionGuardrailsReady, metav1.ConditionTrue)
+	members := func() []string {
+		return slices.DeleteFunc(access(t, tenant), func(object string) bool { return !slices.Contains(memberAccess, object) })
+	}
+	expect(t, members(), memberAccess...)
+
+	env.DeleteTenant(t, tenant)
+	env.WaitTenantGone(t, tenant)
+	expect(t, members())
+	// Fission goes on running its functions, so the quota stays.
+	env.Kubectl(t, "get", "resourcequota/fission-tenancy", "--namespace", tenant)
 }

@@ -1,11 +1,9 @@
 package integration
 
 import (
-	"fmt"
+	"net/http"
 	"testing"
 	"time"
-
-	"go.uber.org/zap"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers"
@@ -25,24 +23,6 @@ func takeOwnerOut(t *testing.T, name string) {
 	env.WaitDenied(t, access)
 }
 
-func TestAnEditDoesNotWaitForAWriteThatHangs(t *testing.T) {
-	c := shared(t)
-	name := unique("interrupted")
-	hanging := faultproxy.Match{Verb: "create", Namespace: name, Name: "fission-router-dataplane"}
-	defer c.Proxy.Inject(hanging, faultproxy.Hang())()
-	env.CreateTenant(t, name, withOwner)
-	takeOwnerOut(t, name)
-	testenv.Eventually(t, "the write is tried again", func() error {
-		if tries := c.Proxy.Requests(hanging); len(tries) < 2 {
-			return fmt.Errorf("tries: %v", tries)
-		}
-		return nil
-	})
-	if timeouts := c.Logs.FilterMessage("A tenant failed, and will be retried").FilterField(zap.String("tenant", name)); timeouts.Len() > 0 {
-		t.Errorf("the edit waited for the deadline: %v", timeouts.All())
-	}
-}
-
 func TestAMemberCanBeTakenOutWhileARemovalIsHeldUp(t *testing.T) {
 	env.StartController(t, func(c *controllers.Config) {
 		c.ExternalComponents, c.ExternalRemovalTimeout = []string{v1alpha1.ComponentRouter}, time.Hour
@@ -54,4 +34,24 @@ func TestAMemberCanBeTakenOutWhileARemovalIsHeldUp(t *testing.T) {
 	env.WaitReason(t, name, v1alpha1.PhasePending, v1alpha1.ReasonRemoving)
 	takeOwnerOut(t, name)
 	testenv.Must(t, provisioned(t, name))
+}
+
+// Scenario 72. For an object that is too large for etcd, the API server answers with an internal error.
+func TestAMemberIsTakenOutOfARoleBindingThatCannotBeStored(t *testing.T) {
+	c := shared(t)
+	name := unique("oversize")
+	env.CreateTenant(t, name, withOwner)
+	env.WaitPhase(t, name, v1alpha1.PhaseActive)
+	access := testenv.Access{User: "owner", Verb: "get", Resource: "secrets", Namespace: name}
+	env.WaitAllowed(t, access)
+
+	// Of the updates, the one that adds a member fails, and the next, which only takes one out, passes.
+	updates := 0
+	defer c.Proxy.Inject(faultproxy.Match{Verb: "update", Namespace: name, Name: "fission-tenancy-owner", If: func(faultproxy.Request) bool {
+		updates++
+		return updates != 2
+	}}, faultproxy.Status(http.StatusInternalServerError, "etcdserver: request is too large"))()
+	testenv.Update(t, env.Tenants(), name, func(tenant *v1alpha1.TenantNamespace) { tenant.Spec.Members[0].Name = "successor" })
+	env.WaitDenied(t, access)
+	wantText(t, env.WaitPhase(t, name, v1alpha1.PhaseFailed).Status.Message, "too large")
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -94,10 +93,6 @@ func TestWriteBudgetAndQuiet(t *testing.T) {
 	for _, name := range names {
 		waitEvent(t, "TenantNamespace", name, v1alpha1.ReasonNoFission)
 		budget := len(tenantObjects) + 5 // The finalizer, the marks, a NetworkPolicy, the status and an Event.
-		if slices.ContainsFunc(env.History(name), func(s v1alpha1.TenantNamespaceStatus) bool { return s.Reason == v1alpha1.ReasonProvisioning }) {
-			// On a machine so busy that the sync took over a second, an interim status and its Event are due.
-			budget += 2
-		}
 		writes := c.Proxy.Requests(faultproxy.Match{Verb: faultproxy.Write, If: func(r faultproxy.Request) bool {
 			return r.Namespace == name || r.Name == name || strings.HasPrefix(r.Name, name+".")
 		}})

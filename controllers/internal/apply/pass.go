@@ -42,9 +42,8 @@ type Pass struct {
 
 // Notes is what the steps of a Pass have told it.
 type Notes struct {
-	// LastWrite is when a write last began or ended, and Changes has those that succeeded.
-	LastWrite time.Time
-	Changes   []Change
+	// Changes has the writes that succeeded.
+	Changes []Change
 	// Amendments set fields of the status, and Warnings become its conditions.
 	Amendments []func(*v1alpha1.TenantNamespaceStatus)
 	Warnings   []plan.Warning
@@ -103,9 +102,6 @@ func (p *Pass) RemovalAge() time.Duration {
 
 // Write makes a write, names it in its error, and notes it.
 func (p *Pass) Write(change Change, write func() error) error {
-	stamp := func(n *Notes) { n.LastWrite = time.Now() }
-	p.note(stamp)
-	defer p.note(stamp)
 	if err := write(); err != nil {
 		return fmt.Errorf("cannot %s %s %s of tenant %s: %w", change.Verb, change.Kind, change.Name, p.Name, err)
 	}

@@ -23,8 +23,7 @@ type Waker struct {
 
 	tenants *watch.Cache[*v1alpha1.TenantNamespace]
 	drifts  workqueue.TypedRateLimiter[string]
-	// reconfigured has the tenants for which something beyond their own spec has changed since
-	// their last sync began, and says whether that makes the sync obsolete.
+	// reconfigured has the tenants for which something beyond their own spec has changed since their last sync began.
 	reconfigured sync.Map
 	// askedAt holds when a tenant was first seen to wait. The API server's timestamps are only in seconds.
 	askedAt sync.Map
@@ -76,7 +75,7 @@ func (w *Waker) Bulk(name string) {
 }
 
 // Reconfigured is for a change of what a tenant should have that leaves its own spec alone, such
-// as an edit of its profile. It ends a slow sync, and the writes that follow count as no drift.
+// as an edit of its profile. The writes that follow count as no drift.
 func (w *Waker) Reconfigured(name string) {
 	if _, found := w.tenants.Named(name); found && w.Queue.Running() {
 		w.reconfigured.Store(name, true)
@@ -84,13 +83,10 @@ func (w *Waker) Reconfigured(name string) {
 	}
 }
 
-// All is Reconfigured for every tenant, but ends no sync: a Fission that keeps changing must not keep one from its timeout.
+// All is Reconfigured for every tenant.
 func (w *Waker) All() {
 	for _, tenant := range w.tenants.All() {
-		if w.Queue.Running() {
-			w.reconfigured.LoadOrStore(tenant.Name, false)
-			w.Queue.Add(tenant.Name, queue.Bulk)
-		}
+		w.Reconfigured(tenant.Name)
 	}
 }
 
@@ -127,10 +123,4 @@ func (w *Waker) Forget(name string) {
 func (w *Waker) IsReconfigured(name string) bool {
 	_, reconfigured := w.reconfigured.Load(name)
 	return reconfigured
-}
-
-// Overtaken says whether Reconfigured, rather than All, has been called for a tenant during its sync.
-func (w *Waker) Overtaken(name string) bool {
-	obsolete, _ := w.reconfigured.Load(name)
-	return obsolete == true
 }

@@ -94,8 +94,11 @@ func LockOut(ctx context.Context, p *apply.Pass) error {
 	return removeRoles(ctx, p, []v1alpha1.MemberRole{v1alpha1.RoleOwner, v1alpha1.RoleDeveloper})
 }
 
+// RemoveMembers takes every member's access.
+func RemoveMembers(ctx context.Context, p *apply.Pass) error { return removeRoles(ctx, p, plan.Roles) }
+
 func (*Guardrails) removeMembers(ctx context.Context, p *apply.Pass) error {
-	return removeRoles(ctx, p, plan.Roles)
+	return RemoveMembers(ctx, p)
 }
 
 func removeRoles(ctx context.Context, p *apply.Pass, roles []v1alpha1.MemberRole) error {

@@ -16,8 +16,8 @@ import (
 // setMembers is set for a members' RoleBinding. Where the cluster will not have it as it should be, those who are to lose access still do.
 func setMembers(ctx context.Context, p *apply.Pass, name string, want *rbacv1.RoleBinding) error {
 	err := set(ctx, p, p.Kinds.MemberBindings, name, want)
-	// A RoleBinding that waits for a finalizer grants all that it did.
-	if status.Refused(err) || status.Is(err, v1alpha1.ReasonWaitingForDeletion) {
+	// Whatever the cause, the RoleBinding still grants all that it did. One that is too large to store is not even refused: the server fails.
+	if err != nil {
 		return status.Worst(revoke(ctx, p, name, want), err)
 	}
 	return err

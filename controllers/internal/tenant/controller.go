@@ -34,9 +34,9 @@ type Controller struct {
 	Serving    *serving.Serving
 	Instances  *reports.Instances
 
-	// unfinished has each tenant whose last sync failed or was cut short, and says whether one of its writes may have happened unseen.
+	// unfinished has each tenant whose last sync failed or found its cache behind, and says whether one of its writes may have happened unseen.
 	unfinished sync.Map
-	ghosts     sync.Map // of *v1alpha1.TenantNamespace, by name
+	tombstones sync.Map // of *v1alpha1.TenantNamespace, by name
 }
 
 // New makes a Controller and the parts that its syncs use. It makes no request.
@@ -92,13 +92,13 @@ func (c *Controller) handle(ctx context.Context, name string) (err error) {
 	reconfigured := c.Wake.TakeReconfigured(name)
 	doubtful, retried := c.unfinished.LoadAndDelete(name)
 	for range staleAttempts {
-		record := c.find(name)
-		if record == nil {
+		object := c.find(name)
+		if object == nil {
 			c.Wake.Forget(name)
 			err = nil
 			break
 		}
-		err = panics.Contain(func() error { return c.sync(ctx, record, doubtful == true, reconfigured) })
+		err = panics.Contain(func() error { return c.sync(ctx, object, doubtful == true, reconfigured) })
 		if !errors.Is(err, apply.ErrStale) {
 			break
 		}
@@ -107,7 +107,7 @@ func (c *Controller) handle(ctx context.Context, name string) (err error) {
 	switch {
 	case ctx.Err() != nil:
 		// The controller is stopping, which is no failure of the tenant.
-	case errors.Is(err, errOvertaken) || errors.Is(err, apply.ErrStale):
+	case errors.Is(err, apply.ErrStale):
 		// Nothing has failed. The tenant is changing faster than it is synced.
 		c.unfinished.Store(name, true)
 		c.Wake.Drift(name)

@@ -1,5 +1,5 @@
 // Package tenant drives each TenantNamespace through its phases.
 //
-// Start with sync.go, which tells one sync from top to bottom: observe.go gathers what is,
-// decide.go picks the steps by a pure function, act.go runs them, and report.go writes the status.
+// Start with sync.go, which tells one sync from top to bottom. observe.go gathers what is, and situation.go picks the case
+// by a pure function. onboard.go, stop.go and namespace.go each deal with their cases, and status.go writes what came of it.
 package tenant

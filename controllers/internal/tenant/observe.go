@@ -18,9 +18,11 @@ import (
 
 const tenantDefinition = "tenantnamespaces.tenancy.fission.io"
 
-// facts is all that decide goes by.
+// facts is all that situationOf goes by.
 type facts struct {
 	plan.Standing
+	// unread means that the other facts could not all be read.
+	unread bool
 	// refusal says why the namespace is never onboarded.
 	refusal error
 	// uninstalling tells the deletion of the CRD, which tears nothing down, from that of one TenantNamespace.

@@ -1,71 +1,123 @@
 package tenant
 
 import (
+	"context"
 	"errors"
-	"maps"
 	"sync"
+	"time"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/guardrails"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/panics"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
-// results holds the error behind each condition whose work has ended, or nil where that succeeded.
-type results struct {
+// result is what came of one case.
+type result struct {
+	// conditions are those of the components and the guardrails. A tenant that is removed has none.
+	conditions []status.Finding
+	removed    *status.Outcome
+	// stillServedBy is what keeps Fission serving a tenant that is to stop.
+	stillServedBy v1alpha1.ServingSource
+	// release takes the finalizer off, because nothing is left to tear down.
+	release bool
+	// unmark first takes the marks off the namespace of a deleted TenantNamespace, which frees its routes.
+	unmark bool
+}
+
+// blocked is the result of an error that stands in the way of every component.
+func (s *syncer) blocked(err error) result {
+	return result{conditions: everywhere(err, s.p.HadGuardrails())}
+}
+
+func everywhere(err error, hasGuardrails bool) (conditions []status.Finding) {
+	for _, condition := range status.Counted {
+		if condition != v1alpha1.ConditionGuardrailsReady || hasGuardrails {
+			conditions = append(conditions, status.Finding{Condition: condition, Outcome: status.Of(err)})
+		}
+	}
+	return conditions
+}
+
+// conditionErrors holds the worst error behind each condition. The zero value has none.
+type conditionErrors struct {
 	mu          sync.Mutex
 	byCondition map[string]error
 }
 
-// file adds a result to a condition, which keeps the worst.
-func (r *results) file(condition string, err error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.byCondition == nil {
-		r.byCondition = make(map[string]error, len(status.Counted))
+func (e *conditionErrors) add(condition string, err error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.byCondition == nil {
+		e.byCondition = make(map[string]error, len(status.Counted))
 	}
+	// A stale cache has the sync start over, so no other error may hide that.
 	if !errors.Is(err, apply.ErrStale) {
-		err = status.Worst(r.byCondition[condition], err)
+		err = status.Worst(e.byCondition[condition], err)
 	}
-	r.byCondition[condition] = err
+	e.byCondition[condition] = err
 }
 
-// fileComponents files a result that bears on all of Fission's components, and says whether it is a success.
-func (r *results) fileComponents(err error) (succeeded bool) {
+func (e *conditionErrors) addToComponents(err error) {
 	for _, component := range plan.Components {
-		if err != nil {
-			r.file(component.Condition, err)
+		e.add(component.Condition, err)
+	}
+}
+
+func (e *conditionErrors) of(condition string) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.byCondition[condition]
+}
+
+func (e *conditionErrors) worstOfComponents() (worst error) {
+	for _, component := range plan.Components {
+		worst = status.Worst(worst, e.of(component.Condition))
+	}
+	return worst
+}
+
+func (e *conditionErrors) worst() error {
+	return status.Worst(e.worstOfComponents(), e.of(v1alpha1.ConditionGuardrailsReady))
+}
+
+// part is the work behind one condition.
+type part struct {
+	name, condition string
+	do              func(context.Context, *apply.Pass) error
+}
+
+func eachComponent(do func(context.Context, *apply.Pass, plan.Component) error) (parts []part) {
+	for _, component := range plan.Components {
+		parts = append(parts, part{component.Name, component.Condition, func(ctx context.Context, p *apply.Pass) error { return do(ctx, p, component) }})
+	}
+	return parts
+}
+
+func guardrailsPart(do func(context.Context, *apply.Pass) error) part {
+	return part{"guardrails", v1alpha1.ConditionGuardrailsReady, do}
+}
+
+// inParallel runs parts side by side, measures each, and adds its error to its condition.
+func (s *syncer) inParallel(ctx context.Context, errs *conditionErrors, parts ...part) {
+	var running sync.WaitGroup
+	defer running.Wait()
+	for _, part := range parts {
+		operation := "add"
+		if s.stopping() {
+			operation = "remove"
+		} else if s.p.WasTrue(part.condition) || s.Before.Phase == v1alpha1.PhaseActive {
+			operation = "resync"
 		}
+		running.Go(func() {
+			began, failure := time.Now(), ""
+			err := panics.Contain(func() error { return part.do(ctx, s.p) })
+			if err != nil && !errors.Is(err, apply.ErrStale) && ctx.Err() == nil && status.Of(err).Failed() {
+				failure = status.Of(err).Reason
+			}
+			s.Metrics.ComponentDone(part.name, operation, time.Since(began), failure)
+			errs.add(part.condition, err)
+		})
 	}
-	return err == nil
 }
-
-// fileEverywhere is fileComponents for a result that also keeps the tenant's guardrails, if it has any, from being enforced.
-func (r *results) fileEverywhere(p *apply.Pass, err error) (succeeded bool) {
-	if err != nil && (p.HadGuardrails() || guardrails.Summary(p) != "") {
-		r.file(v1alpha1.ConditionGuardrailsReady, err)
-	}
-	return r.fileComponents(err)
-}
-
-func (r *results) snapshot() map[string]error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return maps.Clone(r.byCondition)
-}
-
-func (r *results) of(condition string) error { return r.snapshot()[condition] }
-
-// all returns the results in the order of status.Counted, which has the guardrails' last.
-func (r *results) all() []error {
-	filed := r.snapshot()
-	errs := make([]error, len(status.Counted))
-	for i, condition := range status.Counted {
-		errs[i] = filed[condition]
-	}
-	return errs
-}
-
-func (r *results) worst() error          { return status.Worst(r.all()...) }
-func (r *results) worstComponent() error { return status.Worst(r.all()[:len(plan.Components)]...) }

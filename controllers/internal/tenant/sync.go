@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
@@ -18,9 +19,19 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
+// syncer is one sync of one tenant.
+type syncer struct {
+	*Controller
+	facts
+	p      *apply.Pass
+	object *object
+	// namespaceUID is the namespace that the status is about. It changes only where the tenant takes that namespace on.
+	namespaceUID types.UID
+}
+
 // sync brings one tenant a step closer to its spec, and says in its status where it stands. Its error asks for a retry.
-func (c *Controller) sync(ctx context.Context, record *record, doubtful, reconfigured bool) error {
-	tenant := record.stored
+func (c *Controller) sync(ctx context.Context, object *object, doubtful, reconfigured bool) error {
+	tenant := object.stored
 	if tenant.DeletionTimestamp != nil && !slices.Contains(tenant.Finalizers, v1alpha1.Finalizer) {
 		return nil
 	}
@@ -31,94 +42,118 @@ func (c *Controller) sync(ctx context.Context, record *record, doubtful, reconfi
 	if p == nil {
 		return err
 	}
-
-	// Decide which steps to take, and what the tenant is once they have succeeded.
-	// What could not be read is not gone: then nothing is done, and the status says why.
-	todo := decision{unread: true, verdict: err, namespaceUID: tenant.Status.NamespaceUID, stopping: facts.stopping()}
-	if err == nil {
-		todo = decide(facts)
-	}
-	p.Doubtful = p.Doubtful || todo.doubtful
-	for _, event := range todo.events {
-		p.Warn(event.Reason, event.Message)
-	}
+	s := &syncer{Controller: c, facts: facts, p: p, object: object, namespaceUID: tenant.Status.NamespaceUID}
 	defer c.followUp(ctx, p, reconfigured)
 
-	// Act. A sync that is slow to end shows that it is under way, and gives way to an edit.
-	work := &work{Controller: c, p: p, record: record, todo: todo}
-	if err := work.attend(ctx); err != nil {
-		return err
+	// Act on the case that fits. What could not be read is not gone: then nothing is done, and the status says why.
+	var done result
+	if s.unread = err != nil; s.unread {
+		done = s.blocked(err)
+	} else {
+		done = s.act(ctx)
 	}
-	if err := c.startOver(ctx, p, work.results.all()); err != nil {
+	if err := s.startOver(ctx, done); err != nil {
 		return err
 	}
 
 	// Write the status, once.
-	found, finished := work.findings(ctx)
-	return work.conclude(ctx, found, finished && todo.release)
+	return s.conclude(ctx, done)
 }
 
-// conclude writes the status, and takes the finalizer off where nothing is left to tear down.
-func (w *work) conclude(ctx context.Context, found status.Findings, release bool) error {
-	p, tenant, record := w.p, w.p.Tenant, w.record
-	if release && p.Deleted() && w.todo.unmark {
-		if err := w.Guardrails.Unmark(ctx, p); errors.Is(err, apply.ErrStale) {
-			return err
-		} else if err != nil {
-			found, release = status.Findings{Components: everywhere(p, err)}, false
-		}
+func (s *syncer) act(ctx context.Context) result {
+	// A deleted TenantNamespace gets no later chance to remove what the caches have yet to see.
+	s.p.Doubtful = s.p.Doubtful || (s.p.Deleted() && !offboarded(s.Before))
+
+	switch situationOf(s.facts) {
+	case refused:
+		return s.refuse(ctx)
+	case uninstalling:
+		return result{release: true}
+	case namespaceMissing:
+		return s.doWithoutNamespace(ctx)
+	case namespaceTerminating:
+		return s.letNamespaceGo(ctx)
+	case deletionProtected:
+		return s.blocked(status.Stall(v1alpha1.ReasonDeletionProtected,
+			"The TenantNamespace is deleted, but has spec.deletionProtection, so nothing is removed. Set that to false to let it go."))
+	case stillEnrolled:
+		s.Enrollment.Promise(s.p.Namespace)
+		return result{release: true}
+	case namespaceReplaced:
+		return s.leaveStranger(ctx)
+	case released:
+		return s.release()
+	case stopping:
+		return s.stop(ctx)
+	default:
+		return s.onboard(ctx)
 	}
-	if release && p.Deleted() && (found.Removed == nil || len(tenant.Finalizers) == 1) {
-		// Nobody would see a status, so an Event tells how the tenant ended.
-		err := record.release(ctx)
-		if err == nil && found.Removed != nil && tenant.Status.Phase != v1alpha1.PhaseRemoved {
-			w.Events.Record(ctx, cluster.OnTenant(tenant), corev1.EventTypeNormal, found.Removed.Reason, found.Removed.Message)
-		}
-		if err == nil || errors.Is(err, apply.ErrStale) {
-			return err
-		}
-		found, release = status.Findings{Components: everywhere(p, err)}, false
-	}
-	if err := w.writeStatus(ctx, found); err != nil {
+}
+
+// startOver returns an error if a result is no ground for a status.
+func (s *syncer) startOver(ctx context.Context, done result) error {
+	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if release {
-		return record.release(ctx)
-	}
-	return retryFor(found)
-}
-
-// startOver returns an error if the results of the steps are no ground for a status.
-func (c *Controller) startOver(ctx context.Context, p *apply.Pass, results []error) error {
-	for _, err := range results {
+	p := s.p
+	for _, condition := range done.conditions {
+		err := condition.Unwrap()
 		if errors.Is(err, apply.ErrStale) {
 			return err
 		}
 		if p.Namespace != nil && (apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) || apierrors.IsNotFound(err)) {
 			// The namespace may be going, which the cache did not know.
-			if live, readErr := c.readNamespace(ctx, p.Name); readErr == nil && (live == nil || live.ResourceVersion != p.Namespace.ResourceVersion) {
+			if live, readErr := s.readNamespace(ctx, p.Name); readErr == nil && (live == nil || live.ResourceVersion != p.Namespace.ResourceVersion) {
 				return apply.ErrStale
 			}
 		}
 		// A busy server that asks for a moment's patience has not failed the tenant, unless it keeps asking.
-		if seconds, told := apierrors.SuggestsClientDelay(err); told && time.Duration(seconds)*time.Second <= timing.BriefThrottle && c.Wake.Queue.Failures(p.Name) < 2 {
+		if seconds, told := apierrors.SuggestsClientDelay(err); told && time.Duration(seconds)*time.Second <= timing.BriefThrottle && s.Wake.Queue.Failures(p.Name) < 2 {
 			return err
 		}
 	}
 	return nil
 }
 
-// retryFor picks the failure for which a sync is retried, if any. That of a request comes first, since it may carry a Retry-After.
-func retryFor(found status.Findings) (retry error) {
-	for _, component := range found.Components {
-		if component.Retry {
-			retry = status.Worst(retry, component.Outcome)
+// conclude writes the status, and takes the finalizer off where nothing is left to tear down.
+func (s *syncer) conclude(ctx context.Context, done result) error {
+	tenant, going := s.p.Tenant, done.release && s.p.Deleted()
+	var err error
+	if going && done.unmark {
+		err = s.Guardrails.Unmark(ctx, s.p)
+	}
+	if err == nil && going && (done.removed == nil || len(tenant.Finalizers) == 1) {
+		// Nobody would see a status, so an Event tells how the tenant ended.
+		if err = s.object.removeFinalizer(ctx); err == nil {
+			if done.removed != nil && tenant.Status.Phase != v1alpha1.PhaseRemoved {
+				s.Events.Record(ctx, cluster.OnTenant(tenant), corev1.EventTypeNormal, done.removed.Reason, done.removed.Message)
+			}
+			return nil
+		}
+	}
+	if errors.Is(err, apply.ErrStale) {
+		return err
+	} else if err != nil {
+		done = s.blocked(err)
+	}
+
+	if err := s.writeStatus(ctx, done); err != nil {
+		return err
+	}
+	if done.release {
+		return s.object.removeFinalizer(ctx)
+	}
+	// The failure of a request comes first, since it may carry a Retry-After.
+	var retry error
+	for _, condition := range done.conditions {
+		if condition.Retry {
+			retry = status.Worst(retry, condition.Outcome)
 		}
 	}
 	return retry
 }
 
-// followUp writes the Events that the steps asked for, plans the next sync, and counts the repairs.
+// followUp writes the Events that the sync asked for, plans the next sync, and counts the repairs.
 func (c *Controller) followUp(ctx context.Context, p *apply.Pass, reconfigured bool) {
 	notes := p.Notes()
 	for _, event := range notes.Events {

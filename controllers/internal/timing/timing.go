@@ -34,12 +34,8 @@ const (
 const (
 	// FirstRetry is the wait after a first failure. It doubles up to --retry-interval.
 	FirstRetry = 200 * time.Millisecond
-	// SlowSync is how long a sync runs before it gives up its worker and shows that it is under way.
+	// SlowSync is how long a sync runs before it gives up its worker.
 	SlowSync = time.Second
-	// SlowRepair replaces SlowSync for the status of an Active tenant, since taking Active back wakes people.
-	SlowRepair = 3 * time.Second
-	// SlowSyncCheck is how often a slow sync looks whether an edit has made it obsolete.
-	SlowSyncCheck = 200 * time.Millisecond
 	// FirstCheckPace is the time from one settled tenant to the next, when a new leader checks them all.
 	FirstCheckPace = 2 * time.Millisecond
 	// ContestedRepair is the pace of repairs where somebody keeps undoing them.

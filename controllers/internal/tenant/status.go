@@ -17,59 +17,60 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 )
 
-// writeStatus stores the status that follows from the findings, if that is news, and announces a change of phase.
-func (w *work) writeStatus(ctx context.Context, found status.Findings) error {
-	old := w.record.stored.Status
-	next := status.Derive(old, w.p.Tenant.Generation, w.complete(ctx, found), metav1.Now().Rfc3339Copy())
+// writeStatus stores the status that follows from a result, if that is news, and announces a change of phase.
+func (s *syncer) writeStatus(ctx context.Context, done result) error {
+	old := s.object.stored.Status
+	next := status.Derive(old, s.p.Tenant.Generation, s.findings(ctx, done), metav1.Now().Rfc3339Copy())
 	if next.Phase == v1alpha1.PhaseActive {
-		defer w.Wake.TakeAskedAt(w.p.Name)
+		defer s.Wake.TakeAskedAt(s.p.Name)
 	}
 	if equality.Semantic.DeepEqual(old, next) {
 		return nil
 	}
-	if err := w.record.setStatus(ctx, next); err != nil || w.record.ghost {
+	if err := s.object.setStatus(ctx, next); err != nil || s.object.tombstone {
 		return err
 	}
 
 	const blocks = v1alpha1.ConditionFissionRestartBlocked
 	if blocked := meta.FindStatusCondition(next.Conditions, blocks); blocked != nil && !meta.IsStatusConditionTrue(old.Conditions, blocks) {
-		w.p.Warn(blocked.Reason, blocked.Message)
+		s.p.Warn(blocked.Reason, blocked.Message)
 	}
 	if old.Phase == next.Phase && old.Reason == next.Reason && (old.NamespaceUID == "" || old.NamespaceUID == next.NamespaceUID) {
 		return nil
 	}
 	if next.Phase == v1alpha1.PhaseActive && old.Phase != next.Phase {
-		w.Metrics.TimeToActive(time.Since(w.waitingSince(old)))
+		s.Metrics.TimeToActive(time.Since(s.waitingSince(old)))
 	}
-	w.Log.Debug("A tenant changed phase", zap.String("tenant", w.p.Name), zap.String("phase", string(next.Phase)), zap.String("reason", next.Reason))
+	s.Log.Debug("A tenant changed phase", zap.String("tenant", s.p.Name), zap.String("phase", string(next.Phase)), zap.String("reason", next.Reason))
 	eventType := corev1.EventTypeNormal
 	if next.Phase == v1alpha1.PhaseFailed || next.Reason == v1alpha1.ReasonNamespaceDeleted {
 		eventType = corev1.EventTypeWarning
 	}
-	w.Events.Record(ctx, cluster.OnTenant(w.p.Tenant), eventType, next.Reason, string(next.Phase)+": "+next.Message)
+	s.Events.Record(ctx, cluster.OnTenant(s.p.Tenant), eventType, next.Reason, string(next.Phase)+": "+next.Message)
 	return nil
 }
 
-// complete adds the warnings, and the fields in which the status keeps the tenant's state.
-func (w *work) complete(ctx context.Context, found status.Findings) status.Findings {
-	p, todo, notes := w.p, w.todo, w.p.Notes()
+// findings adds to a result the warnings, and the fields in which the status keeps the tenant's state.
+func (s *syncer) findings(ctx context.Context, done result) status.Findings {
+	p, notes := s.p, s.p.Notes()
+	found := status.Findings{Components: done.conditions, Ready: ready(p), Removed: done.removed}
 	stopped := found.Removed != nil && (found.Removed.Reason == v1alpha1.ReasonOffboarded || found.Removed.Reason == v1alpha1.ReasonSuspended)
-	found.Removing = todo.stopping && (found.Removed == nil || stopped)
+	found.Removing = s.stopping() && (found.Removed == nil || stopped)
 
-	// What no step sets stays as it was. The routes are the TenantNamespace's, whatever becomes of its namespace.
+	// What this sync does not set stays as it was. The routes are the TenantNamespace's, whatever becomes of its namespace.
 	fields := p.Before
 	fields.Routes = p.Tenant.Status.Routes
-	fields.NamespaceUID = todo.namespaceUID
-	fields.Reports = w.Instances.Kept(ctx, p, p.Tenant.Status.Reports)
-	if todo.unread || todo.refused {
-		if found.Fields = fields; todo.unread {
+	fields.NamespaceUID = s.namespaceUID
+	fields.Reports = s.Instances.Kept(ctx, p, p.Tenant.Status.Reports)
+	if s.unread || s.refusal != nil {
+		if found.Fields = fields; s.unread {
 			found.Warnings = status.WarningsOf(p.Before)
 		}
 		return found
 	}
 
-	fields.StillServedBy = todo.stillServedBy
-	fields.Served = fields.Served || (p.Namespace != nil && w.Serving.Served(p))
+	fields.StillServedBy = done.stillServedBy
+	fields.Served = fields.Served || (p.Namespace != nil && s.Serving.Served(p))
 	fields.FissionMode = cmp.Or(p.Fission.Mode, fields.FissionMode)
 	fields.Profile, fields.ProfileSource, fields.ProfileDefinitionUID = p.Guardrails.Profile, p.Guardrails.Source, p.Guardrails.Definition
 	guarded := slices.ContainsFunc(found.Components, func(f status.Finding) bool { return f.Condition == v1alpha1.ConditionGuardrailsReady })
@@ -86,13 +87,13 @@ func (w *work) complete(ctx context.Context, found status.Findings) status.Findi
 	for _, amend := range notes.Amendments {
 		amend(&fields)
 	}
-	found.Fields, found.Warnings = fields, append(p.Hazards(todo.stopping), notes.Warnings...)
+	found.Fields, found.Warnings = fields, append(p.Hazards(s.stopping()), notes.Warnings...)
 	return found
 }
 
 // waitingSince is when a tenant that has just turned Active began to wait for that.
-func (w *work) waitingSince(old v1alpha1.TenantNamespaceStatus) time.Time {
-	switch askedAt, noted := w.Wake.TakeAskedAt(w.p.Name); {
+func (s *syncer) waitingSince(old v1alpha1.TenantNamespaceStatus) time.Time {
+	switch askedAt, noted := s.Wake.TakeAskedAt(s.p.Name); {
 	case noted:
 		return askedAt
 	case old.Phase == v1alpha1.PhaseRemoved:
@@ -101,6 +102,6 @@ func (w *work) waitingSince(old v1alpha1.TenantNamespaceStatus) time.Time {
 	case old.LastTransitionTime != nil:
 		return old.LastTransitionTime.Time
 	default:
-		return w.p.Tenant.CreationTimestamp.Time
+		return s.p.Tenant.CreationTimestamp.Time
 	}
 }

@@ -1,0 +1,241 @@
+package tenant
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/guardrails"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/provision"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/serving"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+)
+
+// stop suspends or offboards a tenant. Both end Fission's service to it. Offboarding also takes its members and guardrails away.
+func (s *syncer) stop(ctx context.Context) result {
+	p, suspended := s.p, !s.leaving()
+	if !suspended {
+		s.namespaceUID = p.Namespace.UID
+	} else if err := s.prepare(ctx); err != nil {
+		return s.blocked(err)
+	}
+	s.warnOfHazardsOnce()
+	if source, message := s.StillServed(); source != "" {
+		return s.stayServed(ctx, source, message)
+	}
+	// A leader that died half way may have made what these caches have yet to see.
+	p.Doubtful = p.Doubtful || (p.Before.Phase != v1alpha1.PhaseActive && !p.TornDown())
+
+	// Those who can write to Fission lose their access first, so that none of them can undo or delay the rest.
+	errs := &conditionErrors{}
+	if !suspended && (p.Fission.Installed() || p.Before.FissionMode != "") {
+		errs.add(v1alpha1.ConditionGuardrailsReady, guardrails.LockOut(ctx, p))
+	}
+	silent, ranAll := s.endService(ctx, errs)
+	if ranAll && s.givesUpOn(errs.worst()) {
+		errs = &conditionErrors{}
+	}
+
+	// The guardrails go last. They stay in force for as long as a route or a pod may be left, which can be for days.
+	if suspended || errs.worst() != nil {
+		s.keepGuardrails(ctx, errs)
+	} else if s.inParallel(ctx, errs, guardrailsPart(s.Guardrails.Remove)); s.givesUpOn(errs.worst()) {
+		errs = &conditionErrors{}
+	}
+	if errs.worst() != nil {
+		return result{conditions: removingConditions(p, errs)}
+	}
+	return result{removed: s.stopped(ctx, suspended, silent), release: p.Deleted(), unmark: true}
+}
+
+// endService takes the tenant's routes, Fission's access and the workloads away. It names the external components that
+// did not report in time. ranAll is false where something was left out, because an earlier step has yet to succeed.
+func (s *syncer) endService(ctx context.Context, errs *conditionErrors) (silent []string, ranAll bool) {
+	p, as := s.p, v1alpha1.StateSuspended
+	if s.leaving() {
+		as = v1alpha1.StateOffboarded
+	}
+
+	// Admission refuses new routes from here on. If the mark itself is refused, the tenant is stopped all the same.
+	err := s.Guardrails.MarkStopped(ctx, p, as)
+	if errs.add(v1alpha1.ConditionRouterReady, err); errors.Is(err, apply.ErrStale) {
+		return nil, false
+	}
+
+	// Triggers are parked while the router still listens. A failure here must not
+	// keep access from being revoked, or a member could keep that by keeping such a trigger.
+	err = s.Serving.ParkTriggers(ctx, p)
+	parked := err == nil || serving.Unparkable(err)
+	if serving.Unparkable(err) && p.Deleted() {
+		p.Warn(v1alpha1.ReasonAPIError, "A trigger stays, with no pod behind it: "+err.Error())
+		err = nil
+	}
+	errs.add(v1alpha1.ConditionRouterReady, err)
+
+	// Fission hears of parked triggers only while it has its FissionTenant. A refusal may last, so that is waited for only a while.
+	if parked || (status.Refused(err) && p.RemovalAge() >= timing.RemovalPatience) {
+		if err := s.Serving.Leave(ctx, p); err != nil {
+			errs.addToComponents(err)
+			return nil, false
+		}
+	}
+
+	// Other processes clean up while they still have access.
+	silent, reported := s.awaitReports(ctx, errs)
+	if !reported {
+		return nil, false
+	}
+
+	// The access goes before the workloads, so that Fission cannot make again what is stopped.
+	s.inParallel(ctx, errs, eachComponent(s.revoke)...)
+	errs.add(v1alpha1.ConditionExecutorReady, s.Serving.Stop(ctx, p))
+	return silent, parked
+}
+
+// stayServed is for a tenant that Fission would go on serving whatever we revoke.
+func (s *syncer) stayServed(ctx context.Context, source v1alpha1.ServingSource, message string) result {
+	p := s.p
+	if !p.Deleted() {
+		errs := &conditionErrors{}
+		s.keepGuardrails(ctx, errs)
+		errs.addToComponents(status.Fail(v1alpha1.ReasonStillServed, "%s", message))
+		return result{conditions: removingConditions(p, errs), stillServedBy: source}
+	}
+	// Nothing would be left to revoke the members later. The limits and the marks stay, since the routes do.
+	if err := guardrails.RemoveMembers(ctx, p); err != nil && !s.givesUpOn(err) {
+		return s.blocked(err)
+	}
+	p.Warn(v1alpha1.ReasonStillServed, "The TenantNamespace is deleted, and only its members' access was revoked. "+message)
+	return result{release: true}
+}
+
+// release lets a tenant go, and leaves its objects as they are.
+func (s *syncer) release() result {
+	p := s.p
+	s.namespaceUID = p.Namespace.UID
+	s.warnOfHazardsOnce()
+	if offboarded(p.Before) && p.TornDown() {
+		return result{removed: status.Done(p.Before.Reason, p.Before.Message), release: p.Deleted(), unmark: true}
+	}
+	return result{release: p.Deleted(), removed: status.Done(v1alpha1.ReasonReleased,
+		"The tenant is no longer tracked. Its objects remain, so Fission may still serve the namespace. Set spec.removalStrategy to DispatchRemove to tear them down.")}
+}
+
+// revoke leaves kubewatcher its access while it has a watch open there, unless no later sync would take that away.
+func (s *syncer) revoke(ctx context.Context, p *apply.Pass, component plan.Component) error {
+	if s.Serving.Watched(p) && !p.Deleted() {
+		return provision.Revoke(ctx, p, component, plan.WatcherBinding)
+	}
+	return provision.Revoke(ctx, p, component)
+}
+
+// awaitReports says whether every external component has dropped the tenant or has run out of time to, and names the latter.
+func (s *syncer) awaitReports(ctx context.Context, errs *conditionErrors) (silent []string, reported bool) {
+	p := s.p
+	reported = true
+	for _, component := range plan.Components {
+		if !p.External(component.Name) || p.TornDown() {
+			continue
+		}
+		err := s.Instances.Stopped(ctx, p, component.Name)
+		if left := s.ExternalRemovalTimeout - p.RemovalAge(); err != nil && left > 0 {
+			p.AgainIn(left)
+			errs.add(component.Condition, err)
+			reported = false
+		} else if err != nil {
+			silent = append(silent, component.Name)
+		}
+	}
+	return silent, reported
+}
+
+// keepGuardrails enforces them for a tenant that is stopped or stopping. What is wrong with
+// their values is no news then, and must not hide what the tenant waits for.
+func (s *syncer) keepGuardrails(ctx context.Context, errs *conditionErrors) {
+	p := s.p
+	if !p.HadGuardrails() && (p.Deleted() || p.Tenant.Spec.State != v1alpha1.StateSuspended) {
+		return
+	}
+	for _, err := range []error{s.Guardrails.Enforce(ctx, p), guardrails.EditAccounts(ctx, p)} {
+		if status.RequestFailed(err) {
+			errs.add(v1alpha1.ConditionGuardrailsReady, err)
+		}
+	}
+}
+
+// givesUpOn says whether a deleted TenantNamespace has waited long enough for what is not ours to finish. A failure is never given up on.
+func (s *syncer) givesUpOn(err error) bool {
+	if err == nil || !s.p.Deleted() || status.Of(err).Failed() {
+		return false
+	}
+	if left := timing.RemovalPatience - s.p.RemovalAge(); left > 0 {
+		s.p.AgainIn(left)
+		return false
+	}
+	s.p.Warn(status.Of(err).Reason, "The TenantNamespace is deleted without waiting any longer. "+err.Error())
+	return true
+}
+
+// warnOfHazardsOnce is warnOfHazards for the sync with which the removal of a served tenant begins.
+func (s *syncer) warnOfHazardsOnce() {
+	if s.Before.RemovalStartTime == nil && s.Before.Served {
+		s.warnOfHazards()
+	}
+}
+
+// warnOfHazards records what a removal puts at risk in Events, since a deleted TenantNamespace leaves no condition to do that.
+func (s *syncer) warnOfHazards() {
+	for _, hazard := range s.Hazards(true) {
+		s.p.Warn(hazard.Reason, hazard.Message)
+	}
+}
+
+// stopped is the outcome of a tenant that has been stopped. It tells what had to be left, and later syncs keep that message.
+func (s *syncer) stopped(ctx context.Context, suspended bool, silent []string) *status.Outcome {
+	p, reason, message := s.p, v1alpha1.ReasonOffboarded, "The tenant's routes and workloads are stopped, and its access is revoked. Its data is untouched."
+	if suspended {
+		reason, message = v1alpha1.ReasonSuspended, "The tenant's routes and workloads are stopped. Its members, guardrails and data stay. Set spec.state to Onboarded to resume it."
+	}
+	if p.Before.Phase == v1alpha1.PhaseRemoved && p.Before.Reason == reason {
+		return status.Done(reason, p.Before.Message)
+	}
+	// The same caches have just been read without an error.
+	if foreign, _ := provision.Foreign(ctx, p); len(foreign) > 0 {
+		message = "The tenant's routes and workloads are stopped, and its data is untouched. " +
+			"When it was removed, these RoleBindings of others stayed, with what they grant: " + status.Names(foreign) + "."
+	}
+	if _, kept, _ := p.Kinds.Bindings.Cache.Get(ctx, p.Name, plan.WatcherBinding); kept && s.Serving.Watched(p) {
+		message += " Only RoleBinding " + plan.WatcherBinding + " stays, since Fission's kubewatcher exits when it loses a watch."
+	}
+	if len(silent) > 0 {
+		warning := fmt.Sprintf("These did not report in time that they have dropped the tenant: %s.", status.Names(silent))
+		p.Warn(v1alpha1.ReasonWaitingForReport, warning)
+		message += " " + warning
+	}
+	return status.Done(reason, message)
+}
+
+// removingConditions shows each failure of an unfinished removal as itself, and everything else as Removing.
+func removingConditions(p *apply.Pass, errs *conditionErrors) (conditions []status.Finding) {
+	waiting := "The tenant is being removed."
+	if err := errs.worst(); !status.Of(err).Failed() {
+		waiting = err.Error()
+	}
+	for _, condition := range status.Counted {
+		err := errs.of(condition)
+		switch {
+		case err == nil && condition == v1alpha1.ConditionGuardrailsReady && !p.HadGuardrails():
+			continue
+		case err == nil:
+			err = status.Wait(v1alpha1.ReasonRemoving, "%s", waiting)
+		case !status.Of(err).Failed():
+			err = status.Wait(v1alpha1.ReasonRemoving, "%s", err)
+		}
+		conditions = append(conditions, status.Finding{Condition: condition, Outcome: status.Of(err)})
+	}
+	return conditions
+}
