@@ -54,7 +54,7 @@ type Config struct {
 	RetryInterval time.Duration
 	// ResyncInterval is how often every tenant is checked against the caches. The default is 60 seconds.
 	ResyncInterval time.Duration
-	// Workers is how many new or edited tenants are worked on at once. Repairs, bulk work and
+	// Workers is how many new or edited tenants are worked on at once. Bulk work and
 	// retries each have as many workers of their own. The default is 8.
 	Workers int
 }

@@ -65,7 +65,7 @@ func (o *options) flags() *pflag.FlagSet {
 
 	f.DurationVar(&c.RetryInterval, "retry-interval", c.RetryInterval, "Longest wait between two tries of a failing tenant.")
 	f.DurationVar(&c.ResyncInterval, "resync-interval", c.ResyncInterval, "How often every tenant is checked against the caches.")
-	f.IntVar(&c.Workers, "workers", c.Workers, "How many new or edited tenants are worked on at once. Repairs, bulk work and retries each get as many.")
+	f.IntVar(&c.Workers, "workers", c.Workers, "How many new or edited tenants are worked on at once. Bulk work and retries each get as many.")
 	f.Float32Var(&o.qps, "kube-api-qps", 0, "Cap on requests a second. 0 leaves the pace to the API server.")
 	f.IntVar(&o.burst, "kube-api-burst", 0, "Requests that may exceed that cap in a burst. 0 allows one second's worth.")
 

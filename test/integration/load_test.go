@@ -53,20 +53,39 @@ func TestASlowServerGetsABoundedNumberOfSyncs(t *testing.T) {
 	}
 }
 
+// With a restart, this is scenario 99.
 func TestAMendedTenantPassesTheRetriesOfOthers(t *testing.T) {
-	c := env.StartController(t, func(c *controllers.Config) { c.Workers, c.RetryInterval = 1, 200*time.Millisecond })
+	for _, restart := range []bool{false, true} {
+		t.Run(fmt.Sprint("restart=", restart), func(t *testing.T) { mendBehindRetries(t, restart) })
+	}
+}
+
+func mendBehindRetries(t *testing.T, restart bool) {
+	oneWorker := func(c *controllers.Config) { c.Workers, c.RetryInterval = 1, 200*time.Millisecond }
+	c := env.StartController(t, oneWorker)
 	mended := unique("mended")
 	env.CreateTenant(t, mended, func(tenant *v1alpha1.TenantNamespace) { tenant.Spec.Profile = "mistyped" })
 	env.WaitPhase(t, mended, v1alpha1.PhaseFailed)
 
 	creates := faultproxy.Match{Verb: "create", Resource: "serviceaccounts", If: inTenants("refused")}
 	liftRefusal := c.Proxy.Inject(creates, faultproxy.Status(http.StatusForbidden, "no"))
-	others := createTenants(t, "refused", 3)
+	// Their creation may have left each an urgent sync, and three of those may hang beside the worker. A restart forgets them.
+	count := 3
+	if restart {
+		count = 6
+	}
+	others := createTenants(t, "refused", count)
 	for _, name := range others {
 		env.WaitPhase(t, name, v1alpha1.PhaseFailed)
 	}
+	if restart {
+		c.Stop()
+	}
 	liftHang := c.Proxy.Inject(creates, faultproxy.Hang())
 	liftRefusal()
+	if restart {
+		c = env.StartControllerBehind(t, c.Proxy, oneWorker)
+	}
 	hanging := func() error {
 		if len(c.Proxy.Open(creates)) == 0 {
 			return errors.New("no retry hangs")

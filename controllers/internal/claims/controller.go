@@ -53,7 +53,7 @@ func New(shared *cluster.Cluster, teams *teams.Teams) *Controller {
 		Resource: "tenantclaims", Definition: c.definition, Tenant: keyOf,
 		Informer: watch.Namespaced(tenancyinformers.NewFilteredTenantClaimInformer, c.Watching.Tenancy, ""),
 	})
-	c.claims.OnChange(func(key string) { c.queue.Add(key, queue.Urgent) })
+	c.claims.OnChange(func(key string) { c.queue.Add(key) })
 	c.claims.OnDelete(c.noteDeleted)
 	if c.Previews {
 		for _, listen := range []func(func(string)){
@@ -73,16 +73,16 @@ func keyOf(claim *v1alpha1.TenantClaim) string { return cache.MetaObjectToName(c
 // wake hears of a change to something of that name. The claims whose preview or team that is look at once.
 // Those that wait look a moment later, since almost any change can make room for one that was refused.
 func (c *Controller) wake(name string) {
-	c.wakeConcerned(name, queue.Urgent)
+	c.wakeConcerned(name)
 	c.wakeWaiting()
 }
 
-func (c *Controller) wakeWaiting() { c.queue.AddAfter(everyWaiting, queue.Bulk, timing.Recount) }
+func (c *Controller) wakeWaiting() { c.queue.AddAfter(everyWaiting, timing.Recount) }
 
-func (c *Controller) wakeConcerned(name string, lane queue.Lane) {
+func (c *Controller) wakeConcerned(name string) {
 	keys, _ := c.concerns.IndexKeys(byConcern, name) // The index exists.
 	for _, key := range keys {
-		c.queue.Add(key, lane)
+		c.queue.Add(key)
 	}
 }
 
@@ -97,11 +97,11 @@ func (c *Controller) file(claim *v1alpha1.TenantClaim, waits bool) {
 
 // Run serves claims until ctx ends.
 func (c *Controller) Run(ctx context.Context) {
-	c.queue.Run(ctx, func() { c.queue.Add(everyClaim, queue.Bulk) }, func(ctx context.Context, key string) error {
+	c.queue.Run(ctx, func() { c.queue.Add(everyClaim) }, func(ctx context.Context, key string) error {
 		err := c.process(ctx, key)
 		switch {
 		case errors.Is(err, apply.ErrStale):
-			c.queue.Add(key, queue.Urgent)
+			c.queue.Add(key)
 			return nil
 		case err != nil && ctx.Err() == nil:
 			c.Log.Warn("cannot serve a TenantClaim", zap.String("claim", key), zap.Error(err))
@@ -122,16 +122,16 @@ func (c *Controller) process(ctx context.Context, key string) error {
 	})
 	switch key {
 	case everyWaiting:
-		c.wakeConcerned(everyWaiting, queue.Bulk)
+		c.wakeConcerned(everyWaiting)
 		return nil
 	case everyClaim:
 		for _, claim := range c.claims.All() {
-			c.queue.Add(keyOf(claim), queue.Bulk)
+			c.queue.Add(keyOf(claim))
 		}
 		return nil
 	}
 	namespace, name, _ := cache.SplitMetaNamespaceKey(key)
-	if !c.claims.Vouches(ctx, c.Tenancy.TenancyV1alpha1().TenantClaims(namespace), namespace, name, func() { c.queue.Add(key, queue.Bulk) }) {
+	if !c.claims.Vouches(ctx, c.Tenancy.TenancyV1alpha1().TenantClaims(namespace), namespace, name, func() { c.queue.Add(key) }) {
 		return nil
 	}
 	claim, found := c.claims.Get(namespace, name)

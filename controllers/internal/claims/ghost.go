@@ -6,7 +6,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/queue"
 )
 
 // noteDeleted keeps a ghost of a claim that went in spite of our finalizer, so that its preview ends as if it had
@@ -18,11 +17,11 @@ func (c *Controller) noteDeleted(claim *v1alpha1.TenantClaim) {
 	ghost := claim.DeepCopy()
 	ghost.DeletionTimestamp = new(metav1.Now())
 	c.ghosts.Store(keyOf(ghost), ghost)
-	c.queue.Add(keyOf(ghost), queue.Urgent)
+	c.queue.Add(keyOf(ghost))
 }
 
 // layGhost forgets a ghost whose preview has ended. A new claim of its name has been waiting for that.
 func (c *Controller) layGhost(ghost *v1alpha1.TenantClaim) {
 	c.ghosts.CompareAndDelete(keyOf(ghost), ghost)
-	c.queue.Add(keyOf(ghost), queue.Urgent)
+	c.queue.Add(keyOf(ghost))
 }

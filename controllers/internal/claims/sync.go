@@ -14,7 +14,6 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/queue"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
@@ -212,7 +211,7 @@ func (c *Controller) announce(ctx context.Context, p *preview) {
 	left := time.Until(end)
 	if left > notice {
 		meta.RemoveStatusCondition(conditions, v1alpha1.ConditionExpiring)
-		c.queue.AddAfter(keyOf(claim), queue.Bulk, left-notice)
+		c.queue.AddAfter(keyOf(claim), left-notice)
 		return
 	}
 
@@ -224,7 +223,7 @@ func (c *Controller) announce(ctx context.Context, p *preview) {
 		Type: v1alpha1.ConditionExpiring, Status: metav1.ConditionTrue, Reason: v1alpha1.ReasonExpiring, Message: message, ObservedGeneration: claim.Generation,
 	})
 	if !p.ending {
-		c.queue.AddAfter(keyOf(claim), queue.Bulk, left)
+		c.queue.AddAfter(keyOf(claim), left)
 	}
 }
 

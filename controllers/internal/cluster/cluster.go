@@ -86,7 +86,7 @@ func New(settings Settings, clients *Clients, log *zap.Logger, m *metrics.Metric
 			return before.Generation != after.Generation || before.UID != after.UID
 		},
 	})
-	c.Wake = newWaker(c.NewQueue("tenants"), c.Tenants)
+	c.Wake = newWaker(queue.NewLanes(c.queueOptions("tenants")), c.Tenants)
 	c.Tenants.OnChange(c.Wake.Tenant)
 	showMetrics := func(name string) {
 		if tenant, found := c.Tenants.Named(name); found {
@@ -111,8 +111,10 @@ func New(settings Settings, clients *Clients, log *zap.Logger, m *metrics.Metric
 }
 
 // NewQueue makes a work queue with the configured workers and backoff.
-func (c *Cluster) NewQueue(name string) *queue.Queue {
-	return queue.New(queue.Options{Name: name, Workers: c.workersUnderCap(c.Workers), MaxBackoff: c.RetryInterval, Metrics: c.Metrics.Workqueues()})
+func (c *Cluster) NewQueue(name string) *queue.Queue { return queue.New(c.queueOptions(name)) }
+
+func (c *Cluster) queueOptions(name string) queue.Options {
+	return queue.Options{Name: name, Workers: c.workersUnderCap(c.Workers), MaxBackoff: c.RetryInterval, Metrics: c.Metrics.Workqueues()}
 }
 
 // TenantLister lists the tenants as the informer has them. Tenants.Named also shows the controller's latest writes.

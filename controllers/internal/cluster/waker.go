@@ -19,7 +19,7 @@ const promptRepairs = 100
 // Waker turns changes into syncs of tenants, each as urgent as it deserves. It does nothing on a standby.
 type Waker struct {
 	// Queue is the queue of tenants.
-	Queue *queue.Queue
+	Queue *queue.Lanes
 
 	tenants *watch.Cache[*v1alpha1.TenantNamespace]
 	drifts  workqueue.TypedRateLimiter[string]
@@ -29,7 +29,7 @@ type Waker struct {
 	askedAt sync.Map
 }
 
-func newWaker(work *queue.Queue, tenants *watch.Cache[*v1alpha1.TenantNamespace]) *Waker {
+func newWaker(work *queue.Lanes, tenants *watch.Cache[*v1alpha1.TenantNamespace]) *Waker {
 	return &Waker{Queue: work, tenants: tenants, drifts: workqueue.NewTypedItemFastSlowRateLimiter[string](0, timing.ContestedRepair, promptRepairs)}
 }
 
@@ -60,11 +60,7 @@ func (w *Waker) Drift(name string) {
 	if !found || !w.Queue.Running() {
 		return
 	}
-	lane := LaneOf(tenant)
-	if tenant.Status.Phase == v1alpha1.PhaseActive && lane == queue.Urgent {
-		lane = queue.Repair
-	}
-	w.Queue.AddAfter(name, lane, w.drifts.When(name))
+	w.Queue.AddAfter(name, LaneOf(tenant), w.drifts.When(name))
 }
 
 // Bulk is for a change that nobody waits for.

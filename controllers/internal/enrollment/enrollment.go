@@ -38,22 +38,22 @@ func New(c *cluster.Cluster) *Enrollment {
 	return e
 }
 
-func (e *Enrollment) wake(name string) { e.queue.Add(name, queue.Urgent) }
+func (e *Enrollment) wake(name string) { e.queue.Add(name) }
 
 // Run enrolls until ctx ends. The caches must have synced.
 func (e *Enrollment) Run(ctx context.Context) {
 	start := func() {
 		for _, name := range e.static {
-			e.queue.Add(name, queue.Bulk)
+			e.queue.Add(name)
 		}
 		for _, namespace := range e.Namespaces.All() {
 			if managed, err := marks.Managed(namespace); managed || err != nil {
-				e.queue.Add(namespace.Name, queue.Bulk)
+				e.queue.Add(namespace.Name)
 			}
 		}
 		for _, tenant := range e.Tenants.All() {
 			if marks.Enrolled(tenant) {
-				e.queue.Add(tenant.Name, queue.Bulk)
+				e.queue.Add(tenant.Name)
 			}
 		}
 	}

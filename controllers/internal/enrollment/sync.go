@@ -16,7 +16,6 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/queue"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
@@ -24,7 +23,7 @@ import (
 var pathSource = "/metadata/labels/" + strings.ReplaceAll(v1alpha1.LabelSource, "/", "~1")
 
 func (e *Enrollment) sync(ctx context.Context, name string) error {
-	if !e.Namespaces.Vouches(ctx, e.Kube.CoreV1().Namespaces(), "", name, func() { e.queue.Add(name, queue.Bulk) }) {
+	if !e.Namespaces.Vouches(ctx, e.Kube.CoreV1().Namespaces(), "", name, func() { e.queue.Add(name) }) {
 		return nil
 	}
 	namespace, _ := e.Namespaces.Named(name)
@@ -172,7 +171,7 @@ func (e *Enrollment) prune(ctx context.Context, tenant *v1alpha1.TenantNamespace
 		return nil
 	}
 	if left := e.RemovedRetention - time.Since(status.LastTransitionTime.Time); left > 0 {
-		e.queue.AddAfter(tenant.Name, queue.Bulk, left)
+		e.queue.AddAfter(tenant.Name, left)
 		return nil
 	}
 	if err := e.client.Delete(ctx, tenant.Name, apply.Unchanged(tenant)); err != nil {

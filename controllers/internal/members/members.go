@@ -30,7 +30,7 @@ type Controller struct {
 // New makes the Controller.
 func New(shared *cluster.Cluster, kinds *apply.Kinds) *Controller {
 	c := &Controller{Cluster: shared, bindings: kinds.MemberBindings.Cache, queue: shared.NewQueue("members")}
-	wake := func(name string) { c.queue.Add(name, queue.Bulk) }
+	wake := func(name string) { c.queue.Add(name) }
 	c.Tenants.OnChange(wake)
 	c.Tenants.OnWrite(wake)
 	c.Namespaces.OnChange(wake)
@@ -43,11 +43,11 @@ func New(shared *cluster.Cluster, kinds *apply.Kinds) *Controller {
 
 // Run keeps the annotations until ctx ends.
 func (c *Controller) Run(ctx context.Context) {
-	c.queue.Run(ctx, func() { c.queue.Add(everyNamespace, queue.Bulk) }, func(ctx context.Context, name string) error {
+	c.queue.Run(ctx, func() { c.queue.Add(everyNamespace) }, func(ctx context.Context, name string) error {
 		err := c.sync(ctx, name)
 		switch {
 		case errors.Is(err, apply.ErrStale):
-			c.queue.Add(name, queue.Bulk)
+			c.queue.Add(name)
 			return nil
 		case err != nil && ctx.Err() == nil && c.queue.Failures(name) == 0:
 			c.Log.Warn("cannot show a tenant's status to its members", zap.String("tenant", name), zap.Error(err))
@@ -62,7 +62,7 @@ func (c *Controller) sync(ctx context.Context, name string) error {
 	}
 	if name == everyNamespace {
 		for turn, namespace := range c.Namespaces.All() {
-			c.queue.AddAfter(namespace.Name, queue.Bulk, time.Duration(turn)*timing.FirstCheckPace)
+			c.queue.AddAfter(namespace.Name, time.Duration(turn)*timing.FirstCheckPace)
 		}
 		return nil
 	}

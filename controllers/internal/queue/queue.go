@@ -1,98 +1,51 @@
-// Package queue runs a sync function over keys, on client-go's work queues.
-//
-// One queue would not do: behind an edit of a profile with 1,000 tenants, a new tenant would
-// wait for seconds. So each Lane is a queue with workers of its own, and none waits for another.
+// Package queue runs a sync function over keys, on client-go's work queues. Tenants have Lanes, and every other controller a Queue.
 package queue
 
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/workqueue"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
 )
 
-// Lane says why a key is to be synced.
-type Lane int
-
-// The lanes.
-const (
-	// Urgent is for a key that somebody is waiting for.
-	Urgent Lane = iota
-	// Repair is for a key that worked and may have stopped working.
-	Repair
-	// Bulk is for changes that reach many keys at once, and for resyncs.
-	Bulk
-	// Retry is for a key whose last sync failed.
-	Retry
-	lanes
-)
-
-// slowPerWorker bounds the slow syncs that run beside the workers. With the
-// four lanes, at most seven syncs per worker are under way.
-const slowPerWorker = 3
-
-// Options configures a Queue.
+// Options configures a Queue or Lanes.
 type Options struct {
 	Name string
-	// Workers is the number of workers of each Lane.
+	// Workers is the number of workers of a Queue, or of each Lane.
 	Workers int
 	// MaxBackoff caps the wait before a retry.
 	MaxBackoff time.Duration
 	Metrics    workqueue.MetricsProvider
 }
 
-// Queue never runs two syncs of one key at a time. It takes keys only while it runs, so a standby collects none.
+// Queue is a rate-limited work queue with its workers. It takes keys only while it runs, so a standby collects none.
 type Queue struct {
-	options    Options
-	backoff    workqueue.TypedRateLimiter[string]
-	slow       chan struct{}
-	inProgress inProgress
-
-	mu     sync.Mutex
-	queues []workqueue.TypedDelayingInterface[string]
-	// running has the keys that are being synced, each with the lanes that have asked for it since.
-	running map[string]sets.Set[Lane]
-	// notBefore holds the end of each key's Retry-After.
-	notBefore map[string]time.Time
+	options Options
+	backoff workqueue.TypedRateLimiter[string]
+	running atomic.Pointer[workqueue.TypedRateLimitingInterface[string]]
 }
 
 // New makes a Queue.
 func New(options Options) *Queue {
-	return &Queue{
-		options: options, slow: make(chan struct{}, slowPerWorker*options.Workers),
-		backoff: workqueue.NewTypedItemExponentialFailureRateLimiter[string](timing.FirstRetry, options.MaxBackoff),
-		running: map[string]sets.Set[Lane]{}, notBefore: map[string]time.Time{},
-	}
+	return &Queue{options: options, backoff: workqueue.NewTypedItemExponentialFailureRateLimiter[string](timing.FirstRetry, options.MaxBackoff)}
 }
 
 // Add asks for a sync of key.
-func (q *Queue) Add(key string, lane Lane) { q.AddAfter(key, lane, 0) }
+func (q *Queue) Add(key string) { q.AddAfter(key, 0) }
 
 // AddAfter asks for a sync of key later.
-func (q *Queue) AddAfter(key string, lane Lane, delay time.Duration) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	switch {
-	case q.queues == nil:
-	case delay > 0:
-		q.queues[lane].AddAfter(key, delay)
-	default:
-		q.queues[lane].Add(key)
+func (q *Queue) AddAfter(key string, delay time.Duration) {
+	if keys := q.running.Load(); keys != nil {
+		(*keys).AddAfter(key, delay)
 	}
 }
 
 // Running says whether the Queue takes keys.
-func (q *Queue) Running() bool {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	return q.queues != nil
-}
+func (q *Queue) Running() bool { return q.running.Load() != nil }
 
 // Failures counts the syncs of key that have failed in a row.
 func (q *Queue) Failures(key string) int { return q.backoff.NumRequeues(key) }
@@ -100,110 +53,25 @@ func (q *Queue) Failures(key string) int { return q.backoff.NumRequeues(key) }
 // Run calls start, which adds the first keys, and then syncs keys until ctx ends. It
 // returns when every sync has. A sync that returns an error is retried with backoff.
 func (q *Queue) Run(ctx context.Context, start func(), syncKey func(ctx context.Context, key string) error) {
-	queues := make([]workqueue.TypedDelayingInterface[string], lanes)
-	for lane := range queues {
-		config := workqueue.TypedDelayingQueueConfig[string]{Name: q.options.Name, MetricsProvider: q.options.Metrics}
-		if q.options.Metrics != nil {
-			config.MetricsProvider = laneMetrics{q.options.Metrics, Lane(lane), &q.inProgress}
-		}
-		queues[lane] = workqueue.NewTypedDelayingQueueWithConfig(config)
-	}
-	q.mu.Lock()
-	q.queues = queues
-	q.mu.Unlock()
+	keys := workqueue.NewTypedRateLimitingQueueWithConfig(q.backoff, workqueue.TypedRateLimitingQueueConfig[string]{Name: q.options.Name, MetricsProvider: q.options.Metrics})
+	q.running.Store(&keys)
 	start()
 
-	var running sync.WaitGroup
-	for lane := range lanes {
-		for range q.options.Workers {
-			running.Go(func() {
-				for key, shutdown := queues[lane].Get(); !shutdown && ctx.Err() == nil; key, shutdown = queues[lane].Get() {
-					done := make(chan struct{})
-					running.Go(func() {
-						defer close(done)
-						defer queues[lane].Done(key)
-						q.process(ctx, key, lane, syncKey)
-					})
-					q.attend(done, lane, &running)
+	var workers sync.WaitGroup
+	for range q.options.Workers {
+		workers.Go(func() {
+			for key, shutdown := keys.Get(); !shutdown && ctx.Err() == nil; key, shutdown = keys.Get() {
+				if syncKey(ctx, key) == nil {
+					keys.Forget(key)
+				} else {
+					keys.AddRateLimited(key)
 				}
-			})
-		}
-	}
-	<-ctx.Done()
-	q.mu.Lock()
-	q.queues = nil
-	q.mu.Unlock()
-	for _, queue := range queues {
-		queue.ShutDown()
-	}
-	running.Wait()
-}
-
-// attend waits for a sync. It leaves a slow one to run on by itself while there is room for
-// that, so that a few tenants behind a hanging webhook do not hold up the rest.
-func (q *Queue) attend(done <-chan struct{}, lane Lane, running *sync.WaitGroup) {
-	if lane == Retry {
-		// Tenants that are known to fail would take all the room.
-		<-done
-		return
-	}
-	select {
-	case <-done:
-		return
-	case <-time.After(timing.SlowSync):
-	}
-	select {
-	case <-done:
-	case q.slow <- struct{}{}:
-		running.Go(func() {
-			<-done
-			<-q.slow
+				keys.Done(key)
+			}
 		})
 	}
-}
-
-func (q *Queue) process(ctx context.Context, key string, lane Lane, syncKey func(context.Context, string) error) {
-	if !q.claim(key, lane) {
-		return
-	}
-	err := syncKey(ctx, key)
-
-	var delay time.Duration
-	if err == nil {
-		q.backoff.Forget(key)
-	} else {
-		// The jitter shortens the wait, so that the cap holds.
-		delay = wait.Jitter(q.backoff.When(key)*3/4, 1.0/3)
-	}
-	q.mu.Lock()
-	if seconds, told := apierrors.SuggestsClientDelay(err); told {
-		q.notBefore[key] = time.Now().Add(min(time.Duration(seconds)*time.Second, timing.LongestRetryAfter))
-	}
-	askedSince := q.running[key]
-	delete(q.running, key)
-	q.mu.Unlock()
-
-	for lane := range askedSince {
-		q.Add(key, lane)
-	}
-	if err != nil {
-		q.AddAfter(key, Retry, delay)
-	}
-}
-
-// claim says whether key may be synced now. If not, it will be asked for again when it may.
-func (q *Queue) claim(key string, lane Lane) bool {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if askedSince, busy := q.running[key]; busy {
-		askedSince.Insert(lane)
-		return false
-	}
-	if left := time.Until(q.notBefore[key]); left > 0 && q.queues != nil {
-		q.queues[lane].AddAfter(key, left)
-		return false
-	}
-	delete(q.notBefore, key)
-	q.running[key] = sets.Set[Lane]{}
-	return true
+	<-ctx.Done()
+	q.running.Store(nil)
+	keys.ShutDown()
+	workers.Wait()
 }

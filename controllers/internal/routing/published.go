@@ -15,7 +15,6 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/queue"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
@@ -80,7 +79,7 @@ func (r *Routing) syncPublished(ctx context.Context) (err error) {
 
 func (r *Routing) queuePublisher(namespace string) {
 	if namespace != "" {
-		r.queue.Add(namespace, queue.Bulk)
+		r.queue.Add(namespace)
 	}
 }
 

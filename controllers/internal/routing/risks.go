@@ -13,7 +13,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/queue"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
@@ -35,7 +34,7 @@ func (r *Routing) watchTriggers() {
 		Matters: func(before, after *fission.Trigger) bool { return before.Generation != after.Generation },
 	})
 	r.triggers.OnChange(func(namespace string) {
-		r.queue.Add(namespace, queue.Bulk)
+		r.queue.Add(namespace)
 		c.Wake.Bulk(namespace)
 	})
 	r.triggers.Start()

@@ -66,7 +66,7 @@ func New(c *cluster.Cluster, teams *watch.Cache[*v1alpha1.TenantTeam]) *Routing 
 func (r *Routing) Run(ctx context.Context) {
 	start := func() {
 		r.outdate(refreshKey)
-		r.queue.Add(everyPublisher, queue.Bulk)
+		r.queue.Add(everyPublisher)
 	}
 	r.queue.Run(ctx, start, func(ctx context.Context, key string) error {
 		err := r.sync(ctx, key)
@@ -99,7 +99,7 @@ func (r *Routing) outdate(namespace string) {
 	r.mu.Lock()
 	r.stale.Insert(namespace)
 	r.mu.Unlock()
-	r.queue.Add(refreshKey, queue.Bulk)
+	r.queue.Add(refreshKey)
 }
 
 // Answer says which routes a tenant may have now.
@@ -128,7 +128,7 @@ func (r *Routing) Settled(namespace string) {
 	delete(r.writing, namespace)
 	r.stale.Insert(namespace)
 	r.mu.Unlock()
-	r.queue.Add(refreshKey, queue.Bulk)
+	r.queue.Add(refreshKey)
 }
 
 // answer files what a sync has found that its tenant asks for. The caller holds mu.
@@ -196,7 +196,7 @@ func (r *Routing) file(caller string, asks ...routes.Ask) {
 	}
 	for _, name := range r.registry.File(asks...) {
 		if len(r.triggers.In(name)) > 0 {
-			r.queue.Add(name, queue.Bulk)
+			r.queue.Add(name)
 		}
 		// A tenant's first answer is no news: a new tenant is about to be synced, and a new leader checks the others at its own pace.
 		if _, found := r.cluster.Tenants.Named(name); found && name != caller && !first.Has(name) {

@@ -12,7 +12,6 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/queue"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
@@ -53,7 +52,7 @@ func (t *Teams) sync(ctx context.Context, group string) error {
 		t.recount(profilePrefix + profile.Name)
 	}
 	// This also mends a status that somebody else wrote.
-	t.queue.AddAfter(everyGroup, queue.Bulk, t.cluster.ResyncInterval)
+	t.queue.AddAfter(everyGroup, t.cluster.ResyncInterval)
 	return nil
 }
 

@@ -149,7 +149,7 @@ func (t *Teams) index(name string) {
 	}
 }
 
-func (t *Teams) recount(group string) { t.queue.AddAfter(group, queue.Bulk, timing.Recount) }
+func (t *Teams) recount(group string) { t.queue.AddAfter(group, timing.Recount) }
 
 func (t *Teams) tenants(group string) []*v1alpha1.TenantNamespace {
 	t.mu.Lock()

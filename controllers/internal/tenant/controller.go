@@ -69,12 +69,15 @@ func (c *Controller) Run(ctx context.Context) {
 	start := func() {
 		var turn time.Duration
 		for _, tenant := range c.Tenants.All() {
-			if phase := tenant.Status.Phase; plan.Current(tenant) && (phase == v1alpha1.PhaseActive || phase == v1alpha1.PhaseRemoved) {
+			switch phase := tenant.Status.Phase; {
+			case !plan.Current(tenant) || phase == v1alpha1.PhasePending:
+				c.Wake.Queue.Add(tenant.Name, cluster.LaneOf(tenant))
+			case phase == v1alpha1.PhaseFailed:
+				c.Wake.Queue.Add(tenant.Name, queue.Retry)
+			default:
 				// Those that look settled must not delay those that wait, not even by taking every core.
 				c.Wake.Queue.AddAfter(tenant.Name, queue.Bulk, turn)
 				turn += timing.FirstCheckPace
-			} else {
-				c.Wake.Queue.Add(tenant.Name, cluster.LaneOf(tenant))
 			}
 		}
 	}
