@@ -2794,35 +2794,43 @@ spec:
   - expression: 'request.userInfo.username == ''system:serviceaccount:fission-tenancy:tenant-controller''
       && !(((dyn(oldObject == null ? object : oldObject).metadata.?labels[?''tenancy.fission.io/source''].orValue('''')
       in [''label'', ''static''] && !dyn(oldObject == null ? object : oldObject).metadata.?annotations[?''kubectl.kubernetes.io/last-applied-configuration''].hasValue()
-      && !dyn(oldObject == null ? object : oldObject).metadata.?managedFields.orValue([]).exists(e,
-      e.operation == ''Apply'' && e.?subresource.orValue('''') == '''')) || (request.operation
-      == ''UPDATE'' && !(dyn(object).metadata.?labels[?''tenancy.fission.io/source''].orValue('''')
+      && [dyn(oldObject == null ? object : oldObject).metadata.?annotations[?''tenancy.fission.io/declared''].orValue('''')].all(declared,
+      declared != ''true'' && !dyn(oldObject == null ? object : oldObject).metadata.?managedFields.orValue([]).exists(e,
+      e.operation == ''Apply'' && e.?subresource.orValue('''') == '''' && (declared
+      == '''' || ''f:spec'' in e.?fieldsV1.orValue({}))))) || (request.operation ==
+      ''UPDATE'' && !(dyn(object).metadata.?labels[?''tenancy.fission.io/source''].orValue('''')
       in [''label'', ''static''] && !dyn(object).metadata.?annotations[?''kubectl.kubernetes.io/last-applied-configuration''].hasValue()
-      && !dyn(object).metadata.?managedFields.orValue([]).exists(e, e.operation ==
-      ''Apply'' && e.?subresource.orValue('''') == '''')) && [dyn(object).metadata.?managedFields.orValue([])].all(entries,
+      && [dyn(object).metadata.?annotations[?''tenancy.fission.io/declared''].orValue('''')].all(declared,
+      declared != ''true'' && !dyn(object).metadata.?managedFields.orValue([]).exists(e,
+      e.operation == ''Apply'' && e.?subresource.orValue('''') == '''' && (declared
+      == '''' || ''f:spec'' in e.?fieldsV1.orValue({}))))) && [dyn(object).metadata.?managedFields.orValue([])].all(entries,
       [size(entries) > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl''
       && (oldObject == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
       [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
       || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
       true && [dyn(object).?metadata.?annotations.orValue({})].all(now, [dyn(oldObject
       == null ? {} : dyn(oldObject).?metadata.?annotations.orValue({}))].all(was,
-      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
-      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:''
-      + k].hasValue())))))) && [dyn(object).?metadata.?labels.orValue({})].all(now,
-      [dyn(oldObject == null ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was,
-      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
-      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
+      now == was || (was.all(k, k in now || k == ''tenancy.fission.io/declared'' &&
+      dyn(object).metadata.?annotations[?k].orValue('''') == ''true'') && now.all(k,
+      k == ''tenancy.fission.io/declared'' && dyn(object).metadata.?annotations[?k].orValue('''')
+      == ''true'' || (k in was && now[k] == was[k]) || (booked && !sent.exists(e,
+      e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:'' + k].hasValue()))))))
+      && [dyn(object).?metadata.?labels.orValue({})].all(now, [dyn(oldObject == null
+      ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was, now == was ||
+      (was.all(k, k in now || false) && now.all(k, false || (k in was && now[k] ==
+      was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
       + k].hasValue())))))) && [dyn(object).?spec.orValue({})].all(now, [dyn(oldObject
       == null ? {} : dyn(oldObject).?spec.orValue({}))].all(was, now == was || (was.all(k,
       k in now || false) && now.all(k, false || (k in was ? now[k] == was[k] : (booked
       && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:'' + k].hasValue()))))))))))))
       && (!(dyn(oldObject == null ? object : oldObject).metadata.?labels[?''tenancy.fission.io/source''].orValue('''')
       in [''label'', ''static''] && !dyn(oldObject == null ? object : oldObject).metadata.?annotations[?''kubectl.kubernetes.io/last-applied-configuration''].hasValue()
-      && !dyn(oldObject == null ? object : oldObject).metadata.?managedFields.orValue([]).exists(e,
-      e.operation == ''Apply'' && e.?subresource.orValue('''') == '''')) || object
-      == null || [dyn(object).metadata.?managedFields.orValue([])].all(entries, [size(entries)
-      > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl'' && (oldObject
-      == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      && [dyn(oldObject == null ? object : oldObject).metadata.?annotations[?''tenancy.fission.io/declared''].orValue('''')].all(declared,
+      declared != ''true'' && !dyn(oldObject == null ? object : oldObject).metadata.?managedFields.orValue([]).exists(e,
+      e.operation == ''Apply'' && e.?subresource.orValue('''') == '''' && (declared
+      == '''' || ''f:spec'' in e.?fieldsV1.orValue({}))))) || object == null || [dyn(object).metadata.?managedFields.orValue([])].all(entries,
+      [size(entries) > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl''
+      && (oldObject == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
       [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
       || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
       true && [dyn(object).?spec.orValue({})].all(now, [dyn(oldObject == null ? {}
@@ -2860,24 +2868,31 @@ spec:
   validations:
   - expression: '(dyn(oldObject == null ? object : oldObject).metadata.?labels[?''tenancy.fission.io/source''].orValue('''')
       in [''label'', ''static''] && !dyn(oldObject == null ? object : oldObject).metadata.?annotations[?''kubectl.kubernetes.io/last-applied-configuration''].hasValue()
-      && !dyn(oldObject == null ? object : oldObject).metadata.?managedFields.orValue([]).exists(e,
-      e.operation == ''Apply'' && e.?subresource.orValue('''') == '''')) || (request.operation
-      == ''UPDATE'' && !(dyn(object).metadata.?labels[?''tenancy.fission.io/source''].orValue('''')
+      && [dyn(oldObject == null ? object : oldObject).metadata.?annotations[?''tenancy.fission.io/declared''].orValue('''')].all(declared,
+      declared != ''true'' && !dyn(oldObject == null ? object : oldObject).metadata.?managedFields.orValue([]).exists(e,
+      e.operation == ''Apply'' && e.?subresource.orValue('''') == '''' && (declared
+      == '''' || ''f:spec'' in e.?fieldsV1.orValue({}))))) || (request.operation ==
+      ''UPDATE'' && !(dyn(object).metadata.?labels[?''tenancy.fission.io/source''].orValue('''')
       in [''label'', ''static''] && !dyn(object).metadata.?annotations[?''kubectl.kubernetes.io/last-applied-configuration''].hasValue()
-      && !dyn(object).metadata.?managedFields.orValue([]).exists(e, e.operation ==
-      ''Apply'' && e.?subresource.orValue('''') == '''')) && [dyn(object).metadata.?managedFields.orValue([])].all(entries,
+      && [dyn(object).metadata.?annotations[?''tenancy.fission.io/declared''].orValue('''')].all(declared,
+      declared != ''true'' && !dyn(object).metadata.?managedFields.orValue([]).exists(e,
+      e.operation == ''Apply'' && e.?subresource.orValue('''') == '''' && (declared
+      == '''' || ''f:spec'' in e.?fieldsV1.orValue({}))))) && [dyn(object).metadata.?managedFields.orValue([])].all(entries,
       [size(entries) > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl''
       && (oldObject == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
       [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
       || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
       true && [dyn(object).?metadata.?annotations.orValue({})].all(now, [dyn(oldObject
       == null ? {} : dyn(oldObject).?metadata.?annotations.orValue({}))].all(was,
-      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
-      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:''
-      + k].hasValue())))))) && [dyn(object).?metadata.?labels.orValue({})].all(now,
-      [dyn(oldObject == null ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was,
-      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
-      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
+      now == was || (was.all(k, k in now || k == ''tenancy.fission.io/declared'' &&
+      dyn(object).metadata.?annotations[?k].orValue('''') == ''true'') && now.all(k,
+      k == ''tenancy.fission.io/declared'' && dyn(object).metadata.?annotations[?k].orValue('''')
+      == ''true'' || (k in was && now[k] == was[k]) || (booked && !sent.exists(e,
+      e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:'' + k].hasValue()))))))
+      && [dyn(object).?metadata.?labels.orValue({})].all(now, [dyn(oldObject == null
+      ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was, now == was ||
+      (was.all(k, k in now || false) && now.all(k, false || (k in was && now[k] ==
+      was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
       + k].hasValue())))))) && [dyn(object).?spec.orValue({})].all(now, [dyn(oldObject
       == null ? {} : dyn(oldObject).?spec.orValue({}))].all(was, now == was || (was.all(k,
       k in now || false) && now.all(k, false || (k in was ? now[k] == was[k] : (booked
@@ -2886,11 +2901,12 @@ spec:
     reason: Forbidden
   - expression: '!(dyn(oldObject == null ? object : oldObject).metadata.?labels[?''tenancy.fission.io/source''].orValue('''')
       in [''label'', ''static''] && !dyn(oldObject == null ? object : oldObject).metadata.?annotations[?''kubectl.kubernetes.io/last-applied-configuration''].hasValue()
-      && !dyn(oldObject == null ? object : oldObject).metadata.?managedFields.orValue([]).exists(e,
-      e.operation == ''Apply'' && e.?subresource.orValue('''') == '''')) || object
-      == null || [dyn(object).metadata.?managedFields.orValue([])].all(entries, [size(entries)
-      > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl'' && (oldObject
-      == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      && [dyn(oldObject == null ? object : oldObject).metadata.?annotations[?''tenancy.fission.io/declared''].orValue('''')].all(declared,
+      declared != ''true'' && !dyn(oldObject == null ? object : oldObject).metadata.?managedFields.orValue([]).exists(e,
+      e.operation == ''Apply'' && e.?subresource.orValue('''') == '''' && (declared
+      == '''' || ''f:spec'' in e.?fieldsV1.orValue({}))))) || object == null || [dyn(object).metadata.?managedFields.orValue([])].all(entries,
+      [size(entries) > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl''
+      && (oldObject == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
       [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
       || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
       true && [dyn(object).?spec.orValue({})].all(now, [dyn(oldObject == null ? {}

@@ -75,26 +75,49 @@ func Refusal(namespace, fissionNamespace, ownNamespace string, protected ...stri
 	return fmt.Errorf("namespace %q %s and is never onboarded, since functions there could read its Secrets; use another namespace", namespace, why)
 }
 
-// Enrolled says whether a record belongs to enrollment: enrollment made it, and
-// nobody has applied a manifest over it since.
-func Enrolled(record metav1.Object) bool {
-	source := record.GetLabels()[v1alpha1.LabelSource]
-	if source != v1alpha1.SourceLabel && source != v1alpha1.SourceStatic {
-		return false
-	}
-	if _, applied := record.GetAnnotations()[corev1.LastAppliedConfigAnnotation]; applied {
-		return false
-	}
-	return !slices.ContainsFunc(record.GetManagedFields(), IsSpecApply)
+// Enrolled says whether enrollment made a TenantNamespace, and nobody has declared it since.
+func Enrolled(tenant *v1alpha1.TenantNamespace) bool {
+	source := tenant.Labels[v1alpha1.LabelSource]
+	return (source == v1alpha1.SourceLabel || source == v1alpha1.SourceStatic) && !Declared(tenant)
 }
 
-// IsSpecApply says whether an entry was left by a server-side apply outside status.
-func IsSpecApply(entry metav1.ManagedFieldsEntry) bool {
+// Declared says whether somebody has taken over a TenantNamespace that the controller made. The annotation holds that fact.
+// Until that is stored, the managed fields tell of it: an apply that changes no value leaves no other trace, and a later edit erases that one.
+func Declared(tenant *v1alpha1.TenantNamespace) bool {
+	stored := tenant.Annotations[v1alpha1.AnnotationDeclared]
+	if stored == "true" || metav1.HasAnnotation(tenant.ObjectMeta, corev1.LastAppliedConfigAnnotation) {
+		return true
+	}
+	preview := tenant.Labels[v1alpha1.LabelSource] == v1alpha1.SourceClaim
+	return slices.ContainsFunc(tenant.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool {
+		switch {
+		case IsApply(entry):
+			// A TenantNamespace without the annotation is from a release in which any apply declared it.
+			return stored == "" || owns(entry, "spec")
+		case entry.Manager == FieldManager || entry.Manager == PluginFieldManager:
+			// The plugin says what it means: it declares by taking the source label off.
+			return false
+		case preview:
+			// An edit may have erased the trace of an apply, and in doubt a preview is kept.
+			return owns(entry, "spec")
+		default:
+			// Enrollment would undo this edit. It leaves every other alone.
+			return tenant.Spec.State == v1alpha1.StateOffboarded && owns(entry, "state")
+		}
+	})
+}
+
+// IsApply says whether an entry was left by a server-side apply outside status.
+func IsApply(entry metav1.ManagedFieldsEntry) bool {
 	return entry.Operation == metav1.ManagedFieldsOperationApply && entry.Subresource == ""
+}
+
+func owns(entry metav1.ManagedFieldsEntry, field string) bool {
+	return entry.Subresource == "" && entry.FieldsV1 != nil && bytes.Contains(entry.FieldsV1.GetRawBytes(), []byte(`"f:`+field+`":`))
 }
 
 // ChoseStrategy says whether an entry was left by somebody who edited the removal strategy
 // of an enrolled TenantNamespace. Their choice outranks the controller's flag.
 func ChoseStrategy(entry metav1.ManagedFieldsEntry) bool {
-	return entry.Manager != FieldManager && entry.FieldsV1 != nil && bytes.Contains(entry.FieldsV1.GetRawBytes(), []byte(`"f:removalStrategy"`))
+	return entry.Manager != FieldManager && owns(entry, "removalStrategy")
 }

@@ -51,23 +51,37 @@ func TestParseList(t *testing.T) {
 	}
 }
 
-func TestEnrolled(t *testing.T) {
-	labels := entries{v1alpha1.LabelSource: v1alpha1.SourceLabel}
-	applied := func(subresource string) []metav1.ManagedFieldsEntry {
-		return []metav1.ManagedFieldsEntry{{Operation: metav1.ManagedFieldsOperationApply, Subresource: subresource}}
+func TestDeclared(t *testing.T) {
+	const apply, update = metav1.ManagedFieldsOperationApply, metav1.ManagedFieldsOperationUpdate
+	const state, label = `{"f:spec":{"f:state":{}}}`, `{"f:metadata":{"f:labels":{"f:spec.a":{}}}}`
+	wrote := func(manager string, operation metav1.ManagedFieldsOperationType, fields string) metav1.ManagedFieldsEntry {
+		return metav1.ManagedFieldsEntry{Manager: manager, Operation: operation, FieldsV1: metav1.NewFieldsV1(fields)}
 	}
-	for name, tc := range map[string]struct {
-		meta metav1.ObjectMeta
-		want bool
+	made := entries{v1alpha1.AnnotationDeclared: "false"}
+	for name, test := range map[string]struct {
+		annotations       entries
+		entry             metav1.ManagedFieldsEntry
+		state             v1alpha1.State
+		enrolled, preview bool
 	}{
-		"made by enrollment":  {metav1.ObjectMeta{Labels: labels}, true},
-		"reported on":         {metav1.ObjectMeta{Labels: labels, ManagedFields: applied("status")}, true},
-		"declared":            {metav1.ObjectMeta{}, false},
-		"applied by a client": {metav1.ObjectMeta{Labels: labels, Annotations: entries{corev1.LastAppliedConfigAnnotation: ""}}, false},
-		"applied by a server": {metav1.ObjectMeta{Labels: labels, ManagedFields: applied("")}, false},
+		"written by the controller":      {made, wrote(FieldManager, update, state), v1alpha1.StateOffboarded, false, false},
+		"stopped by the plugin":          {made, wrote(PluginFieldManager, update, state), v1alpha1.StateSuspended, false, false},
+		"reported on":                    {nil, metav1.ManagedFieldsEntry{Operation: apply, Subresource: "status"}, "", false, false},
+		"labelled by an apply":           {made, wrote("flux", apply, label), "", false, false},
+		"labelled under release 2c18efb": {nil, wrote("flux", apply, label), "", true, true},
+		"applied by a server":            {made, wrote("flux", apply, state), "", true, true},
+		"applied by a client":            {entries{corev1.LastAppliedConfigAnnotation: ""}, metav1.ManagedFieldsEntry{}, "", true, true},
+		"noted":                          {entries{v1alpha1.AnnotationDeclared: "true"}, metav1.ManagedFieldsEntry{}, "", true, true},
+		"suspended by an edit":           {made, wrote("kubectl", update, state), v1alpha1.StateSuspended, false, true},
+		"offboarded by an edit":          {made, wrote("kubectl", update, state), v1alpha1.StateOffboarded, true, true},
 	} {
-		if got := Enrolled(&tc.meta); got != tc.want {
-			t.Errorf("%s: got %t", name, got)
+		for source, want := range map[string]bool{v1alpha1.SourceLabel: test.enrolled, v1alpha1.SourceClaim: test.preview} {
+			tenant := &v1alpha1.TenantNamespace{Spec: v1alpha1.TenantNamespaceSpec{State: test.state}, ObjectMeta: metav1.ObjectMeta{
+				Labels: entries{v1alpha1.LabelSource: source}, Annotations: test.annotations, ManagedFields: []metav1.ManagedFieldsEntry{test.entry},
+			}}
+			if Declared(tenant) != want || Enrolled(tenant) != (source == v1alpha1.SourceLabel && !want) {
+				t.Errorf("%s, with the source %s: declared is %t, and enrolled %t", name, source, Declared(tenant), Enrolled(tenant))
+			}
 		}
 	}
 }

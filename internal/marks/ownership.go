@@ -13,6 +13,9 @@ import (
 // FieldManager is the field manager of every write of the controller.
 const FieldManager = "tenant-controller"
 
+// PluginFieldManager is that of kubectl tenancy.
+const PluginFieldManager = "kubectl-tenancy"
+
 const (
 	managedByFission      = "fission-tenant-controller"
 	managedByHelm         = "Helm"

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -20,12 +19,11 @@ func PreviewName(team, claim string) string { return team + "-" + claim }
 
 // PreviewOf says whether a TenantNamespace is a preview, and for which claim it was made.
 // One that somebody has applied a manifest over is a preview no more.
-func PreviewOf(record metav1.Object) (claim types.UID, isPreview bool) {
-	_, applied := record.GetAnnotations()[corev1.LastAppliedConfigAnnotation]
-	if record.GetLabels()[v1alpha1.LabelSource] != v1alpha1.SourceClaim || applied || slices.ContainsFunc(record.GetManagedFields(), marks.IsSpecApply) {
+func PreviewOf(tenant *v1alpha1.TenantNamespace) (claim types.UID, isPreview bool) {
+	if tenant.Labels[v1alpha1.LabelSource] != v1alpha1.SourceClaim || marks.Declared(tenant) {
 		return "", false
 	}
-	return types.UID(record.GetAnnotations()[v1alpha1.AnnotationClaimUID]), true
+	return types.UID(tenant.Annotations[v1alpha1.AnnotationClaimUID]), true
 }
 
 // MadeFor says whether a namespace, which may be nil, was made for this very claim. Each must
@@ -45,10 +43,12 @@ func MadeFor(claim *v1alpha1.TenantClaim, namespace *corev1.Namespace) bool {
 func PreviewRecord(claim *v1alpha1.TenantClaim, team *v1alpha1.TenantTeam) *v1alpha1.TenantNamespace {
 	return &v1alpha1.TenantNamespace{
 		ObjectMeta: metav1.ObjectMeta{
-			Name:        PreviewName(team.Name, claim.Name),
-			Labels:      map[string]string{v1alpha1.LabelSource: v1alpha1.SourceClaim},
-			Annotations: map[string]string{v1alpha1.AnnotationClaim: claim.Namespace + "/" + claim.Name, v1alpha1.AnnotationClaimUID: string(claim.UID)},
-			Finalizers:  []string{v1alpha1.Finalizer},
+			Name:   PreviewName(team.Name, claim.Name),
+			Labels: map[string]string{v1alpha1.LabelSource: v1alpha1.SourceClaim},
+			Annotations: map[string]string{
+				v1alpha1.AnnotationClaim: claim.Namespace + "/" + claim.Name, v1alpha1.AnnotationClaimUID: string(claim.UID), v1alpha1.AnnotationDeclared: "false",
+			},
+			Finalizers: []string{v1alpha1.Finalizer},
 		},
 		Spec: v1alpha1.TenantNamespaceSpec{
 			State: v1alpha1.StateOnboarded, NamespacePolicy: v1alpha1.NamespacePolicyExisting,

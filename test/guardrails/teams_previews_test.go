@@ -147,6 +147,7 @@ func TestPreviews(t *testing.T) {
 			"a forged mark":               previewForged,
 			"a reused name":               previewReusedName,
 			"declared":                    previewDeclared,
+			"only labelled":               previewLabelled,
 			"a stolen token":              previewStolenToken,
 			"stopped by an administrator": previewStopped,
 			"a lost team":                 previewLostTeam,
@@ -160,6 +161,7 @@ func TestPreviews(t *testing.T) {
 	t.Run("a deletion that overtakes the finalizer", previewOvertaken)
 	t.Run("a stale cache", previewStaleCache)
 	t.Run("restarts", func(t *testing.T) { previewRestarts(t, restartAfter) })
+	t.Run("declared with no controller", func(t *testing.T) { previewDeclaredUnseen(t, restartAfter) })
 	t.Run("a place across a restart", func(t *testing.T) { previewHalfMade(t, restartAfter) })
 	t.Run("a deleted CRD and a restore", previewDeletedCRD)
 }
@@ -348,12 +350,12 @@ func previewLostTeam(t *testing.T) {
 func previewStopped(t *testing.T) {
 	p := newPipeline(t, "halt", "previews: {}")
 	p.preview("pr-1", "1h")
-	env.SetState(t, "halt-pr-1", v1alpha1.StateOffboarded)
+	stopAsThePlugin(t, "halt-pr-1", v1alpha1.StateOffboarded)
 	p.claim("pr-1", "2h")
 	p.wait("pr-1", v1alpha1.ReasonOffboarded, "")
 
 	// A Developer lets the end begin, and then extends the claim.
-	env.SetState(t, "halt-pr-1", v1alpha1.StateSuspended)
+	stopAsThePlugin(t, "halt-pr-1", v1alpha1.StateSuspended)
 	p.wait("pr-1", v1alpha1.ReasonSuspended, "")
 	lift := proxy.Inject(faultproxy.Match{Verb: "delete", Resource: "namespaces", Name: "halt-pr-1"}, faultproxy.Status(http.StatusServiceUnavailable, "no leader"))
 	defer lift()

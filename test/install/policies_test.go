@@ -206,6 +206,7 @@ func TestPolicyOnRecords(t *testing.T) {
 		remove(kind, "annotated"),
 		patch(kind, "applied", "spec: {state: Offboarded}"),
 		patch(kind, "applied", "metadata: {managedFields: [{}]}"),
+		patch(kind, "applied", "metadata: {annotations: {tenancy.fission.io/declared: 'false'}}"),
 		create(kind, "new", ""),
 		create(kind, "new", preview),
 		patch(kind, "declared", "spec: {state: Offboarded}"),

@@ -10,6 +10,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
@@ -111,6 +112,21 @@ func TestADeclaredRecordWins(t *testing.T) {
 			wantSilence(t, c, name)
 			env.WaitPhase(t, name, v1alpha1.PhaseRemoved)
 		})
+	}
+}
+
+// Scenario 66. The edits erase the trace of the apply.
+func TestOnceDeclaredAlwaysDeclared(t *testing.T) {
+	shared(t)
+	name := enrolledTenant(t, "for-good")
+	apply(t, manifest(name, "spec: {state: Onboarded}"), "--server-side")
+	setState(t, name, v1alpha1.StateOffboarded)
+	env.WaitFor(t, name, "the fact stored", func(tenant *v1alpha1.TenantNamespace) bool {
+		return tenant.Annotations[v1alpha1.AnnotationDeclared] == "true"
+	})
+	env.Kubectl(t, "patch", "tns", name, "--type=merge", `--patch={"metadata":{"managedFields":[{}]}}`)
+	if tenant := env.WaitPhase(t, name, v1alpha1.PhaseRemoved); marks.Enrolled(tenant) || tenant.Spec.State != v1alpha1.StateOffboarded {
+		t.Errorf("enrollment has it back: %s", testenv.Describe(tenant))
 	}
 }
 

@@ -54,6 +54,8 @@ const (
 	AnnotationClaim = "tenancy.fission.io/claim"
 	// AnnotationClaimUID holds the UID of that TenantClaim. The controller can delete no namespace without it.
 	AnnotationClaimUID = "tenancy.fission.io/claim-uid"
+	// AnnotationDeclared is false on a TenantNamespace that the controller makes. It turns true, for good, once somebody declares that tenant.
+	AnnotationDeclared = "tenancy.fission.io/declared"
 )
 
 // AnnotationStatus shows members their tenant's status, as JSON on the namespace.

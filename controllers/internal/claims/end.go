@@ -38,7 +38,7 @@ func (c *Controller) end(ctx context.Context, p *preview) error {
 		c.Log.Warn("A preview stays, since its claim went with the CRD", zap.String("tenant", name))
 		claim.Status.Namespace = ""
 		return expired
-	case p.kept():
+	case c.kept(p):
 		return c.keep(ctx, p)
 	}
 
@@ -118,9 +118,9 @@ func stopping(tenant *v1alpha1.TenantNamespace) error {
 }
 
 // kept says whether the namespace that was made for the claim has become somebody else's.
-func (p *preview) kept() bool {
+func (c *Controller) kept(p *preview) bool {
 	if p.ownsNamespace() {
-		return p.tenant != nil && !p.ownsTenant()
+		return (p.tenant != nil && !p.ownsTenant()) || c.EnrollmentSource(p.namespace.Name, p.namespace) != ""
 	}
 	return p.namespace != nil && p.namespace.UID == p.claim.Status.NamespaceUID && p.namespace.Annotations[v1alpha1.AnnotationClaimUID] == ""
 }

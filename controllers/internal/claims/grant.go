@@ -48,8 +48,8 @@ func (c *Controller) grant(ctx context.Context, p *preview) error {
 		}
 		// The tenant controller would take over a namespace that somebody made in the meantime. A create cannot.
 		namespace := plan.NewNamespace(tenant.Name, wanted)
-		for key, value := range tenant.Annotations {
-			metav1.SetMetaDataAnnotation(&namespace.ObjectMeta, key, value)
+		for _, key := range []string{v1alpha1.AnnotationClaim, v1alpha1.AnnotationClaimUID} {
+			metav1.SetMetaDataAnnotation(&namespace.ObjectMeta, key, tenant.Annotations[key])
 		}
 		p.namespace, err = c.Kube.CoreV1().Namespaces().Create(ctx, namespace, apply.CreateOptions)
 		if apierrors.IsAlreadyExists(err) {

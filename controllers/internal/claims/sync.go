@@ -99,7 +99,7 @@ func (c *Controller) advance(ctx context.Context, p *preview) error {
 		claim.Status.NamespaceUID, claim.Status.ExpiresAt = p.namespace.UID, expiry
 	}
 	switch {
-	case p.kept() || (claim.Status.Namespace == "" && p.says(v1alpha1.ReasonKept)):
+	case c.kept(p) || (claim.Status.Namespace == "" && p.says(v1alpha1.ReasonKept)):
 		return c.keep(ctx, p)
 	// A longer maxLifetime brings back no claim that has expired. An edit of the claim may.
 	case deleted || (expiry != nil && !expiry.After(time.Now())) || (p.says(v1alpha1.ReasonExpired) && claim.Status.ObservedGeneration == claim.Generation):

@@ -4,6 +4,7 @@ package cluster
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"go.uber.org/zap"
@@ -41,6 +42,19 @@ type Settings struct {
 // Refusal says why a namespace is never onboarded, or returns nil.
 func (s Settings) Refusal(namespace string) error {
 	return marks.Refusal(namespace, s.FissionNamespace, s.Namespace, s.ProtectedNamespaces...)
+}
+
+// EnrollmentSource says what asks for a tenant, if anything. The namespace may be nil.
+func (s Settings) EnrollmentSource(name string, namespace *corev1.Namespace) string {
+	if slices.Contains(s.StaticNamespaces, name) {
+		return v1alpha1.SourceStatic
+	}
+	if namespace != nil {
+		if managed, _ := marks.Managed(namespace); managed {
+			return v1alpha1.SourceLabel
+		}
+	}
+	return ""
 }
 
 // Cluster is the controller's view of the cluster. Every replica keeps one, so that a standby can lead at once.

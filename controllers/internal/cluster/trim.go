@@ -15,7 +15,7 @@ func trimTenant(tenant *v1alpha1.TenantNamespace) {
 	var kept []metav1.ManagedFieldsEntry
 	if tenant.Labels[v1alpha1.LabelSource] != "" {
 		for _, entry := range tenant.ManagedFields {
-			if marks.IsSpecApply(entry) || marks.ChoseStrategy(entry) {
+			if entry.Subresource == "" && entry.Manager != marks.FieldManager {
 				kept = append(kept, entry)
 			}
 		}

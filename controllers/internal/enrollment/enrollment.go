@@ -3,7 +3,6 @@ package enrollment
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"go.uber.org/zap"
@@ -16,21 +15,18 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 )
 
-// Enrollment makes, offboards and prunes enrolled TenantNamespaces. It never edits a declared one.
+// Enrollment makes, offboards and prunes enrolled TenantNamespaces. It notes when one is declared, and then leaves it alone.
 type Enrollment struct {
 	*cluster.Cluster
 	client tenancyclient.TenantNamespaceInterface
 	queue  *queue.Queue
-	// static is the sorted static list. It is nil where none was given, which offboards nobody.
-	static []string
 	// owed holds the namespace UID of each TenantNamespace that was let go untouched because it is to be made again.
 	owed sync.Map
 }
 
 // New makes an Enrollment. Call it before the watches run.
 func New(c *cluster.Cluster) *Enrollment {
-	e := &Enrollment{Cluster: c, client: c.Tenancy.TenancyV1alpha1().TenantNamespaces(), queue: c.NewQueue("enrollment"), static: slices.Clone(c.StaticNamespaces)}
-	slices.Sort(e.static)
+	e := &Enrollment{Cluster: c, client: c.Tenancy.TenancyV1alpha1().TenantNamespaces(), queue: c.NewQueue("enrollment")}
 	c.Tenants.OnChange(e.wake)
 	c.Tenants.OnWrite(e.wake)
 	c.Namespaces.OnChange(e.wake)
@@ -43,7 +39,7 @@ func (e *Enrollment) wake(name string) { e.queue.Add(name) }
 // Run enrolls until ctx ends. The caches must have synced.
 func (e *Enrollment) Run(ctx context.Context) {
 	start := func() {
-		for _, name := range e.static {
+		for _, name := range e.StaticNamespaces {
 			e.queue.Add(name)
 		}
 		for _, namespace := range e.Namespaces.All() {
@@ -52,7 +48,7 @@ func (e *Enrollment) Run(ctx context.Context) {
 			}
 		}
 		for _, tenant := range e.Tenants.All() {
-			if marks.Enrolled(tenant) {
+			if tenant.Labels[v1alpha1.LabelSource] != "" {
 				e.queue.Add(tenant.Name)
 			}
 		}
@@ -66,30 +62,18 @@ func (e *Enrollment) Run(ctx context.Context) {
 	})
 }
 
-// source says what asks for a tenant, if anything. The namespace may be nil.
-func (e *Enrollment) source(name string, namespace *corev1.Namespace) string {
-	if _, listed := slices.BinarySearch(e.static, name); listed {
-		return v1alpha1.SourceStatic
-	}
-	if namespace != nil {
-		if managed, _ := marks.Managed(namespace); managed {
-			return v1alpha1.SourceLabel
-		}
-	}
-	return ""
-}
-
 // Drops says whether a tenant is an enrolled one that nothing asks for any more. A suspended
 // one stays as it is, or whoever can label its namespace could end the suspension.
 func (e *Enrollment) Drops(tenant *v1alpha1.TenantNamespace, namespace *corev1.Namespace) bool {
-	listUnknown := tenant.Labels[v1alpha1.LabelSource] == v1alpha1.SourceStatic && e.static == nil
+	// Where no static list was given, it offboards nobody.
+	listUnknown := tenant.Labels[v1alpha1.LabelSource] == v1alpha1.SourceStatic && e.StaticNamespaces == nil
 	kept := listUnknown || tenant.Spec.DeletionProtection || tenant.Spec.State == v1alpha1.StateSuspended
-	return marks.Enrolled(tenant) && !kept && e.source(tenant.Name, namespace) == ""
+	return marks.Enrolled(tenant) && !kept && e.EnrollmentSource(tenant.Name, namespace) == ""
 }
 
 // AsksFor says whether a namespace would get a new TenantNamespace if its own were deleted.
 func (e *Enrollment) AsksFor(namespace *corev1.Namespace) bool {
-	return e.source(namespace.Name, namespace) != "" && e.Refusal(namespace.Name) == nil
+	return e.EnrollmentSource(namespace.Name, namespace) != "" && e.Refusal(namespace.Name) == nil
 }
 
 // Promise is for a deleted TenantNamespace that goes without a teardown, because AsksFor was true.

@@ -12,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
@@ -27,7 +28,7 @@ func (e *Enrollment) sync(ctx context.Context, name string) error {
 		return nil
 	}
 	namespace, _ := e.Namespaces.Named(name)
-	source := e.source(name, namespace)
+	source := e.EnrollmentSource(name, namespace)
 	if namespace != nil {
 		if _, err := marks.Managed(namespace); err != nil {
 			e.warn(ctx, name, namespace, v1alpha1.ReasonInvalidLabel, err)
@@ -48,7 +49,10 @@ func (e *Enrollment) sync(ctx context.Context, name string) error {
 	case !found:
 		err = e.create(ctx, name, namespace, source)
 	case tenant.DeletionTimestamp != nil:
-	case source != "" && marks.Enrolled(tenant):
+	case marks.Declared(tenant):
+		err = e.noteDeclared(ctx, tenant)
+	case source != "" && (marks.Enrolled(tenant) || (e.Previews && tenant.Labels[v1alpha1.LabelSource] == v1alpha1.SourceClaim)):
+		// A preview whose namespace is enrolled becomes an enrolled tenant, and its claim lets go of it.
 		err = e.onboard(ctx, tenant, source)
 	case !e.Drops(tenant, namespace):
 	case tenant.Spec.State != v1alpha1.StateOffboarded:
@@ -105,6 +109,7 @@ func (e *Enrollment) create(ctx context.Context, name string, namespace *corev1.
 	tenant := &v1alpha1.TenantNamespace{
 		ObjectMeta: metav1.ObjectMeta{
 			Name: name, Labels: map[string]string{v1alpha1.LabelSource: cmp.Or(source, v1alpha1.SourceLabel)},
+			Annotations: map[string]string{v1alpha1.AnnotationDeclared: "false"},
 			// That saves the tenant controller a write.
 			Finalizers: []string{v1alpha1.Finalizer},
 		},
@@ -118,6 +123,17 @@ func (e *Enrollment) create(ctx context.Context, name string, namespace *corev1.
 		e.owed.Delete(name)
 	}
 	return e.observe("create", name, stored, err)
+}
+
+// noteDeclared stores that fact on a TenantNamespace that the controller made, before another edit can erase its trace.
+func (e *Enrollment) noteDeclared(ctx context.Context, tenant *v1alpha1.TenantNamespace) error {
+	if tenant.Labels[v1alpha1.LabelSource] == "" || tenant.Annotations[v1alpha1.AnnotationDeclared] == "true" {
+		return nil
+	}
+	// It holds whatever has been written since, so this patch has no precondition but the UID.
+	patch := fmt.Appendf(nil, `{"metadata":{"uid":%q,"annotations":{%q:"true"}}}`, tenant.UID, v1alpha1.AnnotationDeclared)
+	stored, err := e.client.Patch(ctx, tenant.Name, types.MergePatchType, patch, apply.PatchOptions)
+	return e.observe("update", tenant.Name, stored, err)
 }
 
 func (e *Enrollment) onboard(ctx context.Context, tenant *v1alpha1.TenantNamespace, source string) error {

@@ -16,8 +16,6 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
 )
 
-const fieldManager = "kubectl-tenancy"
-
 // DryRun says whether a write is left out, as kubectl's flag does.
 type DryRun string
 
@@ -109,7 +107,7 @@ func (c Change) create(ctx context.Context, client *cluster.Client, name string)
 	if c.DryRun == DryRunClient {
 		return record, nil
 	}
-	return client.Tenancy.TenantNamespaces().Create(ctx, record, metav1.CreateOptions{FieldManager: fieldManager, DryRun: c.dryRunOption()})
+	return client.Tenancy.TenantNamespaces().Create(ctx, record, metav1.CreateOptions{FieldManager: marks.PluginFieldManager, DryRun: c.dryRunOption()})
 }
 
 // declares says whether the change takes a TenantNamespace from enrollment, which would undo it otherwise.
@@ -147,12 +145,16 @@ func (c Change) update(ctx context.Context, client *cluster.Client, old *v1alpha
 	if declares {
 		patch.Metadata.Labels = map[string]*string{v1alpha1.LabelSource: nil}
 	}
+	if !declares && old.Labels[v1alpha1.LabelSource] != "" && marks.Declared(old) {
+		// This write may erase the trace of the apply that declared it, which the controller may have yet to see.
+		patch.Metadata.Annotations = map[string]string{v1alpha1.AnnotationDeclared: "true"}
+	}
 	patch.Spec = c.Applied(&v1alpha1.TenantNamespace{}).Spec
 	body, err := json.Marshal(patch)
 	if err != nil {
 		return nil, err
 	}
-	options := metav1.PatchOptions{FieldManager: fieldManager, DryRun: c.dryRunOption()}
+	options := metav1.PatchOptions{FieldManager: marks.PluginFieldManager, DryRun: c.dryRunOption()}
 	return client.Tenancy.TenantNamespaces().Patch(ctx, old.Name, types.MergePatchType, body, options)
 }
 
@@ -161,7 +163,8 @@ type mergePatch struct {
 		// UID keeps the patch off a later record of the same name.
 		UID types.UID `json:"uid"`
 		// Labels that are nil are removed.
-		Labels map[string]*string `json:"labels,omitempty"`
+		Labels      map[string]*string `json:"labels,omitempty"`
+		Annotations map[string]string  `json:"annotations,omitempty"`
 	} `json:"metadata"`
 	Spec v1alpha1.TenantNamespaceSpec `json:"spec"`
 }

@@ -11,12 +11,13 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	tenancyv1alpha1 "github.com/fission-tenancy/fission-tenancy/generated/clientset/versioned/typed/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 )
 
 // Claim creates a TenantClaim, or gives an existing one the lifetime unless that is empty.
 func Claim(ctx context.Context, claims tenancyv1alpha1.TenantClaimInterface, name string, lifetime v1alpha1.Duration) (*v1alpha1.TenantClaim, Action, error) {
 	wanted := &v1alpha1.TenantClaim{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: v1alpha1.TenantClaimSpec{Lifetime: lifetime}}
-	claim, err := claims.Create(ctx, wanted, metav1.CreateOptions{FieldManager: fieldManager})
+	claim, err := claims.Create(ctx, wanted, metav1.CreateOptions{FieldManager: marks.PluginFieldManager})
 	if !apierrors.IsAlreadyExists(err) {
 		return claim, Created, err
 	}
@@ -35,7 +36,7 @@ func Claim(ctx context.Context, claims tenancyv1alpha1.TenantClaimInterface, nam
 			return fmt.Errorf("a lifetime of %s has passed, since it counts from the claim's creation %s ago; give a longer one, or none to leave it as it is", lifetime, age.Round(time.Second))
 		}
 		action, claim.Spec.Lifetime = Updated, lifetime
-		claim, err = claims.Update(ctx, claim, metav1.UpdateOptions{FieldManager: fieldManager})
+		claim, err = claims.Update(ctx, claim, metav1.UpdateOptions{FieldManager: marks.PluginFieldManager})
 		return err
 	})
 	return claim, action, err

@@ -96,7 +96,7 @@ func newApply(m Manifest, current metav1.Object) (apply, error) {
 	}
 	var last map[string]any
 	lastText, appliedByKubectl := current.GetAnnotations()[corev1.LastAppliedConfigAnnotation]
-	if i := slices.IndexFunc(current.GetManagedFields(), marks.IsSpecApply); i >= 0 && !appliedByKubectl {
+	if i := slices.IndexFunc(current.GetManagedFields(), marks.IsApply); i >= 0 && !appliedByKubectl {
 		// The dry run goes by the managed fields. Without one, the whole spec counts as that manager's.
 		a.manager = current.GetManagedFields()[i].Manager
 		err = json.Unmarshal(a.current, &last)

@@ -22,11 +22,13 @@
       message: the tenant controller may set the label tenancy.fission.io/allowed only on a namespace that it creates
 {{- end }}
 
-{{/* CEL: the controller made the TenantNamespace and nobody has applied over it, as marks.Enrolled has it. It takes (list $ EXPRESSION). */}}
+{{/* CEL: the controller made the TenantNamespace and nobody has declared it, by the annotation or an apply. It takes (list $ EXPRESSION). */}}
 {{- define "fission-tenancy.enrolled" -}}
 (dyn({{ last . }}).metadata.?labels[?'tenancy.fission.io/source'].orValue('') in ['label', 'static'{{ if ((first .).Values.previews).enabled }}, 'claim'{{ end }}] &&
 {{- "" }} !dyn({{ last . }}).metadata.?annotations[?'kubectl.kubernetes.io/last-applied-configuration'].hasValue() &&
-{{- "" }} !dyn({{ last . }}).metadata.?managedFields.orValue([]).exists(e, e.operation == 'Apply' && e.?subresource.orValue('') == ''))
+{{- "" }} [dyn({{ last . }}).metadata.?annotations[?'tenancy.fission.io/declared'].orValue('')].all(declared, declared != 'true' &&
+{{- "" }} !dyn({{ last . }}).metadata.?managedFields.orValue([]).exists(e, e.operation == 'Apply' && e.?subresource.orValue('') == '' &&
+{{- "" }} (declared == '' || 'f:spec' in e.?fieldsV1.orValue({})))))
 {{- end }}
 
 {{- define "fission-tenancy.policy.records" }}
@@ -41,7 +43,8 @@
     # Clearing managedFields would give a declared TenantNamespace back to enrollment.
     - expression: >-
         {{ $enrolled }} || (request.operation == 'UPDATE' && !{{ include "fission-tenancy.enrolled" (list . "object") }} &&
-        {{ include "fission-tenancy.writesOnly" (dict "spec" "false" "metadata.labels" "false" "metadata.annotations" "false") }})
+        {{ include "fission-tenancy.writesOnly" (dict "spec" "false" "metadata.labels" "false"
+          "metadata.annotations" "k == 'tenancy.fission.io/declared' && dyn(object).metadata.?annotations[?k].orValue('') == 'true'") }})
       message: the tenant controller may create, edit and delete only enrolled TenantNamespaces
     - expression: >-
         !{{ $enrolled }} || object == null ||
