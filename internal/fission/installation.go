@@ -13,10 +13,17 @@ import (
 // Names of Fission's Deployments. The executor, router and buildermgr have their components' names.
 const (
 	Storage          = "storagesvc"
+	Webhook          = "webhook"
 	TenantController = "tenantcontroller"
 	Kubewatcher      = "kubewatcher"
 	KEDA             = "mqtrigger-keda"
 )
+
+// Serves says what each of Fission's other workloads is for.
+var Serves = map[string]string{
+	"timer": "TimeTriggers", Kubewatcher: "KubernetesWatchTriggers", KEDA: "MessageQueueTriggers", "mqtrigger-kafka": "Kafka triggers",
+	"canaryconfig": "CanaryConfigs", "mcp": "MCP tools",
+}
 
 // Installation is what Fission's workloads say about it. Treat it as read-only.
 type Installation struct {

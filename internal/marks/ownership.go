@@ -41,21 +41,28 @@ const (
 func OwnerOf(object metav1.Object) Owner {
 	labels, annotations := object.GetLabels(), object.GetAnnotations()
 	manager := labels[v1alpha1.LabelManagedBy]
-	marked := labels[v1alpha1.LabelTenant] != "" || annotations[v1alpha1.LabelTenant] != ""
-	home := object.GetNamespace()
-	copied := marked && home != "" && labels[v1alpha1.LabelTenant] != home && annotations[v1alpha1.LabelTenant] != home
 	switch {
-	case copied && manager != "" && manager != v1alpha1.ManagedBy:
+	case Copied(object) && manager != "" && manager != v1alpha1.ManagedBy:
 		return Foreign
 	case manager == managedByHelm || annotations[annotationHelmRelease] != "":
 		return Foreign
-	case manager == v1alpha1.ManagedBy || marked:
+	case manager == v1alpha1.ManagedBy || marked(object):
 		return Ours
 	case manager == managedByFission:
 		return FissionController
 	default:
 		return Foreign
 	}
+}
+
+// Copied says whether an object's marks name another tenant than the one whose namespace it is in, as after a restore under another name.
+func Copied(object metav1.Object) bool {
+	home := object.GetNamespace()
+	return marked(object) && home != "" && object.GetLabels()[v1alpha1.LabelTenant] != home && object.GetAnnotations()[v1alpha1.LabelTenant] != home
+}
+
+func marked(object metav1.Object) bool {
+	return object.GetLabels()[v1alpha1.LabelTenant] != "" || object.GetAnnotations()[v1alpha1.LabelTenant] != ""
 }
 
 // Meta is the metadata of an object made for a tenant in its namespace.

@@ -18,13 +18,17 @@ const (
 )
 
 // Component is one of Fission's components, and the condition that stands for it.
-type Component struct{ Name, Condition string }
+type Component struct {
+	Name, Condition string
+	// Needs names Fission's other workloads without which the component cannot serve a new function, where Fission has them.
+	Needs []string
+}
 
 // Components lists Fission's components in the order of their conditions.
 var Components = []Component{
-	{v1alpha1.ComponentExecutor, v1alpha1.ConditionExecutorReady},
-	{v1alpha1.ComponentRouter, v1alpha1.ConditionRouterReady},
-	{v1alpha1.ComponentBuilderMgr, v1alpha1.ConditionBuilderMgrReady},
+	{v1alpha1.ComponentExecutor, v1alpha1.ConditionExecutorReady, []string{fission.Webhook, fission.Storage}},
+	{v1alpha1.ComponentRouter, v1alpha1.ConditionRouterReady, nil},
+	{v1alpha1.ComponentBuilderMgr, v1alpha1.ConditionBuilderMgrReady, []string{fission.Webhook, fission.Storage}},
 }
 
 // Input is all that a plan depends on.

@@ -56,6 +56,9 @@ func (o *offboarding) run(ctx context.Context, client *cluster.Client) error {
 		return errors.New("cancelled; nothing was changed")
 	}
 	err := o.carryOut(ctx, client)
+	if i := slices.IndexFunc(o.tenants, func(tenant offboarded) bool { return tenant.Impact.StillServedBy != "" }); err == nil && o.dryRun() && i >= 0 {
+		err = unwellError{fmt.Errorf("%s would fail (%s)", o.tenants[i].Name, v1alpha1.ReasonStillServed)}
+	}
 	if o.format == "" {
 		return err
 	}

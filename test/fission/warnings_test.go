@@ -85,6 +85,15 @@ func TestANewKeyIsHandedOutOnlyOnceStorageKnowsIt(t *testing.T) {
 	onboard(t, "rotated-last")
 	waitCondition(t, "rotated-last", v1alpha1.ConditionKeyRotationPending, "internalAuth.oldSecret")
 	expectKeys(tenants[0], map[string]string{"storageKey": next, "fetcherKey": next})
+
+	// Scenario 70: keys that were restored under another name are not taken for those of the lost master.
+	saved := keys(t, tenants[0])
+	saved.ObjectMeta = metav1.ObjectMeta{Name: saved.Name, Labels: saved.Labels, Annotations: saved.Annotations}
+	_, err := env.Kube.CoreV1().Secrets(env.CreateNamespace(t, "rotated-copy", nil).Name).Create(ctx, saved, metav1.CreateOptions{})
+	testenv.Must(t, err)
+	onboard(t, "rotated-copy")
+	expectKeys("rotated-copy", map[string]string{"storageKey": last, "fetcherKey": last, "builderKey": last})
+
 	standin.Restart(t, env, "executor", "buildermgr")
 	for _, tenant := range append(tenants, "rotated-last") {
 		waitCondition(t, tenant, v1alpha1.ConditionKeyRotationPending, "")

@@ -118,6 +118,27 @@ func TestATenantThatMovesMustFitItsNewTeam(t *testing.T) {
 	env.WaitDenied(t, deploysIn("tom", "mover"))
 }
 
+// Scenario 76, and the same in a ring of three.
+func TestTenantsCanTradeTeams(t *testing.T) {
+	t.Parallel()
+	for _, size := range []int{2, 3} {
+		name := func(i int) string { return fmt.Sprintf("ring%d-%d", size, i%size) }
+		for i := range size {
+			applyTeam(t, name(i), "{budget: {pods: 10}}")
+			applyActive(t, name(i), "{quota: {pods: 6}, team: "+name(i)+"}")
+		}
+		for i := range size {
+			if applyTenant(t, name(i), "{quota: {pods: 6}, team: "+name(i+1)+"}"); i < size-1 {
+				waitFailed(t, name(i), v1alpha1.ReasonOverBudget, name(i+1))
+			}
+		}
+		for i := range size {
+			expectEqual(t, name(i+1), env.WaitPhase(t, name(i), v1alpha1.PhaseActive).Status.Team)
+			waitTeam(t, name(i), "1, pods 6/10, WithinBudget")
+		}
+	}
+}
+
 func TestABudgetHoldsThroughARaceAndACrash(t *testing.T) {
 	applyTeam(t, "race", "{budget: {pods: 10}}")
 

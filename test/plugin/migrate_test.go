@@ -68,7 +68,7 @@ func TestFromAClusterThatHasOnlyFission(t *testing.T) {
 	env.WaitReason(t, "007", v1alpha1.PhasePending, v1alpha1.ReasonRestartRequired)
 	inOrder(t, run(t, env, exitUnwell, "status 007").Stdout, "RestartRequired", "helm upgrade", "RoleBinding/fission-executor: Missing (Fission's chart makes it)")
 	inOrder(t, run(t, env, 0, "onboard unlisted --dry-run").Stdout, "makes the namespace", "RestartRequired")
-	inOrder(t, run(t, env, 0, "offboard listed --dry-run").Stdout, "None of this happens yet", "Fission still lists namespace listed", "helm upgrade")
+	inOrder(t, run(t, env, exitUnwell, "offboard listed --dry-run").Stdout, "None of this happens yet", "Fission still lists namespace listed", "helm upgrade")
 
 	fission.Upgrade(t, func(o *standin.Options) { o.Mode = v1alpha1.FissionModeDynamic })
 	env.WaitPhase(t, "007", v1alpha1.PhaseActive)

@@ -31,13 +31,15 @@ func (w *witness) seeTeam(stored []byte) {
 func (w *witness) seeAllotment(name string, record *v1alpha1.TenantNamespace) {
 	tenant, team, pods := w.of(name), record.Status.Team, number(record.Status.Allotted["pods"])
 	grew := pods > tenant.allotted || pods > 0 && team != tenant.team
-	if tenant.team, tenant.allotted = team, pods; !grew {
+	moved := tenant.team != "" && team != tenant.team
+	if tenant.team, tenant.wantedTeam, tenant.allotted = team, record.Spec.Team, pods; !grew {
 		return
 	}
 	w.judged.add("allotments")
 	sum, shares := 0, ""
 	for other, t := range w.tenants {
-		if t.team == team && t.allotted > 0 {
+		// In a trade, one comes before the other has left.
+		if t.team == team && t.allotted > 0 && (!moved || other == name || t.wantedTeam == team) {
 			sum += t.allotted
 			shares += fmt.Sprintf("\n%s has %d:\n  %s", other, t.allotted, strings.Join(t.trail[max(0, len(t.trail)-trailLength/4):], "\n  "))
 		}

@@ -86,7 +86,9 @@ type testimony struct {
 	// allotted is the pods that the status says the tenant has of its team's budget.
 	team     string
 	allotted int
-	trail    []string
+	// wantedTeam is the team in its spec.
+	wantedTeam string
+	trail      []string
 }
 
 type presence int

@@ -31,7 +31,8 @@ func ensureKeys(ctx context.Context, p *apply.Pass, wanted bool) (err error) {
 	var held map[string][]byte
 	if secret, found, err := p.Kinds.Keys.Cache.Get(ctx, p.Name, fission.KeysSecret); err != nil {
 		return err
-	} else if found {
+	} else if found && !marks.Copied(secret) {
+		// Another tenant's keys would pass for those of a master that was replaced, and be kept.
 		held = secret.Data
 	}
 	keys, heldBack, err := masters.Keys(p.Name, held)

@@ -10,18 +10,21 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
-// Available is a wait while one of Fission's components has no available pod, since no function would run then.
+// Available is a wait while one of Fission's components, or a workload that it needs, has no available pod. No new function would run then.
 func Available(p *apply.Pass, component plan.Component) error {
-	workload, found := p.Fission.Component(component.Name)
-	if !found || workload.Available || !p.Fission.Installed() {
-		return nil
+	for _, name := range append([]string{component.Name}, component.Needs...) {
+		workload, found := p.Fission.Component(name)
+		if !found || workload.Available || !p.Fission.Installed() {
+			continue
+		}
+		// A restart of its only pod is no reason to wake the owners of every tenant.
+		if left := timing.FissionOutage - p.Cluster.Installation.DownFor(name); left > 0 && p.WasTrue(component.Condition) && p.Before.FissionMode != "" {
+			p.AgainIn(left)
+			continue
+		}
+		return status.Wait(v1alpha1.ReasonFissionUnavailable,
+			"Fission's %[1]s has no available pod. Nothing is removed meanwhile. See why: kubectl describe --namespace %[2]s %[3]s/%[1]s",
+			name, p.Fission.Namespace, strings.ToLower(workload.Kind))
 	}
-	// A restart of its only pod is no reason to wake the owners of every tenant.
-	if left := timing.FissionOutage - p.Cluster.Installation.DownFor(component.Name); left > 0 && p.WasTrue(component.Condition) && p.Before.FissionMode != "" {
-		p.AgainIn(left)
-		return nil
-	}
-	return status.Wait(v1alpha1.ReasonFissionUnavailable,
-		"Fission's %[1]s has no available pod. Nothing is removed meanwhile. See why: kubectl describe --namespace %[2]s %[3]s/%[1]s",
-		component.Name, p.Fission.Namespace, strings.ToLower(workload.Kind))
+	return nil
 }

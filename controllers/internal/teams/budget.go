@@ -68,11 +68,27 @@ func (t *Teams) fits(tenant *v1alpha1.TenantNamespace, quota v1alpha1.ResourceLi
 	}
 	var others []v1alpha1.ResourceList
 	for _, other := range t.tenantsLocked(teamPrefix + team.Name) {
-		if other.Name != tenant.Name {
+		// Tenants that trade teams would each wait for the other to leave.
+		if moves := tenant.Status.Team != "" && tenant.Status.Team != team.Name; other.Name != tenant.Name && (!moves || !t.canLeave(other, team.Name)) {
 			others = append(others, plan.Larger(t.holding(other, team.Name), t.reserved[other.Name]))
 		}
 	}
 	return plan.Allot(team, tenant, quota, others)
+}
+
+// canLeave says whether a tenant is moving out of a team, and fits its new one beside those who are to stay there.
+func (t *Teams) canLeave(tenant *v1alpha1.TenantNamespace, from string) bool {
+	to, found := t.Cache.Named(tenant.Spec.Team)
+	if !found || to.Name == from {
+		return false
+	}
+	var staying []v1alpha1.ResourceList
+	for _, other := range t.tenantsLocked(teamPrefix + to.Name) {
+		if other.Name != tenant.Name && other.Spec.Team == to.Name {
+			staying = append(staying, plan.Larger(t.holding(other, to.Name), t.reserved[other.Name]))
+		}
+	}
+	return plan.Allot(to, tenant, plan.Larger(t.holding(tenant, from), tenant.Spec.Quota), staying) == nil
 }
 
 func (t *Teams) holding(tenant *v1alpha1.TenantNamespace, team string) v1alpha1.ResourceList {

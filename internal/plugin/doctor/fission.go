@@ -66,11 +66,11 @@ func (e *exam) checkComponents() {
 			fix = fmt.Sprintf("kubectl --namespace %s scale %s --replicas=1", installation.Namespace, name)
 		}
 		switch {
-		case slices.ContainsFunc(plan.Components, func(c plan.Component) bool { return c.Name == workload.Name }):
+		case slices.ContainsFunc(plan.Components, func(c plan.Component) bool { return c.Name == workload.Name || slices.Contains(c.Needs, workload.Name) }):
 			e.fissionDown = true
 			e.add(Problem, fix, "Fission's %s is unavailable: %s has no available pod. Every tenant waits for it (%s).", workload.Name, name, v1alpha1.ReasonFissionUnavailable)
-		case workload.Name == fission.Storage:
-			e.add(Problem, fix, "Fission's %s is unavailable: %s has no available pod. Stored archives can be neither fetched nor built.", workload.Name, name)
+		case fission.Serves[workload.Name] != "":
+			e.add(Problem, fix, "Fission's %s is unavailable: %s has no available pod. No tenant's %s work.", workload.Name, name, fission.Serves[workload.Name])
 		case workload.Wanted:
 			e.add(Warning, fix, "Fission's %s is unavailable: %s has no available pod.", workload.Name, name)
 		}

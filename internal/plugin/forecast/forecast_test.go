@@ -117,6 +117,24 @@ func TestWhoWouldFail(t *testing.T) {
 	}
 }
 
+// Scenario 77.
+func TestAStaticFissionBlocksAStop(t *testing.T) {
+	for spec, want := range map[string]string{
+		"{state: Offboarded}": v1alpha1.ReasonStillServed, "{state: Suspended}": v1alpha1.ReasonStillServed, "{state: Offboarded, removalStrategy: TrackOnly}": "",
+	} {
+		world := converged(t, "TenantNamespace a {}")
+		world.Setup.Fission.Mode, world.Setup.Fission.Workloads = v1alpha1.FissionModeStatic, []fission.Workload{{Name: "executor", Namespaces: []string{"a"}}}
+		forecast, _, _ := compare(world, edits(t, world, "TenantNamespace a "+spec), nil)
+		got := ""
+		if failure := forecast.Tenants[0].Failure; failure != nil {
+			got = failure.Reason
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", spec, got, want)
+		}
+	}
+}
+
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	const clean = "apiVersion: tenancy.fission.io/v1alpha1\nkind: TenantProfile\nmetadata:\n  name: small\n"
 	const asJSON = `{"apiVersion": "tenancy.fission.io/v1alpha1", "kind": "TenantProfile", "metadata": {"name": "small"}}`

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -74,8 +75,24 @@ func (w *World) judge() (map[string]*outlook, *routes.Assignment) {
 			o.notes = append(o.notes, fmt.Sprintf("It would fail when resumed (%s): %s.", failure.Reason, failure.Message))
 			o.problems, o.limits, o.pull, o.members = nil, nil, nil, nil
 		}
+		if o.failure() == nil {
+			o.fail(w.stillServed(w.Tenants[name]))
+		}
 	}
 	return outlooks, assigned
+}
+
+// stillServed says what would keep a tenant from being suspended or offboarded, or returns nil.
+func (w *World) stillServed(tenant *v1alpha1.TenantNamespace) *plan.Problem {
+	namespace, released := w.Namespaces[tenant.Name], plan.Leaving(tenant) && tenant.Spec.RemovalStrategy == v1alpha1.RemovalStrategyTrackOnly
+	if plan.StoppedAs(tenant) == "" || released || tenant.DeletionTimestamp != nil || namespace == nil || namespace.DeletionTimestamp != nil {
+		return nil
+	}
+	source, message := plan.Standing{Tenant: tenant, Before: plan.Carried(tenant.Status), Namespace: namespace, Fission: w.Setup.Fission}.StillServed()
+	if source == "" {
+		return nil
+	}
+	return &plan.Problem{Reason: v1alpha1.ReasonStillServed, Message: strings.TrimSuffix(message, ".")}
 }
 
 // judgeAlone leaves out what depends on other tenants.

@@ -44,6 +44,8 @@ type Impact struct {
 	// Namespace holds the labels and annotations that go, or get back the value that they had before the guardrails.
 	Namespace []entries.Change `json:"namespace,omitempty"`
 	Warnings  []string         `json:"warnings,omitempty"`
+	// StillServedBy is what would have Fission go on serving the tenant, and so fail the offboarding.
+	StillServedBy v1alpha1.ServingSource `json:"stillServedBy,omitempty"`
 }
 
 var deployments = appsv1.SchemeGroupVersion.WithResource("deployments")
@@ -181,6 +183,7 @@ func (i *Impact) addHazards(standing plan.Standing) {
 		return
 	}
 	if source, message := standing.StillServed(); source != "" {
+		i.StillServedBy = source
 		i.warn("None of this happens yet. " + message)
 	}
 	for _, hazard := range standing.Hazards(true) {
