@@ -17,6 +17,7 @@ import (
 	"go/types"
 	"log"
 	"os"
+	"regexp"
 	"strings"
 
 	"golang.org/x/exp/apidiff"
@@ -26,12 +27,15 @@ import (
 
 const (
 	module = "github.com/fission-tenancy/fission-tenancy"
-	// released holds the public packages of commit 8e5c873.
+	// released holds the public packages of commit 2c18efb.
 	released = "hack/apidiff/released.export.gz"
 )
 
 // roots hold the public packages. All else in the module is a program, a test or internal.
 var roots = []string{"./apis/...", "./client/...", "./controllers/...", "./generated/..."}
+
+// announced matches the breaks that CHANGELOG.md tells of. Empty it with the next release.
+var announced = regexp.MustCompile(`RouteTable.*: removed$`)
 
 func main() {
 	log.SetFlags(0)
@@ -113,7 +117,7 @@ func breaks(old, current []*types.Package) (messages []string) {
 	report := apidiff.ModuleChanges(&apidiff.Module{Path: module, Packages: old}, &apidiff.Module{Path: module, Packages: current})
 	for _, change := range report.Changes {
 		grew := strings.HasPrefix(change.Message, "./generated/") && strings.HasSuffix(change.Message, ": added")
-		if !change.Compatible && !grew {
+		if !change.Compatible && !grew && !announced.MatchString(change.Message) {
 			messages = append(messages, change.Message)
 		}
 	}

@@ -34,12 +34,6 @@ var (
 
 const fieldDefaultRequests = "containerDefaults.requests"
 
-// CheckQuota finds the entries of a quota or a budget that cannot mean what was intended. kinds may be nil.
-func CheckQuota(field string, list v1alpha1.ResourceList, kinds Kinds) []Problem {
-	_, problems := parseList(field, list, kinds.quotaKeyMistake)
-	return problems
-}
-
 // parseList returns the sound entries of a list, and a problem for each of the others.
 func parseList(field string, list v1alpha1.ResourceList, keyMistake func(key string) string) (parsed corev1.ResourceList, problems []Problem) {
 	parsed = make(corev1.ResourceList, len(list))

@@ -69,7 +69,8 @@ func TestMistakesNameTheEntryAndWhatToWrite(t *testing.T) {
 		"count/widgets.example.com: 1": "", "count/horizontalpodautoscalers.autoscaling: 1": "", "gold.storageclass.storage.k8s.io/requests.storage: 1Gi": "",
 	} {
 		key, _, _ := strings.Cut(entry, ": ")
-		got := orZero(Together(CheckQuota("quota", spec(t, "quota: {"+entry+"}").Quota, kinds))).Message
+		_, problems := parseList("quota", spec(t, "quota: {"+entry+"}").Quota, kinds.quotaKeyMistake)
+		got := orZero(Together(problems)).Message
 		if (got == "") != (want == "") || (want != "" && (!strings.HasPrefix(got, "quota["+key+"] ") || !strings.Contains(got, want))) {
 			t.Errorf("%s: got %q, want %q", entry, got, want)
 		}

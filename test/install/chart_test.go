@@ -2,6 +2,7 @@ package install
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -110,10 +111,11 @@ func TestTheCRDsCanBeLeftOut(t *testing.T) {
 }
 
 // An upgrade with --reuse-values gets no defaults for the values that the older chart lacked.
-func TestNewerValuesMayBeAbsent(t *testing.T) {
+func TestMissingValuesNameTheRightWayToUpgrade(t *testing.T) {
 	t.Parallel()
-	if diff := cmp.Diff(render(t), render(t, "--set=crds=null,previews=null,security.allowedNamespacesOnly=null")); diff != "" {
-		t.Errorf("the chart differs from its defaults (-want +got):\n%s", diff)
+	output, err := exec.Command(testenv.Program(t, programs.Helm), "template", testenv.Path("deploy/chart"), "--set=previews=null").CombinedOutput()
+	if err == nil || !strings.Contains(string(output), "--reset-then-reuse-values") {
+		t.Errorf("helm says: %s (%v)", output, err)
 	}
 }
 

@@ -35,7 +35,7 @@ rules:
   - apiGroups: [tenancy.fission.io]
     resources: [tenantclaims]
     verbs: [get, list, watch, patch]
-  {{- if (.Values.previews).enabled }}
+  {{- if .Values.previews.enabled }}
   - apiGroups: [""]
     resources: [events]
     verbs: [get, create]

@@ -1,6 +1,5 @@
 {{- /* Templates, not Helm's crds/ folder, which `helm upgrade` never applies. */}}
-{{- /* An upgrade with --reuse-values from a chart without the value leaves it unset. */}}
-{{- if ne (toString (.Values.crds).install) "false" }}
+{{- if .Values.crds.install }}
 {{- range $path, $_ := .Files.Glob "files/crds/*.yaml" }}
 {{- $crd := $.Files.Get $path | fromYaml }}
 {{- $marks := dict

@@ -54,7 +54,7 @@ spec:
             {{- with .Values.security.protectedNamespaces }}
             - --protected-namespaces={{ join "," . }}
             {{- end }}
-            {{- if (.Values.previews).enabled }}
+            {{- if .Values.previews.enabled }}
             - --previews
             {{- end }}
             {{- if kindIs "slice" .Values.enrollment.staticNamespaces }}

@@ -1,5 +1,5 @@
 {{- /* The right to delete a namespace, and the policies that fence it in. The right never comes without them. */}}
-{{- if (.Values.previews).enabled }}
+{{- if .Values.previews.enabled }}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -26,7 +26,7 @@ subjects:
 {{- end }}
 
 {{- /* These hold before previews are turned on too, so that the mark of a preview can be trusted once they are. */}}
-{{- if or (.Values.previews).enabled .Values.security.admissionPolicies }}
+{{- if or .Values.previews.enabled .Values.security.admissionPolicies }}
 {{- $mark := "tenancy.fission.io/claim-uid" }}
 {{- $booked := print "[dyn(%s).metadata].all(m, m.?annotations[?'" $mark "'].hasValue() && m.?managedFields.orValue([]).exists(e, "
   "e.?manager.orValue('') == 'tenant-controller' && e.?fieldsV1[?'f:metadata'][?'f:annotations'][?'f:" $mark "'].hasValue()))" }}

@@ -1,10 +1,12 @@
-# The chart's values at the release.
+# The chart's values at release 2c18efb.
 image:
   repository: registry.invalid/tenant-controller
   tag: ""
   digest: ""
   pullPolicy: IfNotPresent
 imagePullSecrets: []
+crds:
+  install: true
 fission:
   namespace: fission
   masterSecret: fission-internal-auth
@@ -14,6 +16,8 @@ enrollment:
   staticNamespaces: null
   removalStrategy: DispatchRemove
   removedRetention: 24h
+previews:
+  enabled: false
 external:
   components: []
   removalTimeout: 30s
@@ -31,6 +35,7 @@ controller:
   extraEnv: []
 security:
   admissionPolicies: true
+  allowedNamespacesOnly: false
   protectedNamespaces: []
   memberBindings: true
 replicas: 2
@@ -41,10 +46,10 @@ resources:
     cpu: 50m
     memory: 64Mi
   limits:
-    memory: 512Mi
+    memory: 1Gi
 podAnnotations: {}
 podLabels: {}
-runAsUser: 65532
+runAsUser: null
 priorityClassName: ""
 nodeSelector:
   kubernetes.io/os: linux

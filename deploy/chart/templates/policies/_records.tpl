@@ -24,7 +24,7 @@
 
 {{/* CEL: the controller made the TenantNamespace and nobody has declared it, by the annotation or an apply. It takes (list $ EXPRESSION). */}}
 {{- define "fission-tenancy.enrolled" -}}
-(dyn({{ last . }}).metadata.?labels[?'tenancy.fission.io/source'].orValue('') in ['label', 'static'{{ if ((first .).Values.previews).enabled }}, 'claim'{{ end }}] &&
+(dyn({{ last . }}).metadata.?labels[?'tenancy.fission.io/source'].orValue('') in ['label', 'static'{{ if (first .).Values.previews.enabled }}, 'claim'{{ end }}] &&
 {{- "" }} !dyn({{ last . }}).metadata.?annotations[?'kubectl.kubernetes.io/last-applied-configuration'].hasValue() &&
 {{- "" }} [dyn({{ last . }}).metadata.?annotations[?'tenancy.fission.io/declared'].orValue('')].all(declared, declared != 'true' &&
 {{- "" }} !dyn({{ last . }}).metadata.?managedFields.orValue([]).exists(e, e.operation == 'Apply' && e.?subresource.orValue('') == '' &&
@@ -62,7 +62,7 @@
       apiVersions: [v1alpha1]
       resources: [tenantclaims]
       operations: [UPDATE]
-    {{- if (.Values.previews).enabled }}
+    {{- if .Values.previews.enabled }}
     - apiGroups: [""]
       apiVersions: [v1]
       resources: [events]
