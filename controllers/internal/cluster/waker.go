@@ -60,7 +60,12 @@ func (w *Waker) Drift(name string) {
 	if !found || !w.Queue.Running() {
 		return
 	}
-	w.Queue.AddAfter(name, LaneOf(tenant), w.drifts.When(name))
+	lane := LaneOf(tenant)
+	if w.Queue.Failures(name) > 0 || tenant.Status.Phase == v1alpha1.PhaseFailed {
+		// Its sync may hang as the last one did, and must not take the workers of new and edited tenants.
+		lane = queue.Bulk
+	}
+	w.Queue.AddAfter(name, lane, w.drifts.When(name))
 }
 
 // Bulk is for a change that nobody waits for.
