@@ -31,8 +31,8 @@ type Pass struct {
 	plan.Standing
 	// Guardrails says which guardrails the tenant is to have.
 	Guardrails plan.Resolution
-	// Doubtful means that an earlier write may have happened unseen, so that an object which the cache lacks may still exist.
-	Doubtful bool
+	// CacheMayLag means that an earlier write may have happened unseen, so that an object which the cache lacks may still exist.
+	CacheMayLag bool
 
 	mu      sync.Mutex
 	shared  map[string]func() error

@@ -24,7 +24,7 @@ func (k *Kind[T]) Remove(ctx context.Context, p *Pass, name string) error {
 func (k *Kind[T]) remove(ctx context.Context, p *Pass, name string, owners ...marks.Owner) error {
 	return k.withCurrent(ctx, p, name, func(have T, found, live bool) error {
 		switch {
-		case !found && !live && p.Doubtful:
+		case !found && !live && p.CacheMayLag:
 			return errUnconfirmed
 		case !found || !slices.Contains(owners, marks.OwnerOf(have)):
 			return nil

@@ -37,9 +37,9 @@ type Controller struct {
 	definition *watch.Cache[*metav1.PartialObjectMetadata]
 	queue      *queue.Queue
 	// concerns holds, by the key of each claim, the names of its preview and its team, and everyWaiting if that includes it.
-	concerns cache.ThreadSafeStore
-	filed    sync.Once
-	ghosts   sync.Map // of *v1alpha1.TenantClaim, by key
+	concerns   cache.ThreadSafeStore
+	filed      sync.Once
+	tombstones sync.Map // of *v1alpha1.TenantClaim, by key
 	// granting is locked by team, so that two claims cannot both take its last place.
 	granting keymutex.KeyMutex
 }
@@ -131,13 +131,13 @@ func (c *Controller) process(ctx context.Context, key string) error {
 		return nil
 	}
 	namespace, name, _ := cache.SplitMetaNamespaceKey(key)
-	if !c.claims.Vouches(ctx, c.Tenancy.TenancyV1alpha1().TenantClaims(namespace), namespace, name, func() { c.queue.Add(key) }) {
+	if !c.claims.IsCurrent(ctx, c.Tenancy.TenancyV1alpha1().TenantClaims(namespace), namespace, name, func() { c.queue.Add(key) }) {
 		return nil
 	}
 	claim, found := c.claims.Get(namespace, name)
-	ghost, haunted := c.ghosts.Load(key)
-	if haunted {
-		claim = ghost.(*v1alpha1.TenantClaim)
+	tombstone, gone := c.tombstones.Load(key)
+	if gone {
+		claim = tombstone.(*v1alpha1.TenantClaim)
 	} else if !found {
 		c.concerns.Delete(key)
 		return nil
@@ -145,5 +145,5 @@ func (c *Controller) process(ctx context.Context, key string) error {
 	if err := errors.Join(c.Namespaces.Sync(ctx), c.Profiles.Sync(ctx), c.teams.Sync(ctx)); err != nil {
 		return err
 	}
-	return c.sync(ctx, claim, haunted)
+	return c.sync(ctx, claim, gone)
 }

@@ -80,7 +80,7 @@ func (c *Controller) offboard(ctx context.Context, p *preview) error {
 
 // confirmEnd reads the claim, its CRD and its preview live. The preview is spared where the claim goes only because the CRD does.
 func (c *Controller) confirmEnd(ctx context.Context, p *preview) (spared bool, err error) {
-	if !p.ghost {
+	if !p.tombstone {
 		live, found, err := c.claims.Refresh(ctx, c.Tenancy.TenancyV1alpha1().TenantClaims(p.claim.Namespace), p.claim.Namespace, p.claim.Name)
 		if err != nil {
 			return false, fmt.Errorf("cannot read TenantClaim %s: %w", keyOf(p.claim), err)

@@ -22,8 +22,8 @@ const maxMessage = 4096
 
 // preview is what one sync knows of a claim.
 type preview struct {
-	// ghost marks a claim that exists only in memory.
-	ghost bool
+	// tombstone marks a claim that exists only in memory.
+	tombstone bool
 	// stored is the claim as the API server has it, and claim is a copy with the status that it is to have.
 	stored, claim *v1alpha1.TenantClaim
 	// team may be nil.
@@ -50,11 +50,11 @@ func (p *preview) waits() bool {
 	return !p.ownsTenant() && !slices.ContainsFunc([]string{v1alpha1.ReasonExpired, v1alpha1.ReasonKept, v1alpha1.ReasonNamespaceDeleted}, p.says)
 }
 
-func (c *Controller) sync(ctx context.Context, stored *v1alpha1.TenantClaim, ghost bool) error {
+func (c *Controller) sync(ctx context.Context, stored *v1alpha1.TenantClaim, tombstone bool) error {
 	if letGo(stored) {
 		return nil
 	}
-	p := &preview{stored: stored, claim: stored.DeepCopy(), ghost: ghost}
+	p := &preview{stored: stored, claim: stored.DeepCopy(), tombstone: tombstone}
 	// It counts as waiting before anything is read, so that a change during this sync brings another.
 	c.file(stored, true)
 	defer func() { c.file(p.claim, p.waits()) }()
@@ -63,8 +63,8 @@ func (c *Controller) sync(ctx context.Context, stored *v1alpha1.TenantClaim, gho
 		return result
 	}
 	if stored.DeletionTimestamp != nil && p.claim.Status.Namespace == "" {
-		if ghost {
-			c.layGhost(stored)
+		if tombstone {
+			c.forgetTombstone(stored)
 			return nil
 		}
 		return c.patch(ctx, p, apply.WithoutFinalizer(p.stored, v1alpha1.FinalizerPreview))
@@ -239,7 +239,7 @@ func (c *Controller) report(ctx context.Context, p *preview, ready *status.Outco
 		Type: v1alpha1.ConditionReady, Status: ready.Status, Reason: ready.Reason, Message: status.Bound(ready.Message, maxMessage), ObservedGeneration: p.claim.Generation,
 	})
 	c.announce(ctx, p)
-	if p.ghost || equality.Semantic.DeepEqual(p.stored.Status, *next) {
+	if p.tombstone || equality.Semantic.DeepEqual(p.stored.Status, *next) {
 		return nil
 	}
 	return c.patch(ctx, p, []apply.Op{apply.Set("/status", next)}, "status")

@@ -24,7 +24,7 @@ import (
 var pathSource = "/metadata/labels/" + strings.ReplaceAll(v1alpha1.LabelSource, "/", "~1")
 
 func (e *Enrollment) sync(ctx context.Context, name string) error {
-	if !e.Namespaces.Vouches(ctx, e.Kube.CoreV1().Namespaces(), "", name, func() { e.queue.Add(name) }) {
+	if !e.Namespaces.IsCurrent(ctx, e.Kube.CoreV1().Namespaces(), "", name, func() { e.queue.Add(name) }) {
 		return nil
 	}
 	namespace, _ := e.Namespaces.Named(name)

@@ -18,11 +18,11 @@ import (
 )
 
 // breaches watches one of Fission's kinds, and keeps only what admission would refuse of its objects.
-type breaches = watch.Sieve[*fission.Object, *fission.ObjectList, []boundary.Breach]
+type breaches = watch.Filter[*fission.Object, *fission.ObjectList, []boundary.Breach]
 
 func (g *Guardrails) watchBreaches(c *cluster.Cluster) {
 	for _, kind := range boundary.Kinds {
-		g.breaches = append(g.breaches, watch.NewSieve(c.Watches, watch.SieveSource[*fission.Object, *fission.ObjectList, []boundary.Breach]{
+		g.breaches = append(g.breaches, watch.NewFilter(c.Watches, watch.FilterSource[*fission.Object, *fission.ObjectList, []boundary.Breach]{
 			Resource: kind.Resource, Definition: c.Definition(kind.Resource + "." + fission.GroupVersion.Group), Example: &fission.Object{},
 			Client: func(namespace string) watch.Lister[*fission.ObjectList] {
 				return c.Watching.Fission.Objects(kind.Resource, namespace)

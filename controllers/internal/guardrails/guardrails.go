@@ -50,8 +50,8 @@ type Guardrails struct {
 	kinds      *servedKinds
 
 	// The quotas and LimitRanges in tenants that do not have our name.
-	otherQuotas *watch.Sieve[*corev1.ResourceQuota, *corev1.ResourceQuotaList, *corev1.ResourceQuota]
-	otherRanges *watch.Sieve[*corev1.LimitRange, *corev1.LimitRangeList, *corev1.LimitRange]
+	otherQuotas *watch.Filter[*corev1.ResourceQuota, *corev1.ResourceQuotaList, *corev1.ResourceQuota]
+	otherRanges *watch.Filter[*corev1.LimitRange, *corev1.LimitRangeList, *corev1.LimitRange]
 
 	refusedFunctions, builders *workloads
 	breaches                   []*breaches

@@ -87,7 +87,7 @@ func (g *Guardrails) circumstances(ctx context.Context, p *apply.Pass) (c plan.C
 }
 
 // allOf returns a namespace's objects of one kind: the one that has our name, whoever made it, and the others.
-func allOf[T watch.Object, L runtime.Object](ctx context.Context, p *apply.Pass, kind *apply.Kind[T], others *watch.Sieve[T, L, T]) ([]T, error) {
+func allOf[T watch.Object, L runtime.Object](ctx context.Context, p *apply.Pass, kind *apply.Kind[T], others *watch.Filter[T, L, T]) ([]T, error) {
 	all, err := others.In(ctx, p.Name)
 	if err != nil {
 		return nil, err
@@ -100,8 +100,8 @@ func allOf[T watch.Object, L runtime.Object](ctx context.Context, p *apply.Pass,
 }
 
 // watchOthers watches the objects of one kind that do not have our name. It keeps those in tenants, with their name and spec alone.
-func watchOthers[T watch.Object, L runtime.Object, C watch.Lister[L]](c *cluster.Cluster, resource string, client func(string) C, slim func(T) T, example T) *watch.Sieve[T, L, T] {
-	return watch.NewSieve(c.Watches, watch.SieveSource[T, L, T]{
+func watchOthers[T watch.Object, L runtime.Object, C watch.Lister[L]](c *cluster.Cluster, resource string, client func(string) C, slim func(T) T, example T) *watch.Filter[T, L, T] {
+	return watch.NewFilter(c.Watches, watch.FilterSource[T, L, T]{
 		Resource: resource, Fields: fields.OneTermNotEqualSelector("metadata.name", plan.ObjectName).String(), Example: example,
 		Client: func(namespace string) watch.Lister[L] { return client(namespace) },
 		Keep:   func(object T) (T, bool) { return slim(object), true },

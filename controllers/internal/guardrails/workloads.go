@@ -17,10 +17,10 @@ import (
 )
 
 // workloads watches some of the Deployments that Fission makes, and keeps only why their pods are refused.
-type workloads = watch.Sieve[*appsv1.Deployment, *appsv1.DeploymentList, plan.Refused]
+type workloads = watch.Filter[*appsv1.Deployment, *appsv1.DeploymentList, plan.Refused]
 
 func watchDeployments(c *cluster.Cluster, selector string, keep func(*appsv1.Deployment) (plan.Refused, bool)) *workloads {
-	return watch.NewSieve(c.Watches, watch.SieveSource[*appsv1.Deployment, *appsv1.DeploymentList, plan.Refused]{
+	return watch.NewFilter(c.Watches, watch.FilterSource[*appsv1.Deployment, *appsv1.DeploymentList, plan.Refused]{
 		Resource: "deployments", Labels: selector, Example: &appsv1.Deployment{}, Keep: keep,
 		Client: func(namespace string) watch.Lister[*appsv1.DeploymentList] {
 			return c.Watching.Kube.AppsV1().Deployments(namespace)

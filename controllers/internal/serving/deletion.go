@@ -13,11 +13,11 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 )
 
-// SeeOut stops the triggers of a namespace that is being deleted, seconds before Kubernetes deletes them.
+// AwaitCleanup stops the triggers of a namespace that is being deleted, seconds before Kubernetes deletes them.
 //
 // Fission hears of deletions only while a FissionTenant names the namespace. So this is a wait, and sees
 // to it that there is one, for as long as the namespace holds an object whose deletion Fission must hear of.
-func (s *Serving) SeeOut(ctx context.Context, p *apply.Pass) error {
+func (s *Serving) AwaitCleanup(ctx context.Context, p *apply.Pass) error {
 	if everServed := len(p.FissionTenants) > 0 || p.Before.Served || p.TornDown(); !everServed || !p.Fission.Dynamic() {
 		return nil
 	}

@@ -30,7 +30,7 @@ func (s *Serving) deleteWhere(ctx context.Context, p *apply.Pass, matches func(*
 	if err := s.tenants.Sync(ctx); err != nil {
 		return err
 	}
-	if p.Doubtful && p.Fission.Dynamic() && len(s.tenants.In(p.Name)) == 0 {
+	if p.CacheMayLag && p.Fission.Dynamic() && len(s.tenants.In(p.Name)) == 0 {
 		if err := apply.Each(names(p.Name), func(name string) error {
 			_, _, err := s.refresh(ctx, p, name)
 			return err

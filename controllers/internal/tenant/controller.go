@@ -89,11 +89,11 @@ const staleAttempts = 6
 
 // handle syncs one key of the queue. Its error asks for a retry.
 func (c *Controller) handle(ctx context.Context, name string) (err error) {
-	if !c.Tenants.Vouches(ctx, c.Tenancy.TenancyV1alpha1().TenantNamespaces(), "", name, func() { c.Wake.Queue.Add(name, queue.Bulk) }) {
+	if !c.Tenants.IsCurrent(ctx, c.Tenancy.TenancyV1alpha1().TenantNamespaces(), "", name, func() { c.Wake.Queue.Add(name, queue.Bulk) }) {
 		return nil
 	}
 	reconfigured := c.Wake.TakeReconfigured(name)
-	doubtful, retried := c.unfinished.LoadAndDelete(name)
+	cacheMayLag, retried := c.unfinished.LoadAndDelete(name)
 	for range staleAttempts {
 		object := c.find(name)
 		if object == nil {
@@ -101,7 +101,7 @@ func (c *Controller) handle(ctx context.Context, name string) (err error) {
 			err = nil
 			break
 		}
-		err = panics.Contain(func() error { return c.sync(ctx, object, doubtful == true, reconfigured) })
+		err = panics.Contain(func() error { return c.sync(ctx, object, cacheMayLag == true, reconfigured) })
 		if !errors.Is(err, apply.ErrStale) {
 			break
 		}

@@ -62,7 +62,7 @@ func (s *syncer) letNamespaceGo(ctx context.Context) result {
 	}
 
 	// Fission goes on serving the namespace until it has cleaned up after the objects there.
-	err := s.Serving.SeeOut(ctx, p)
+	err := s.Serving.AwaitCleanup(ctx, p)
 	if err == nil {
 		err = leave(ctx, p)
 	}

@@ -49,8 +49,8 @@ func (f facts) protectedSince() bool {
 }
 
 // observe gathers the facts, and makes the Pass that the steps share. That is nil where too little is known to write a status.
-func (c *Controller) observe(ctx context.Context, tenant *v1alpha1.TenantNamespace, doubtful bool) (p *apply.Pass, f facts, err error) {
-	p = &apply.Pass{Cluster: c.Cluster, Kinds: c.Kinds, Name: tenant.Name, Doubtful: doubtful}
+func (c *Controller) observe(ctx context.Context, tenant *v1alpha1.TenantNamespace, cacheMayLag bool) (p *apply.Pass, f facts, err error) {
+	p = &apply.Pass{Cluster: c.Cluster, Kinds: c.Kinds, Name: tenant.Name, CacheMayLag: cacheMayLag}
 	p.Tenant, p.Before = tenant, plan.Carried(tenant.Status)
 	// A tenant that resumes is no new one, which a fault of its guardrails would keep out.
 	p.Before.Served = p.Before.Served || p.Before.ServedBeforeSuspension

@@ -41,7 +41,7 @@ func (s *syncer) onboard(ctx context.Context) result {
 	}
 
 	// Turning Active is a promise, so what was seen only in a cache is first read live.
-	if errs.worst() == nil && (p.Before.Phase != v1alpha1.PhaseActive || !plan.Current(p.Tenant) || p.Doubtful) {
+	if errs.worst() == nil && (p.Before.Phase != v1alpha1.PhaseActive || !plan.Current(p.Tenant) || p.CacheMayLag) {
 		errs.addToComponents(p.Confirm(ctx))
 	}
 	return result{conditions: onboardingConditions(p, errs)}

@@ -28,7 +28,7 @@ func (s *syncer) stop(ctx context.Context) result {
 		return s.stayServed(ctx, source, message)
 	}
 	// A leader that died half way may have made what these caches have yet to see.
-	p.Doubtful = p.Doubtful || (p.Before.Phase != v1alpha1.PhaseActive && !p.TornDown())
+	p.CacheMayLag = p.CacheMayLag || (p.Before.Phase != v1alpha1.PhaseActive && !p.TornDown())
 
 	// Those who can write to Fission lose their access first, so that none of them can undo or delay the rest.
 	errs := &conditionErrors{}

@@ -30,7 +30,7 @@ type syncer struct {
 }
 
 // sync brings one tenant a step closer to its spec, and says in its status where it stands. Its error asks for a retry.
-func (c *Controller) sync(ctx context.Context, object *object, doubtful, reconfigured bool) error {
+func (c *Controller) sync(ctx context.Context, object *object, cacheMayLag, reconfigured bool) error {
 	tenant := object.stored
 	if tenant.DeletionTimestamp != nil && !slices.Contains(tenant.Finalizers, v1alpha1.Finalizer) {
 		return nil
@@ -38,7 +38,7 @@ func (c *Controller) sync(ctx context.Context, object *object, doubtful, reconfi
 
 	// Observe what is. This reads the caches, and the API server only where a cache
 	// that lags could have something made or torn down by mistake.
-	p, facts, err := c.observe(ctx, tenant, doubtful)
+	p, facts, err := c.observe(ctx, tenant, cacheMayLag)
 	if p == nil {
 		return err
 	}
@@ -62,7 +62,7 @@ func (c *Controller) sync(ctx context.Context, object *object, doubtful, reconfi
 
 func (s *syncer) act(ctx context.Context) result {
 	// A deleted TenantNamespace gets no later chance to remove what the caches have yet to see.
-	s.p.Doubtful = s.p.Doubtful || (s.p.Deleted() && !offboarded(s.Before))
+	s.p.CacheMayLag = s.p.CacheMayLag || (s.p.Deleted() && !offboarded(s.Before))
 
 	switch situationOf(s.facts) {
 	case refused:

@@ -32,7 +32,7 @@ type Cache[T Object] struct {
 	reached uint64
 	// ahead holds what writes and live reads have shown and the informer has yet to. That is little, since it soon does.
 	ahead map[cache.ObjectName]*foreknown[T]
-	// broken lasts from the break of a watch until the next list. putOff holds what Vouches is to call then.
+	// broken lasts from the break of a watch until the next list. putOff holds what IsCurrent is to call then.
 	broken bool
 	putOff map[cache.ObjectName]func()
 

@@ -157,13 +157,13 @@ func TestADeletionFromBeforeARestoreHidesNoSuccessor(t *testing.T) {
 	})
 }
 
-func TestABrokenCacheVouchesOnlyForWhatTheServerHas(t *testing.T) {
+func TestABrokenCacheIsCurrentOnlyWhereTheServerAgrees(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, c, expect := run(t)
 		var again atomic.Int32
 		expectVouched := func(when string, want bool) {
 			t.Helper()
-			if got := c.Vouches(t.Context(), s, "team", "one", func() { again.Add(1) }); got != want {
+			if got := c.IsCurrent(t.Context(), s, "team", "one", func() { again.Add(1) }); got != want {
 				t.Errorf("%s: it vouches: %t", when, got)
 			}
 		}

@@ -14,8 +14,8 @@ import (
 	apiwatch "k8s.io/apimachinery/pkg/watch"
 )
 
-// SieveSource says what a Sieve watches, and what it keeps of that. T is the kind, L its list, and V what is kept of one object.
-type SieveSource[T Object, L runtime.Object, V any] struct {
+// FilterSource says what a Filter watches, and what it keeps of that. T is the kind, L its list, and V what is kept of one object.
+type FilterSource[T Object, L runtime.Object, V any] struct {
 	// Resource, Fields and Labels are as in Source.
 	Resource, Fields, Labels string
 	Example                  T
@@ -32,28 +32,28 @@ type SieveSource[T Object, L runtime.Object, V any] struct {
 	OnChange func(namespace string)
 }
 
-// Sieve watches others' objects in every namespace, and keeps only the few that concern a tenant.
-// An informer would keep them all. So the Sieve takes the objects out of the lists and events,
+// Filter watches others' objects in every namespace, and keeps only the few that concern a tenant.
+// An informer would keep them all. So the Filter takes the objects out of the lists and events,
 // and leaves its informer just the resource versions that it needs to go on.
-type Sieve[T Object, L runtime.Object, V any] struct {
-	source   SieveSource[T, L, V]
+type Filter[T Object, L runtime.Object, V any] struct {
+	source   FilterSource[T, L, V]
 	informer *Cache[T]
 
 	mu sync.Mutex
 	// listed is filled page by page, and then replaces current.
-	current, listed map[string]*sieved[V]
+	current, listed map[string]*filtered[V]
 }
 
-// sieved is what a Sieve knows of one namespace that has objects.
-type sieved[V any] struct {
+// filtered is what a Filter knows of one namespace that has objects.
+type filtered[V any] struct {
 	// kept is nil where the namespace was not wanted. Then its objects are only counted.
 	kept            map[string]V
 	objects, events int
 }
 
-// NewSieve makes a Sieve, and starts it.
-func NewSieve[T Object, L runtime.Object, V any](set *Set, source SieveSource[T, L, V]) *Sieve[T, L, V] {
-	s := &Sieve[T, L, V]{source: source}
+// NewFilter makes a Filter, and starts it.
+func NewFilter[T Object, L runtime.Object, V any](set *Set, source FilterSource[T, L, V]) *Filter[T, L, V] {
+	s := &Filter[T, L, V]{source: source}
 	s.informer = New(set, Source[T]{
 		Resource: source.Resource, Fields: source.Fields, Labels: source.Labels, Definition: source.Definition, Informer: Ungenerated[L](s, source.Example),
 	})
@@ -69,7 +69,7 @@ func NewSieve[T Object, L runtime.Object, V any](set *Set, source SieveSource[T,
 
 // In returns what is kept of one namespace, in the order of the objects' names. It makes
 // a request only for a namespace that had objects before it was wanted, and then once.
-func (s *Sieve[T, L, V]) In(ctx context.Context, namespace string) ([]V, error) {
+func (s *Filter[T, L, V]) In(ctx context.Context, namespace string) ([]V, error) {
 	if err := s.informer.Sync(ctx); err != nil {
 		return nil, err
 	}
@@ -86,7 +86,7 @@ func (s *Sieve[T, L, V]) In(ctx context.Context, namespace string) ([]V, error) 
 	if err != nil {
 		return nil, fmt.Errorf("cannot list the %s of namespace %s: %w", s.source.Resource, namespace, err)
 	}
-	read := &sieved[V]{kept: map[string]V{}}
+	read := &filtered[V]{kept: map[string]V{}}
 	err = meta.EachListItem(list, func(item runtime.Object) error {
 		s.keep(read, item.(T), false)
 		return nil
@@ -101,7 +101,7 @@ func (s *Sieve[T, L, V]) In(ctx context.Context, namespace string) ([]V, error) 
 }
 
 // List is for the informer. It returns each page emptied, so that no more than one is ever in memory.
-func (s *Sieve[T, L, V]) List(ctx context.Context, options metav1.ListOptions) (L, error) {
+func (s *Filter[T, L, V]) List(ctx context.Context, options metav1.ListOptions) (L, error) {
 	options.ResourceVersion = "" // The API server would not cut a list from its cache into pages.
 	list, err := s.source.Client(metav1.NamespaceAll).List(ctx, options)
 	if err != nil {
@@ -109,7 +109,7 @@ func (s *Sieve[T, L, V]) List(ctx context.Context, options metav1.ListOptions) (
 	}
 	s.mu.Lock()
 	if options.Continue == "" {
-		s.listed = map[string]*sieved[V]{}
+		s.listed = map[string]*filtered[V]{}
 	}
 	_ = meta.EachListItem(list, func(item runtime.Object) error { // Only what is no list fails.
 		s.take(s.listed, apiwatch.Added, item.(T))
@@ -117,7 +117,7 @@ func (s *Sieve[T, L, V]) List(ctx context.Context, options metav1.ListOptions) (
 	})
 	var changed []string
 	if page, _ := meta.ListAccessor(list); page.GetContinue() == "" {
-		// Whoever reads a Sieve waits for the first answer to its list, so that one is no change.
+		// Whoever reads a Filter waits for the first answer to its list, so that one is no change.
 		if s.informer.wasTried() {
 			changed = differing(s.current, s.listed)
 		}
@@ -131,7 +131,7 @@ func (s *Sieve[T, L, V]) List(ctx context.Context, options metav1.ListOptions) (
 }
 
 // Watch is for the informer. It turns each event into a bookmark.
-func (s *Sieve[T, L, V]) Watch(ctx context.Context, options metav1.ListOptions) (apiwatch.Interface, error) {
+func (s *Filter[T, L, V]) Watch(ctx context.Context, options metav1.ListOptions) (apiwatch.Interface, error) {
 	incoming, err := s.source.Client(metav1.NamespaceAll).Watch(ctx, options)
 	if err != nil {
 		return nil, err
@@ -162,11 +162,11 @@ func (s *Sieve[T, L, V]) Watch(ctx context.Context, options metav1.ListOptions) 
 }
 
 // take files one event, and says whether it may change what In returns. The caller holds mu.
-func (s *Sieve[T, L, V]) take(into map[string]*sieved[V], event apiwatch.EventType, object T) (changed bool) {
+func (s *Filter[T, L, V]) take(into map[string]*filtered[V], event apiwatch.EventType, object T) (changed bool) {
 	namespace := object.GetNamespace()
 	known := into[namespace]
 	if known == nil {
-		known = &sieved[V]{}
+		known = &filtered[V]{}
 		if s.source.Wanted == nil || s.source.Wanted(namespace) {
 			known.kept = map[string]V{}
 		}
@@ -183,7 +183,7 @@ func (s *Sieve[T, L, V]) take(into map[string]*sieved[V], event apiwatch.EventTy
 	return changed
 }
 
-func (s *Sieve[T, L, V]) keep(into *sieved[V], object T, deleted bool) (changed bool) {
+func (s *Filter[T, L, V]) keep(into *filtered[V], object T, deleted bool) (changed bool) {
 	before, had := into.kept[object.GetName()]
 	value, keep := s.source.Keep(object)
 	if !keep || deleted {
@@ -194,7 +194,7 @@ func (s *Sieve[T, L, V]) keep(into *sieved[V], object T, deleted bool) (changed 
 	return !had || !equality.Semantic.DeepEqual(before, value)
 }
 
-func (s *sieved[V]) values() (values []V) {
+func (s *filtered[V]) values() (values []V) {
 	if s != nil {
 		for _, name := range slices.Sorted(maps.Keys(s.kept)) {
 			values = append(values, s.kept[name])
@@ -204,7 +204,7 @@ func (s *sieved[V]) values() (values []V) {
 }
 
 // differing lists the namespaces of which two states do not keep the same.
-func differing[V any](before, after map[string]*sieved[V]) (namespaces []string) {
+func differing[V any](before, after map[string]*filtered[V]) (namespaces []string) {
 	for namespace, known := range after {
 		if known.kept == nil || !equality.Semantic.DeepEqual(before[namespace].values(), known.values()) {
 			namespaces = append(namespaces, namespace)

@@ -48,7 +48,7 @@ func (s pagedServer) Watch(ctx context.Context, _ metav1.ListOptions) (apiwatch.
 	return apiwatch.NewProxyWatcher(s.events), nil
 }
 
-func TestSieveKeepsOnlyWhatConcernsATenant(t *testing.T) {
+func TestFilterKeepsOnlyWhatConcernsATenant(t *testing.T) {
 	object := func(namespace, name, value string) corev1.ConfigMap {
 		return corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}, Data: map[string]string{"value": value}}
 	}
@@ -58,7 +58,7 @@ func TestSieveKeepsOnlyWhatConcernsATenant(t *testing.T) {
 	}
 	var laterIsTenant atomic.Bool
 	woken, set := make(chan string, 100), &Set{}
-	sieve := NewSieve(set, SieveSource[*corev1.ConfigMap, *corev1.ConfigMapList, string]{
+	filter := NewFilter(set, FilterSource[*corev1.ConfigMap, *corev1.ConfigMapList, string]{
 		Resource: "configmaps", Example: &corev1.ConfigMap{},
 		Client: func(namespace string) Lister[*corev1.ConfigMapList] { return pagedServer{namespace, server} },
 		Keep:   func(o *corev1.ConfigMap) (string, bool) { return o.Data["value"], o.Data["value"] != "" },
@@ -73,7 +73,7 @@ func TestSieveKeepsOnlyWhatConcernsATenant(t *testing.T) {
 
 	expect := func(namespace string, reads int, want ...string) {
 		t.Helper()
-		if got, err := sieve.In(t.Context(), namespace); err != nil || !slices.Equal(got, want) || server.reads != reads {
+		if got, err := filter.In(t.Context(), namespace); err != nil || !slices.Equal(got, want) || server.reads != reads {
 			t.Fatalf("%s has %v, %v after %d reads; want %v after %d", namespace, got, err, server.reads, want, reads)
 		}
 	}
@@ -94,11 +94,11 @@ func TestSieveKeepsOnlyWhatConcernsATenant(t *testing.T) {
 	change(apiwatch.Deleted, object("other", "a", "4"))
 	change(apiwatch.Modified, object("tenant", "b", ""))
 	expect("tenant", 0, "1")
-	sieve.mu.Lock()
-	if len(sieve.current) != 2 || sieve.current["later"].kept != nil || len(sieve.informer.All()) > 0 {
-		t.Errorf("too much is kept: %+v", sieve.current)
+	filter.mu.Lock()
+	if len(filter.current) != 2 || filter.current["later"].kept != nil || len(filter.informer.All()) > 0 {
+		t.Errorf("too much is kept: %+v", filter.current)
 	}
-	sieve.mu.Unlock()
+	filter.mu.Unlock()
 
 	// A namespace that becomes a tenant is read, and again only if an event overtook that read.
 	laterIsTenant.Store(true)
@@ -113,7 +113,7 @@ func TestSieveKeepsOnlyWhatConcernsATenant(t *testing.T) {
 
 	// A new list tells of what the watch missed.
 	server.objects = server.objects[:1]
-	if _, err := sieve.List(t.Context(), metav1.ListOptions{}); err != nil || <-woken != "later" || len(woken) > 0 {
+	if _, err := filter.List(t.Context(), metav1.ListOptions{}); err != nil || <-woken != "later" || len(woken) > 0 {
 		t.Fatalf("the list gave %v, or woke the wrong namespaces", err)
 	}
 	expect("later", 2)

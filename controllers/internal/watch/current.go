@@ -8,11 +8,11 @@ import (
 	"k8s.io/client-go/tools/cache"
 )
 
-// Vouches says whether a sync may act on what the Cache has under a name. If not, it calls again after the next list.
+// IsCurrent says whether a sync may act on what the Cache has under a name. If not, it calls again after the next list.
 //
 // While the watch is broken, that takes a live read. After a restore of etcd, another Cache may list first. What
 // it lacks would then look like drift from a tenant that only this Cache still has, and be made for nobody.
-func (c *Cache[T]) Vouches(ctx context.Context, client Getter[T], namespace, name string, again func()) bool {
+func (c *Cache[T]) IsCurrent(ctx context.Context, client Getter[T], namespace, name string, again func()) bool {
 	c.mu.RLock()
 	broken := c.broken
 	c.mu.RUnlock()

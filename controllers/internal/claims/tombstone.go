@@ -1,0 +1,27 @@
+package claims
+
+import (
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+)
+
+// noteDeleted keeps a tombstone of a claim that went in spite of our finalizer, so that its preview ends as if it had
+// stayed. The API server does that to an object whose deletion began before the finalizer was added.
+func (c *Controller) noteDeleted(claim *v1alpha1.TenantClaim) {
+	if claim.DeletionTimestamp != nil || claim.Status.Namespace == "" || !slices.Contains(claim.Finalizers, v1alpha1.FinalizerPreview) || !c.queue.Running() {
+		return
+	}
+	tombstone := claim.DeepCopy()
+	tombstone.DeletionTimestamp = new(metav1.Now())
+	c.tombstones.Store(keyOf(tombstone), tombstone)
+	c.queue.Add(keyOf(tombstone))
+}
+
+// forgetTombstone forgets a tombstone whose preview has ended. A new claim of its name has been waiting for that.
+func (c *Controller) forgetTombstone(tombstone *v1alpha1.TenantClaim) {
+	c.tombstones.CompareAndDelete(keyOf(tombstone), tombstone)
+	c.queue.Add(keyOf(tombstone))
+}
