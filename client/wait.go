@@ -75,7 +75,7 @@ type waiter struct {
 	trouble error
 }
 
-// follow lists the record and watches it, until done is satisfied or the watch ends.
+// follow lists the TenantNamespace and watches it, until done is satisfied or the watch ends.
 func (w *waiter) follow(ctx context.Context) (finished bool, err error) {
 	options := metav1.ListOptions{FieldSelector: fields.OneTermEqualSelector("metadata.name", w.name).String()}
 	list, err := w.tenants.List(ctx, options)

@@ -40,9 +40,9 @@ type Config struct {
 	// StaticNamespaces are enrolled without a label. Nil offboards nobody; an
 	// empty list offboards every tenant that an earlier list enrolled.
 	StaticNamespaces []string
-	// EnrollmentRemovalStrategy goes into enrolled records. The default is DispatchRemove.
+	// EnrollmentRemovalStrategy goes into enrolled TenantNamespaces. The default is DispatchRemove.
 	EnrollmentRemovalStrategy v1alpha1.RemovalStrategy
-	// RemovedRetention is how long an enrolled record stays once Removed. The default is 24 hours.
+	// RemovedRetention is how long an enrolled TenantNamespace stays once Removed. The default is 24 hours.
 	RemovedRetention time.Duration
 
 	// ExternalComponents names the components whose reports a tenant waits for.

@@ -1,4 +1,4 @@
-# A tenant whose namespace somebody else makes. The record waits for it.
+# A tenant whose namespace somebody else makes. The TenantNamespace waits for it.
 apiVersion: tenancy.fission.io/v1alpha1
 kind: TenantNamespace
 metadata:

@@ -1,4 +1,4 @@
-# A tenant with no record to write: the label enrolls the namespace, and taking it off offboards it.
+# A tenant with no TenantNamespace to write: the label enrolls the namespace, and taking it off offboards it.
 apiVersion: v1
 kind: Namespace
 metadata:

@@ -1,4 +1,4 @@
-// Command tenant-controller onboards namespaces to Fission, as TenantNamespace records ask.
+// Command tenant-controller onboards namespaces to Fission, as TenantNamespaces ask.
 package main
 
 import (

@@ -57,8 +57,8 @@ func (o *options) flags() *pflag.FlagSet {
 	f.BoolVar(&c.Previews, "previews", false, "Serve TenantClaims, and delete the namespaces of those that expire.")
 
 	f.StringArrayVar(&o.static, staticFlag, nil, "Comma-separated `names` to enroll without a label. Unset: $"+staticVariable+". An empty list offboards those enrolled by an earlier one.")
-	f.StringVar((*string)(&c.EnrollmentRemovalStrategy), "enrollment-removal-strategy", string(c.EnrollmentRemovalStrategy), "Removal strategy of enrolled records: DispatchRemove or TrackOnly.")
-	f.DurationVar(&c.RemovedRetention, "removed-retention", c.RemovedRetention, "How long an enrolled record stays once Removed.")
+	f.StringVar((*string)(&c.EnrollmentRemovalStrategy), "enrollment-removal-strategy", string(c.EnrollmentRemovalStrategy), "Removal strategy of enrolled TenantNamespaces: DispatchRemove or TrackOnly.")
+	f.DurationVar(&c.RemovedRetention, "removed-retention", c.RemovedRetention, "How long an enrolled TenantNamespace stays once Removed.")
 
 	f.StringSliceVar(&c.ExternalComponents, "external-components", nil, "Comma-separated `components` that report from other processes: executor, router, buildermgr.")
 	f.DurationVar(&c.ExternalRemovalTimeout, "external-removal-timeout", c.ExternalRemovalTimeout, "How long a removal waits for their reports.")
@@ -76,7 +76,7 @@ func (o *options) flags() *pflag.FlagSet {
 }
 
 func usage() string {
-	return "Onboards namespaces to Fission, as TenantNamespace records ask.\n\nUsage: tenant-controller [flags]\n\n" +
+	return "Onboards namespaces to Fission, as TenantNamespaces ask.\n\nUsage: tenant-controller [flags]\n\n" +
 		new(options).flags().FlagUsages()
 }
 

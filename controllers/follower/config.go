@@ -24,7 +24,7 @@ import (
 type Config struct {
 	// Kube reads namespaces and holds the Lease.
 	Kube kubernetes.Interface
-	// Tenancy reads the records and writes the reports.
+	// Tenancy reads the TenantNamespaces and writes the reports.
 	Tenancy versioned.Interface
 	// Logger gets the log, and reaches subscribers as klog.FromContext. Nil discards it.
 	Logger *zap.Logger

@@ -25,9 +25,9 @@ var errStatic = errors.New("this process has the namespace in its static list, a
 type facts struct {
 	// namespace is nil where there is none.
 	namespace *corev1.Namespace
-	// record is nil where there is none.
-	record *v1alpha1.TenantNamespace
-	// departed is the last state of a record that was deleted during this namespace's life.
+	// tenant is nil where there is none.
+	tenant *v1alpha1.TenantNamespace
+	// departed is the last state of a TenantNamespace that was deleted during this namespace's life.
 	departed        *v1alpha1.TenantNamespace
 	static, refused bool
 }
@@ -37,49 +37,49 @@ func (f facts) goal() dispatch.Goal {
 		return dispatch.Goal{} // Even under TrackOnly, there is nothing to leave in place.
 	}
 	goal := dispatch.Goal{UID: f.namespace.UID}
-	last := cmp.Or(f.record, f.departed)
+	last := cmp.Or(f.tenant, f.departed)
 	switch {
 	case f.static || f.isTenant():
 		goal.Action, goal.Granted = dispatch.Serve, f.provisioned()
-	case last == nil || (last == f.record && !leaving(last)):
-		// No record asks for a removal, so there is no strategy to follow.
+	case last == nil || (last == f.tenant && !leaving(last)):
+		// No TenantNamespace asks for a removal, so there is no strategy to follow.
 	case last.Spec.RemovalStrategy == v1alpha1.RemovalStrategyTrackOnly && last.Spec.State != v1alpha1.StateSuspended:
 		// The strategy is about offboarding. A suspended tenant must stop serving under either.
 		goal.Action = dispatch.Release
 	default:
-		goal.RecordDeleted = !stopped(last)
-		goal.Unfinished = f.removalUnderWay() && f.record.Status.NamespaceUID == f.namespace.UID
+		goal.TenantNamespaceDeleted = !stopped(last)
+		goal.Unfinished = f.removalUnderWay() && f.tenant.Status.NamespaceUID == f.namespace.UID
 	}
 	return goal
 }
 
 func (f facts) isTenant() bool {
 	labelled, _ := marks.Managed(f.namespace) // The controller warns of a bad value.
-	switch record := f.record; {
-	case record == nil:
+	switch tenant := f.tenant; {
+	case tenant == nil:
 		return labelled
-	case record.Status.Reason == v1alpha1.ReasonNamespaceRefused, record.Spec.State == v1alpha1.StateSuspended:
+	case tenant.Status.Reason == v1alpha1.ReasonNamespaceRefused, tenant.Spec.State == v1alpha1.StateSuspended:
 		return false
-	case record.DeletionTimestamp != nil:
-		// The controller tears nothing down: it makes the record again, or holds it.
-		return labelled || record.Spec.DeletionProtection
-	case record.Spec.State == v1alpha1.StateOffboarded:
+	case tenant.DeletionTimestamp != nil:
+		// The controller tears nothing down: it makes the TenantNamespace again, or holds it.
+		return labelled || tenant.Spec.DeletionProtection
+	case tenant.Spec.State == v1alpha1.StateOffboarded:
 		return false
-	case record.Labels[v1alpha1.LabelSource] == v1alpha1.SourceLabel:
+	case tenant.Labels[v1alpha1.LabelSource] == v1alpha1.SourceLabel:
 		// The label of an earlier namespace of this name enrolls no later one.
-		return labelled || record.Status.NamespaceUID == f.namespace.UID
+		return labelled || tenant.Status.NamespaceUID == f.namespace.UID
 	}
 	return true
 }
 
-// provisioned reports whether the controller is through with this record and this namespace.
+// provisioned reports whether the controller is through with this TenantNamespace and this namespace.
 func (f facts) provisioned() bool {
-	if f.record == nil {
+	if f.tenant == nil {
 		return false
 	}
-	status := f.record.Status
+	status := f.tenant.Status
 	underWay := slices.ContainsFunc(status.Conditions, func(c metav1.Condition) bool { return c.Reason == v1alpha1.ReasonProvisioning })
-	return status.ObservedGeneration == f.record.Generation && status.NamespaceUID == f.namespace.UID && !underWay
+	return status.ObservedGeneration == f.tenant.Generation && status.NamespaceUID == f.namespace.UID && !underWay
 }
 
 // conditionOf has the components that the controller grants access to.
@@ -91,35 +91,35 @@ var conditionOf = map[string]string{
 
 // blocked reports whether the controller has yet to finish its own part for a component.
 func (f facts) blocked(component string) bool {
-	if f.record == nil {
+	if f.tenant == nil {
 		return false
 	}
-	condition := meta.FindStatusCondition(f.record.Status.Conditions, conditionOf[component])
+	condition := meta.FindStatusCondition(f.tenant.Status.Conditions, conditionOf[component])
 	return condition != nil && condition.Status != metav1.ConditionTrue &&
 		condition.Reason != v1alpha1.ReasonWaitingForReport && condition.Reason != v1alpha1.ReasonReportedFailure
 }
 
 // stopped reports whether the spec asks that the tenant not be served.
-func stopped(record *v1alpha1.TenantNamespace) bool {
-	return record.Spec.State == v1alpha1.StateOffboarded || record.Spec.State == v1alpha1.StateSuspended
+func stopped(tenant *v1alpha1.TenantNamespace) bool {
+	return tenant.Spec.State == v1alpha1.StateOffboarded || tenant.Spec.State == v1alpha1.StateSuspended
 }
 
-func leaving(record *v1alpha1.TenantNamespace) bool {
-	return record.DeletionTimestamp != nil || stopped(record)
+func leaving(tenant *v1alpha1.TenantNamespace) bool {
+	return tenant.DeletionTimestamp != nil || stopped(tenant)
 }
 
 func (f facts) removalUnderWay() bool {
-	return f.record != nil && leaving(f.record) && f.record.Status.Phase != v1alpha1.PhaseRemoved
+	return f.tenant != nil && leaving(f.tenant) && f.tenant.Status.Phase != v1alpha1.PhaseRemoved
 }
 
-// view puts the subscribers' results in the terms of the record.
+// view puts the subscribers' results in the terms of the TenantNamespace.
 func (f facts) view(name string, subscribers []*dispatch.Subscriber) reporter.View {
 	goal := f.goal()
-	view := reporter.View{Record: f.record}
-	if f.record == nil || goal.Action == dispatch.Release {
+	view := reporter.View{Tenant: f.tenant}
+	if f.tenant == nil || goal.Action == dispatch.Release {
 		return view
 	}
-	view.OnlyCorrect = !f.removalUnderWay() && (goal.Action == dispatch.Remove || leaving(f.record))
+	view.OnlyCorrect = !f.removalUnderWay() && (goal.Action == dispatch.Remove || leaving(f.tenant))
 	for _, subscriber := range subscribers {
 		if settled, err := subscriber.Result(name); settled {
 			view.Reports = append(view.Reports, f.report(subscriber.Name(), goal, err))
@@ -131,10 +131,10 @@ func (f facts) view(name string, subscribers []*dispatch.Subscriber) reporter.Vi
 }
 
 func (f facts) report(component string, goal dispatch.Goal, err error) v1alpha1.Report {
-	report := v1alpha1.Report{Component: component, State: v1alpha1.ReportReady, ObservedGeneration: f.record.Generation, NamespaceUID: goal.UID}
+	report := v1alpha1.Report{Component: component, State: v1alpha1.ReportReady, ObservedGeneration: f.tenant.Generation, NamespaceUID: goal.UID}
 	if goal.Action == dispatch.Remove {
-		report.State, report.NamespaceUID = v1alpha1.ReportRemoved, f.record.Status.NamespaceUID
-	} else if f.static && f.record.DeletionTimestamp == nil && stopped(f.record) {
+		report.State, report.NamespaceUID = v1alpha1.ReportRemoved, f.tenant.Status.NamespaceUID
+	} else if f.static && f.tenant.DeletionTimestamp == nil && stopped(f.tenant) {
 		err = errStatic
 	}
 	if err != nil {

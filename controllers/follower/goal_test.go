@@ -13,11 +13,11 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/dispatch"
 )
 
-// factsOf starts from a namespace with an Active record, and applies the edits that words name.
+// factsOf starts from a namespace with an Active TenantNamespace, and applies the edits that words name.
 func factsOf(words string) facts {
 	f := facts{
 		namespace: &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{UID: "uid"}},
-		record: &v1alpha1.TenantNamespace{
+		tenant: &v1alpha1.TenantNamespace{
 			ObjectMeta: metav1.ObjectMeta{Generation: 3},
 			Status:     v1alpha1.TenantNamespaceStatus{Phase: v1alpha1.PhaseActive, ObservedGeneration: 3, NamespaceUID: "uid"},
 		},
@@ -31,19 +31,19 @@ func factsOf(words string) facts {
 		"system":       func() { f.refused = true },
 		"no-namespace": func() { f.namespace = nil },
 		"terminating":  func() { f.namespace.DeletionTimestamp = &metav1.Time{} },
-		"no-record":    func() { f.record = nil },
-		"departed":     func() { f.record, f.departed = nil, f.record },
-		"deleting":     func() { f.record.DeletionTimestamp = &metav1.Time{} },
-		"enrolled":     func() { f.record.Labels = map[string]string{v1alpha1.LabelSource: v1alpha1.SourceLabel} },
-		"offboarded":   func() { f.record.Spec.State = v1alpha1.StateOffboarded },
-		"suspended":    func() { f.record.Spec.State = v1alpha1.StateSuspended },
-		"track-only":   func() { f.record.Spec.RemovalStrategy = v1alpha1.RemovalStrategyTrackOnly },
-		"protected":    func() { f.record.Spec.DeletionProtection = true },
-		"unseen":       func() { f.record.Status.ObservedGeneration = -1 },
-		"provisioning": func() { f.record.Status.Conditions = []metav1.Condition{{Reason: v1alpha1.ReasonProvisioning}} },
-		"removed":      func() { f.record.Status.Phase = v1alpha1.PhaseRemoved },
-		"refused":      func() { f.record.Status.Reason = v1alpha1.ReasonNamespaceRefused },
-		"reused":       func() { f.record.Status.NamespaceUID = "earlier" },
+		"no-tenant":    func() { f.tenant = nil },
+		"departed":     func() { f.tenant, f.departed = nil, f.tenant },
+		"deleting":     func() { f.tenant.DeletionTimestamp = &metav1.Time{} },
+		"enrolled":     func() { f.tenant.Labels = map[string]string{v1alpha1.LabelSource: v1alpha1.SourceLabel} },
+		"offboarded":   func() { f.tenant.Spec.State = v1alpha1.StateOffboarded },
+		"suspended":    func() { f.tenant.Spec.State = v1alpha1.StateSuspended },
+		"track-only":   func() { f.tenant.Spec.RemovalStrategy = v1alpha1.RemovalStrategyTrackOnly },
+		"protected":    func() { f.tenant.Spec.DeletionProtection = true },
+		"unseen":       func() { f.tenant.Status.ObservedGeneration = -1 },
+		"provisioning": func() { f.tenant.Status.Conditions = []metav1.Condition{{Reason: v1alpha1.ReasonProvisioning}} },
+		"removed":      func() { f.tenant.Status.Phase = v1alpha1.PhaseRemoved },
+		"refused":      func() { f.tenant.Status.Reason = v1alpha1.ReasonNamespaceRefused },
+		"reused":       func() { f.tenant.Status.NamespaceUID = "earlier" },
 	}
 	for word := range strings.FieldsSeq(words) {
 		edits[word]()
@@ -53,14 +53,14 @@ func factsOf(words string) facts {
 
 func TestGoal(t *testing.T) {
 	for want, cases := range map[dispatch.Goal][]string{
-		{Action: dispatch.Serve, UID: "uid", Granted: true}: {"", "enrolled", "static offboarded", "static suspended", "labelled deleting", "protected deleting"},
-		{Action: dispatch.Serve, UID: "uid"}:                {"unseen", "provisioning", "reused", "labelled no-record", "labelled departed", "static no-record", "enrolled reused labelled"},
-		{Action: dispatch.Release, UID: "uid"}:              {"track-only offboarded", "track-only deleting", "track-only departed"},
-		{UID: "uid", Unfinished: true}:                      {"offboarded", "labelled offboarded", "offboarded deleting", "suspended", "labelled suspended", "track-only suspended", "protected deleting suspended"},
-		{UID: "uid", Unfinished: true, RecordDeleted: true}: {"deleting"},
-		{UID: "uid", RecordDeleted: true}:                   {"departed"},
-		{UID: "uid"}:                                        {"no-record", "mislabelled no-record", "refused", "enrolled reused", "offboarded removed", "offboarded reused", "suspended removed", "suspended departed"},
-		{}:                                                  {"no-namespace", "terminating", "terminating track-only", "terminating static", "system labelled"},
+		{Action: dispatch.Serve, UID: "uid", Granted: true}:          {"", "enrolled", "static offboarded", "static suspended", "labelled deleting", "protected deleting"},
+		{Action: dispatch.Serve, UID: "uid"}:                         {"unseen", "provisioning", "reused", "labelled no-tenant", "labelled departed", "static no-tenant", "enrolled reused labelled"},
+		{Action: dispatch.Release, UID: "uid"}:                       {"track-only offboarded", "track-only deleting", "track-only departed"},
+		{UID: "uid", Unfinished: true}:                               {"offboarded", "labelled offboarded", "offboarded deleting", "suspended", "labelled suspended", "track-only suspended", "protected deleting suspended"},
+		{UID: "uid", Unfinished: true, TenantNamespaceDeleted: true}: {"deleting"},
+		{UID: "uid", TenantNamespaceDeleted: true}:                   {"departed"},
+		{UID: "uid"}: {"no-tenant", "mislabelled no-tenant", "refused", "enrolled reused", "offboarded removed", "offboarded reused", "suspended removed", "suspended departed"},
+		{}:           {"no-namespace", "terminating", "terminating track-only", "terminating static", "system labelled"},
 	} {
 		for _, words := range cases {
 			if got := factsOf(words).goal(); got != want {

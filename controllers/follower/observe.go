@@ -20,23 +20,23 @@ func (f *Follower) assumeStaticNamespaces() {
 	}
 }
 
-// depart keeps the last word of a deleted record, which the cache has already let go.
-func (f *Follower) depart(record *v1alpha1.TenantNamespace) {
+// depart keeps the last word of a deleted TenantNamespace, which the cache has already let go.
+func (f *Follower) depart(tenant *v1alpha1.TenantNamespace) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if facts, known := f.facts[record.Name]; known && (facts.record == nil || facts.record.UID == record.UID) {
-		facts.record, facts.departed = nil, record
-		f.facts[record.Name] = facts
+	if facts, known := f.facts[tenant.Name]; known && (facts.tenant == nil || facts.tenant.UID == tenant.UID) {
+		facts.tenant, facts.departed = nil, tenant
+		f.facts[tenant.Name] = facts
 	}
 }
 
 // observeAll observes every name that is in the lists or was known before, and returns them. The caller holds mu.
 func (f *Follower) observeAll(namespaceList []*corev1.Namespace, recordList []*v1alpha1.TenantNamespace) sets.Set[string] {
 	f.listed = true
-	namespaces, records := byName(namespaceList), byName(recordList)
-	names := sets.KeySet(f.facts).Union(sets.KeySet(namespaces)).Union(sets.KeySet(records))
+	namespaces, tenants := byName(namespaceList), byName(recordList)
+	names := sets.KeySet(f.facts).Union(sets.KeySet(namespaces)).Union(sets.KeySet(tenants))
 	for name := range names {
-		f.observe(name, namespaces[name], records[name])
+		f.observe(name, namespaces[name], tenants[name])
 	}
 	return names
 }
@@ -50,18 +50,18 @@ func byName[T metav1.Object](objects []T) map[string]T {
 }
 
 // observe takes the current state of one name. The caller holds mu.
-func (f *Follower) observe(name string, namespace *corev1.Namespace, record *v1alpha1.TenantNamespace) {
+func (f *Follower) observe(name string, namespace *corev1.Namespace, tenant *v1alpha1.TenantNamespace) {
 	now := facts{
 		namespace: namespace,
-		record:    record,
+		tenant:    tenant,
 		static:    slices.Contains(f.config.StaticNamespaces, name),
 		refused:   marks.Refusal(name, f.config.FissionNamespace, f.config.ControllerNamespace) != nil,
 	}
 	before := f.facts[name]
-	if record == nil && namespace != nil && before.namespace != nil && before.namespace.UID == namespace.UID {
-		now.departed = cmp.Or(before.record, before.departed)
+	if tenant == nil && namespace != nil && before.namespace != nil && before.namespace.UID == namespace.UID {
+		now.departed = cmp.Or(before.tenant, before.departed)
 	}
-	if namespace == nil && record == nil {
+	if namespace == nil && tenant == nil {
 		delete(f.facts, name)
 	} else {
 		f.facts[name] = now

@@ -46,10 +46,10 @@ func TestRepairedAccessEndsTheBackoff(t *testing.T) {
 			}
 			routerIs := func(reason string) {
 				now := factsOf("")
-				now.record.Status.Conditions = []metav1.Condition{{Type: v1alpha1.ConditionRouterReady, Status: metav1.ConditionFalse, Reason: reason}}
+				now.tenant.Status.Conditions = []metav1.Condition{{Type: v1alpha1.ConditionRouterReady, Status: metav1.ConditionFalse, Reason: reason}}
 				f.mu.Lock()
 				defer f.mu.Unlock()
-				f.observe("team", now.namespace, now.record)
+				f.observe("team", now.namespace, now.tenant)
 			}
 			routerIs(v1alpha1.ReasonConflict)
 			time.Sleep(10 * time.Minute)

@@ -24,7 +24,7 @@ const (
 	crdPath         = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/tenantnamespaces." + v1alpha1.GroupName
 )
 
-func (f *Follower) sources() (namespaces, records cache.ListerWatcher) {
+func (f *Follower) sources() (namespaces, tenants cache.ListerWatcher) {
 	return clusterScoped(f.config.Kube.CoreV1().Namespaces()),
 		clusterScoped(f.config.Tenancy.TenancyV1alpha1().TenantNamespaces())
 }
@@ -42,25 +42,25 @@ func clusterScoped[List runtime.Object](client interface {
 	}
 }
 
-// list observes the cluster once. It needs both lists: a label alone cannot show that its record is Offboarded.
+// list observes the cluster once. It needs both lists: a label alone cannot show that its TenantNamespace is Offboarded.
 func (f *Follower) list(ctx context.Context) error {
 	namespaceSource, recordSource := f.sources()
 	namespaces, err := listwatch.ListLive[*corev1.Namespace](ctx, namespaceSource)
 	if err != nil {
 		return err
 	}
-	records, err := listwatch.ListLive[*v1alpha1.TenantNamespace](ctx, recordSource)
+	tenants, err := listwatch.ListLive[*v1alpha1.TenantNamespace](ctx, recordSource)
 	if err != nil {
 		f.excuseMissingCRD(err)
 		return err
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.observeAll(namespaces, records)
+	f.observeAll(namespaces, tenants)
 	return nil
 }
 
-// excuseMissingCRD takes the error of reading the records. After any other, there may be tenants that are not known.
+// excuseMissingCRD takes the error of reading the TenantNamespaces. After any other, there may be tenants that are not known.
 func (f *Follower) excuseMissingCRD(err error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -102,17 +102,17 @@ func (f *Follower) watchIfSynced(ctx context.Context) error {
 
 	namespaceSource, recordSource := f.sources()
 	namespaces := listwatch.Start[*corev1.Namespace](ctx, namespaceSource, handler)
-	records := listwatch.Start[*v1alpha1.TenantNamespace](ctx, recordSource, recordHandler)
+	tenants := listwatch.Start[*v1alpha1.TenantNamespace](ctx, recordSource, recordHandler)
 	defer func() {
 		// These fail only when their context ends.
-		_, _ = namespaces.Stop(context.WithoutCancel(ctx)), records.Stop(context.WithoutCancel(ctx))
+		_, _ = namespaces.Stop(context.WithoutCancel(ctx)), tenants.Stop(context.WithoutCancel(ctx))
 	}()
 	syncCtx, cancel := context.WithTimeout(ctx, f.config.CallTimeout)
 	defer cancel()
 	if err := namespaces.WaitForSync(syncCtx); err != nil {
 		return err
 	}
-	if err := records.WaitForSync(syncCtx); err != nil {
+	if err := tenants.WaitForSync(syncCtx); err != nil {
 		f.excuseMissingCRD(err)
 		return err
 	}
@@ -120,13 +120,13 @@ func (f *Follower) watchIfSynced(ctx context.Context) error {
 	onChange.Store(new(func(name string) {
 		f.mu.Lock()
 		namespace, _ := namespaces.Get("", name)
-		record, _ := records.Get("", name)
-		f.observe(name, namespace, record)
+		tenant, _ := tenants.Get("", name)
+		f.observe(name, namespace, tenant)
 		f.mu.Unlock()
 		f.changed(name)
 	}))
 	f.mu.Lock()
-	names := f.observeAll(namespaces.List(), records.List())
+	names := f.observeAll(namespaces.List(), tenants.List())
 	f.mu.Unlock()
 	for name := range names {
 		f.changed(name)
@@ -135,7 +135,7 @@ func (f *Follower) watchIfSynced(ctx context.Context) error {
 	return nil
 }
 
-// uninstalling reads the CRD live: its deletion looks, on each record, like the deletion of that record.
+// uninstalling reads the CRD live: its deletion looks, on each TenantNamespace, like the deletion of that TenantNamespace.
 func (f *Follower) uninstalling(ctx context.Context) (bool, error) {
 	client := f.config.Kube.Discovery().RESTClient()
 	if client == nil {
@@ -151,10 +151,10 @@ func (f *Follower) uninstalling(ctx context.Context) (bool, error) {
 		return true, nil
 	case apierrors.IsForbidden(err):
 		// A missing right must not keep a removed tenant served.
-		f.config.Logger.Warn("Cannot tell a deleted record from an uninstall; removing the tenant", zap.Error(err))
+		f.config.Logger.Warn("Cannot tell a deleted TenantNamespace from an uninstall; removing the tenant", zap.Error(err))
 		return false, nil
 	case err != nil:
-		return false, fmt.Errorf("reading the TenantNamespace CRD, to tell a deleted record from an uninstall: %w", err)
+		return false, fmt.Errorf("reading the TenantNamespace CRD, to tell a deleted TenantNamespace from an uninstall: %w", err)
 	}
 	return crd.DeletionTimestamp != nil, nil
 }

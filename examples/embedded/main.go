@@ -30,7 +30,7 @@ var (
 	listen           = flag.String("listen", "127.0.0.1:8888", "address that serves the tenants' routes and /readyz")
 	components       = flag.String("components", "executor,router,buildermgr", "components to run; only one process at a time may run executor")
 	namespace        = flag.String("namespace", "fission", "Fission's namespace, which holds this process's Lease")
-	staticNamespaces = flag.String("static-namespaces", os.Getenv("FISSION_RESOURCE_NAMESPACES"), "namespaces to serve whatever their records say")
+	staticNamespaces = flag.String("static-namespaces", os.Getenv("FISSION_RESOURCE_NAMESPACES"), "namespaces to serve whatever their TenantNamespaces say")
 	leaseDuration    = flag.Duration("lease-duration", 15*time.Second, "how long this process's reports count once it is killed")
 )
 

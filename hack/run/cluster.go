@@ -19,7 +19,7 @@ const (
 	logFile        = "controller.log"
 	kubeconfigFile = "kubeconfig"
 
-	// enrolledExample is the tenant of examples/ whose record the controller makes.
+	// enrolledExample is the tenant of examples/ whose TenantNamespace the controller makes.
 	enrolledExample = "tenantnamespace/team-c"
 )
 

@@ -147,7 +147,7 @@ func (l ledger) annotate(object *metav1.ObjectMeta, field string, want v1alpha1.
 	if err := apivalidation.ValidateAnnotationsSize(trial.Annotations); err != nil {
 		l.write(object)
 		return problemf(v1alpha1.ReasonInvalidGuardrails,
-			"%s.annotations do not fit beside those that are there (%v): shorten them, in the record or its profile", field, err)
+			"%s.annotations do not fit beside those that are there (%v): shorten them, in the TenantNamespace or its profile", field, err)
 	}
 	object.Annotations = trial.Annotations
 	return nil

@@ -7,7 +7,7 @@ import (
 )
 
 // While a tenant's profile cannot be had, what is in place stands in for it. The
-// functions here read that back, for Merge to lay the record's guardrails over.
+// functions here read that back, for Merge to lay the TenantNamespace's guardrails over.
 
 // Held returns the guardrails that give the namespace what it has of ours, but for members and isolation.
 func (c Circumstances) Held() v1alpha1.Guardrails {
@@ -32,7 +32,7 @@ func heldByLimitRange(limitRange *corev1.LimitRange) v1alpha1.Guardrails {
 	requests, limits := formatList(container.Requests), formatList(container.Limits)
 	for name, limit := range limits {
 		if requests[name] == limit {
-			delete(requests, name) // It follows the limit, which the record may lower.
+			delete(requests, name) // It follows the limit, which the TenantNamespace may lower.
 		}
 	}
 	return v1alpha1.Guardrails{ContainerDefaults: &v1alpha1.ContainerDefaults{Requests: requests, Limits: limits}}

@@ -30,13 +30,13 @@ func RoleName(role v1alpha1.MemberRole) string {
 }
 
 // MemberBinding returns the RoleBinding of a role, or nil if neither the tenant, its profile nor its team has such a member.
-func MemberBinding(namespace string, role v1alpha1.MemberRole, record, profile []v1alpha1.Member, team ...v1alpha1.Member) *rbacv1.RoleBinding {
-	return binding(namespace, role, subjects(namespace, role, record), subjects(namespace, role, profile), subjects(namespace, role, team))
+func MemberBinding(namespace string, role v1alpha1.MemberRole, tenant, profile []v1alpha1.Member, team ...v1alpha1.Member) *rbacv1.RoleBinding {
+	return binding(namespace, role, subjects(namespace, role, tenant), subjects(namespace, role, profile), subjects(namespace, role, team))
 }
 
 // NarrowedBinding stands in for MemberBinding while a tenant is held. It keeps those subjects of the current RoleBinding
 // that are still listed, or that came from a profile or team that cannot be had. It adds nobody, who would come without their limits.
-func NarrowedBinding(current *rbacv1.RoleBinding, role v1alpha1.MemberRole, record []v1alpha1.Member, held Resolution) *rbacv1.RoleBinding {
+func NarrowedBinding(current *rbacv1.RoleBinding, role v1alpha1.MemberRole, tenant []v1alpha1.Member, held Resolution) *rbacv1.RoleBinding {
 	staying := func(members []v1alpha1.Member, known bool, annotation string) []rbacv1.Subject {
 		listed := sets.New(subjects(current.Namespace, role, members)...)
 		given := sets.New(strings.Split(current.Annotations[annotation], ",")...)
@@ -44,7 +44,7 @@ func NarrowedBinding(current *rbacv1.RoleBinding, role v1alpha1.MemberRole, reco
 			return !listed.Has(subject) && (known || !given.Has(digest(subject)))
 		})
 	}
-	return binding(current.Namespace, role, staying(record, true, ""),
+	return binding(current.Namespace, role, staying(tenant, true, ""),
 		staying(held.Inherited.Members, held.ProfileKnown, annotationProfileMembers), staying(held.TeamMembers, held.TeamKnown, annotationTeamMembers))
 }
 

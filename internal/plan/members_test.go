@@ -17,13 +17,13 @@ func viewers(names ...string) []v1alpha1.Member {
 }
 
 func TestBinding(t *testing.T) {
-	record := decode[[]v1alpha1.Member](t, `[
+	tenant := decode[[]v1alpha1.Member](t, `[
 		{kind: User, name: b, role: Owner}, {kind: User, name: c, role: Viewer},
 		{kind: ServiceAccount, name: ci, role: Owner}, {kind: ServiceAccount, name: ci, namespace: tools, role: Owner}]`)
 	profile := decode[[]v1alpha1.Member](t, `[
 		{kind: Group, name: b, role: Owner}, {kind: ServiceAccount, name: ci, namespace: team, role: Owner}]`)
 
-	owners := MemberBinding("team", v1alpha1.RoleOwner, record, profile)
+	owners := MemberBinding("team", v1alpha1.RoleOwner, tenant, profile)
 	expectEqual(t, "fission-tenancy-owner", owners.RoleRef.Name)
 	expectEqual(t, []rbacv1.Subject{
 		{Kind: "Group", APIGroup: rbacv1.GroupName, Name: "b"},
@@ -31,7 +31,7 @@ func TestBinding(t *testing.T) {
 		{Kind: "ServiceAccount", Namespace: "tools", Name: "ci"},
 		{Kind: "User", APIGroup: rbacv1.GroupName, Name: "b"},
 	}, owners.Subjects)
-	expectEqual(t, nil, MemberBinding("team", v1alpha1.RoleDeveloper, record, profile))
+	expectEqual(t, nil, MemberBinding("team", v1alpha1.RoleDeveloper, tenant, profile))
 }
 
 func TestNarrowedBinding(t *testing.T) {

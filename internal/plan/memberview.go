@@ -44,10 +44,10 @@ func MessageForMembers(tenant, reason, message string) string {
 }
 
 // ShownToMembers returns the value of AnnotationStatus for a tenant.
-func ShownToMembers(record *v1alpha1.TenantNamespace) string {
-	status := record.Status
+func ShownToMembers(tenant *v1alpha1.TenantNamespace) string {
+	status := tenant.Status
 	shown := v1alpha1.TenantNamespaceStatus{
-		Phase: status.Phase, Reason: status.Reason, Message: MessageForMembers(record.Name, status.Reason, status.Message),
+		Phase: status.Phase, Reason: status.Reason, Message: MessageForMembers(tenant.Name, status.Reason, status.Message),
 		Profile: status.Profile, Team: status.Team, Routes: status.Routes, LastTransitionTime: status.LastTransitionTime,
 	}
 	for _, condition := range status.Conditions {
@@ -58,7 +58,7 @@ func ShownToMembers(record *v1alpha1.TenantNamespace) string {
 		case condition.Status == metav1.ConditionTrue && condition.Reason == status.Reason:
 			condition.Message = ""
 		default:
-			condition.Message = MessageForMembers(record.Name, condition.Reason, condition.Message)
+			condition.Message = MessageForMembers(tenant.Name, condition.Reason, condition.Message)
 		}
 		shown.Conditions = append(shown.Conditions, condition)
 	}
@@ -72,9 +72,9 @@ func SeenByMembers(namespace *corev1.Namespace) (*v1alpha1.TenantNamespace, erro
 	if !shown {
 		return nil, nil
 	}
-	record := &v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Name: namespace.Name, CreationTimestamp: namespace.CreationTimestamp}}
-	if err := json.Unmarshal([]byte(text), &record.Status); err != nil {
+	tenant := &v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Name: namespace.Name, CreationTimestamp: namespace.CreationTimestamp}}
+	if err := json.Unmarshal([]byte(text), &tenant.Status); err != nil {
 		return nil, fmt.Errorf("annotation %s of namespace %s cannot be read: %w", v1alpha1.AnnotationStatus, namespace.Name, err)
 	}
-	return record, nil
+	return tenant, nil
 }

@@ -39,8 +39,8 @@ func MadeFor(claim *v1alpha1.TenantClaim, namespace *corev1.Namespace) bool {
 	return !namespace.CreationTimestamp.Before(&claim.CreationTimestamp)
 }
 
-// PreviewRecord returns the TenantNamespace of a claim's preview.
-func PreviewRecord(claim *v1alpha1.TenantClaim, team *v1alpha1.TenantTeam) *v1alpha1.TenantNamespace {
+// PreviewTenant returns the TenantNamespace of a claim's preview.
+func PreviewTenant(claim *v1alpha1.TenantClaim, team *v1alpha1.TenantTeam) *v1alpha1.TenantNamespace {
 	return &v1alpha1.TenantNamespace{
 		ObjectMeta: metav1.ObjectMeta{
 			Name:   PreviewName(team.Name, claim.Name),

@@ -46,7 +46,7 @@ func TestWhichClaimsAreRefused(t *testing.T) {
 		"outside a tenant":            {func(r *ClaimRequest) { r.Parent, r.Team = nil, nil }, v1alpha1.ReasonPreviewsNotAllowed},
 		"outside a team":              {func(r *ClaimRequest) { r.Parent.Spec.Team, r.Team = "", nil }, v1alpha1.ReasonPreviewsNotAllowed},
 		"in a suspended tenant":       {func(r *ClaimRequest) { r.Parent.Spec.State = v1alpha1.StateSuspended }, v1alpha1.ReasonPreviewsNotAllowed},
-		"in a preview":                {func(r *ClaimRequest) { r.Parent = PreviewRecord(r.Claim, r.Team) }, v1alpha1.ReasonPreviewsNotAllowed},
+		"in a preview":                {func(r *ClaimRequest) { r.Parent = PreviewTenant(r.Claim, r.Team) }, v1alpha1.ReasonPreviewsNotAllowed},
 		"a missing team":              {func(r *ClaimRequest) { r.Team = nil }, v1alpha1.ReasonTeamNotFound},
 		"a team without previews":     {func(r *ClaimRequest) { r.Team.Spec.Previews = nil }, v1alpha1.ReasonPreviewsNotAllowed},
 	} {
@@ -110,7 +110,7 @@ func TestAClaimOwnsOnlyTheNamespaceThatWasMadeForIt(t *testing.T) {
 		}, false},
 	} {
 		r := goodRequest()
-		made := &namespace{ObjectMeta: PreviewRecord(r.Claim, r.Team).ObjectMeta}
+		made := &namespace{ObjectMeta: PreviewTenant(r.Claim, r.Team).ObjectMeta}
 		made.UID, made.CreationTimestamp = "made", r.Claim.CreationTimestamp
 		r.Claim.Status = v1alpha1.TenantClaimStatus{Namespace: made.Name, NamespaceUID: made.UID}
 		if c.edit(r.Claim, made); MadeFor(r.Claim, made) != c.want {

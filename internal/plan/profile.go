@@ -22,24 +22,24 @@ type Choice struct {
 }
 
 // Choose says which profile a tenant asks for. The namespace may be nil.
-func Choose(record *v1alpha1.TenantNamespace, namespace *corev1.Namespace) Choice {
-	if record.Spec.Profile != "" {
-		return Choice{Name: record.Spec.Profile, Named: true}
+func Choose(tenant *v1alpha1.TenantNamespace, namespace *corev1.Namespace) Choice {
+	if tenant.Spec.Profile != "" {
+		return Choice{Name: tenant.Spec.Profile, Named: true}
 	}
-	if name := Labelled(record, namespace); name != "" && marks.Enrolled(record) {
+	if name := Labelled(tenant, namespace); name != "" && marks.Enrolled(tenant) {
 		return Choice{Name: name, Named: true, ByLabel: true}
 	}
 	return Choice{Name: v1alpha1.DefaultProfile}
 }
 
 // Labelled returns the profile that a namespace's label names, if the namespace is enrolled by
-// label. A record's source says static where the static list has the namespace too, and
-// says label for as long as the record outlasts the label. The namespace may be nil.
-func Labelled(record *v1alpha1.TenantNamespace, namespace *corev1.Namespace) string {
+// label. A TenantNamespace's source says static where the static list has the namespace too, and
+// says label for as long as the TenantNamespace outlasts the label. The namespace may be nil.
+func Labelled(tenant *v1alpha1.TenantNamespace, namespace *corev1.Namespace) string {
 	if namespace == nil {
 		return ""
 	}
-	if managed, _ := marks.Managed(namespace); !managed && record.Labels[v1alpha1.LabelSource] != v1alpha1.SourceLabel {
+	if managed, _ := marks.Managed(namespace); !managed && tenant.Labels[v1alpha1.LabelSource] != v1alpha1.SourceLabel {
 		return ""
 	}
 	return namespace.Labels[v1alpha1.LabelProfile]
@@ -68,19 +68,19 @@ func (c Choice) source() string {
 	return "spec.profile"
 }
 
-// Merge lays a record's guardrails over its profile's: members add up, maps merge
-// by key, and otherwise the record wins. A part with no entries comes out nil.
-func Merge(record, profile v1alpha1.Guardrails) v1alpha1.Guardrails {
-	pullSecretFrom := cmp.Or(record.PullSecretFrom, profile.PullSecretFrom)
+// Merge lays a TenantNamespace's guardrails over its profile's: members add up, maps merge
+// by key, and otherwise the TenantNamespace wins. A part with no entries comes out nil.
+func Merge(tenant, profile v1alpha1.Guardrails) v1alpha1.Guardrails {
+	pullSecretFrom := cmp.Or(tenant.PullSecretFrom, profile.PullSecretFrom)
 	return v1alpha1.Guardrails{
-		Members:           slices.Concat(record.Members, profile.Members),
-		Quota:             overlay(record.Quota, profile.Quota),
-		ContainerDefaults: mergeDefaults(orZero(record.ContainerDefaults), orZero(profile.ContainerDefaults)),
-		NetworkIsolation:  cmp.Or(record.NetworkIsolation, profile.NetworkIsolation),
-		PodSecurity:       cmp.Or(record.PodSecurity, profile.PodSecurity),
-		ServiceAccounts:   mergeAccounts(orZero(record.ServiceAccounts), orZero(profile.ServiceAccounts), pullSecretFrom != ""),
-		NamespaceMetadata: mergeMetadata(orZero(record.NamespaceMetadata), orZero(profile.NamespaceMetadata)),
-		Routes:            mergeRoutes(orZero(record.Routes), orZero(profile.Routes)),
+		Members:           slices.Concat(tenant.Members, profile.Members),
+		Quota:             overlay(tenant.Quota, profile.Quota),
+		ContainerDefaults: mergeDefaults(orZero(tenant.ContainerDefaults), orZero(profile.ContainerDefaults)),
+		NetworkIsolation:  cmp.Or(tenant.NetworkIsolation, profile.NetworkIsolation),
+		PodSecurity:       cmp.Or(tenant.PodSecurity, profile.PodSecurity),
+		ServiceAccounts:   mergeAccounts(orZero(tenant.ServiceAccounts), orZero(profile.ServiceAccounts), pullSecretFrom != ""),
+		NamespaceMetadata: mergeMetadata(orZero(tenant.NamespaceMetadata), orZero(profile.NamespaceMetadata)),
+		Routes:            mergeRoutes(orZero(tenant.Routes), orZero(profile.Routes)),
 		PullSecretFrom:    pullSecretFrom,
 	}
 }
@@ -91,8 +91,8 @@ func AnySet(g v1alpha1.Guardrails) bool {
 		g.PodSecurity != "" || g.ServiceAccounts != nil || g.NamespaceMetadata != nil || g.Routes != nil
 }
 
-func mergeDefaults(record, profile v1alpha1.ContainerDefaults) *v1alpha1.ContainerDefaults {
-	requests, limits := overlay(record.Requests, profile.Requests), overlay(record.Limits, profile.Limits)
+func mergeDefaults(tenant, profile v1alpha1.ContainerDefaults) *v1alpha1.ContainerDefaults {
+	requests, limits := overlay(tenant.Requests, profile.Requests), overlay(tenant.Limits, profile.Limits)
 	if requests == nil && limits == nil {
 		return nil
 	}
@@ -100,8 +100,8 @@ func mergeDefaults(record, profile v1alpha1.ContainerDefaults) *v1alpha1.Contain
 }
 
 // mergeAccounts adds the copy of a shared pull Secret to the accounts' own, if the tenant gets one.
-func mergeAccounts(record, profile v1alpha1.ServiceAccounts, shared bool) *v1alpha1.ServiceAccounts {
-	annotations, secrets := overlay(record.Annotations, profile.Annotations), replace(record.ImagePullSecrets, profile.ImagePullSecrets)
+func mergeAccounts(tenant, profile v1alpha1.ServiceAccounts, shared bool) *v1alpha1.ServiceAccounts {
+	annotations, secrets := overlay(tenant.Annotations, profile.Annotations), replace(tenant.ImagePullSecrets, profile.ImagePullSecrets)
 	if copied := (v1alpha1.SecretReference{Name: v1alpha1.PullSecretName}); shared && !slices.Contains(secrets, copied) {
 		secrets = append(slices.Clip(secrets), copied)
 	}
@@ -111,17 +111,17 @@ func mergeAccounts(record, profile v1alpha1.ServiceAccounts, shared bool) *v1alp
 	return &v1alpha1.ServiceAccounts{Annotations: annotations, ImagePullSecrets: secrets}
 }
 
-func mergeMetadata(record, profile v1alpha1.NamespaceMetadata) *v1alpha1.NamespaceMetadata {
-	labels, annotations := overlay(record.Labels, profile.Labels), overlay(record.Annotations, profile.Annotations)
+func mergeMetadata(tenant, profile v1alpha1.NamespaceMetadata) *v1alpha1.NamespaceMetadata {
+	labels, annotations := overlay(tenant.Labels, profile.Labels), overlay(tenant.Annotations, profile.Annotations)
 	if labels == nil && annotations == nil {
 		return nil
 	}
 	return &v1alpha1.NamespaceMetadata{Labels: labels, Annotations: annotations}
 }
 
-func mergeRoutes(record, profile v1alpha1.Routes) *v1alpha1.Routes {
-	hosts, prefixes := replace(record.Hosts, profile.Hosts), replace(record.PathPrefixes, profile.PathPrefixes)
-	anywhere := cmp.Or(record.Anywhere, profile.Anywhere)
+func mergeRoutes(tenant, profile v1alpha1.Routes) *v1alpha1.Routes {
+	hosts, prefixes := replace(tenant.Hosts, profile.Hosts), replace(tenant.PathPrefixes, profile.PathPrefixes)
+	anywhere := cmp.Or(tenant.Anywhere, profile.Anywhere)
 	if len(hosts)+len(prefixes) == 0 && anywhere == nil {
 		return nil
 	}

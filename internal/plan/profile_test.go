@@ -56,14 +56,14 @@ func TestChoose(t *testing.T) {
 		"label on a static tenant":   {source: "static", label: "small", want: Choice{Name: "default"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			record, namespace := &v1alpha1.TenantNamespace{}, &corev1.Namespace{}
-			record.Labels = map[string]string{v1alpha1.LabelSource: test.source}
-			record.Spec.Profile = test.profile
+			tenant, namespace := &v1alpha1.TenantNamespace{}, &corev1.Namespace{}
+			tenant.Labels = map[string]string{v1alpha1.LabelSource: test.source}
+			tenant.Spec.Profile = test.profile
 			namespace.Labels = map[string]string{v1alpha1.LabelProfile: test.label, v1alpha1.LabelManaged: strconv.FormatBool(test.managed)}
 			if test.applied {
-				record.Annotations = map[string]string{corev1.LastAppliedConfigAnnotation: ""}
+				tenant.Annotations = map[string]string{corev1.LastAppliedConfigAnnotation: ""}
 			}
-			expectEqual(t, test.want, Choose(record, namespace))
+			expectEqual(t, test.want, Choose(tenant, namespace))
 		})
 	}
 }
@@ -96,9 +96,9 @@ func TestAccept(t *testing.T) {
 }
 
 func TestMerge(t *testing.T) {
-	for name, test := range map[string]struct{ record, profile, want string }{
+	for name, test := range map[string]struct{ tenant, profile, want string }{
 		"empty parts set nothing": {
-			record:  "{members: [], quota: {}, containerDefaults: {}, serviceAccounts: {imagePullSecrets: []}}",
+			tenant:  "{members: [], quota: {}, containerDefaults: {}, serviceAccounts: {imagePullSecrets: []}}",
 			profile: "namespaceMetadata: {labels: {}}",
 		},
 		"members add up": {
@@ -112,8 +112,8 @@ func TestMerge(t *testing.T) {
 			"containerDefaults: {limits: {cpu: 1, memory: 1Gi}, requests: {cpu: 1}}",
 			"containerDefaults: {limits: {cpu: 2, memory: 1Gi}, requests: {cpu: 1}}",
 		},
-		"the record opens the network": {"networkIsolation: Open", "networkIsolation: Isolated", "networkIsolation: Open"},
-		"the record's level wins":      {"podSecurity: baseline", "podSecurity: restricted", "podSecurity: baseline"},
+		"the TenantNamespace opens the network": {"networkIsolation: Open", "networkIsolation: Isolated", "networkIsolation: Open"},
+		"the TenantNamespace's level wins":      {"podSecurity: baseline", "podSecurity: restricted", "podSecurity: baseline"},
 		"the profile fills in": {
 			"", "{podSecurity: baseline, serviceAccounts: {imagePullSecrets: [{name: p}]}}",
 			"{podSecurity: baseline, serviceAccounts: {imagePullSecrets: [{name: p}]}}",
@@ -137,12 +137,12 @@ func TestMerge(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			record, profile := spec(t, test.record), spec(t, test.profile)
-			got := Merge(record, profile)
+			tenant, profile := spec(t, test.tenant), spec(t, test.profile)
+			got := Merge(tenant, profile)
 			expectEqual(t, spec(t, test.want), got)
 			expectEqual(t, test.want != "", AnySet(got))
 			// Both come from shared caches.
-			expectEqual(t, spec(t, test.record), record)
+			expectEqual(t, spec(t, test.tenant), tenant)
 			expectEqual(t, spec(t, test.profile), profile)
 		})
 	}

@@ -21,24 +21,24 @@ func TeamMissing(name string) *Problem {
 }
 
 // Counted says whether a tenant counts toward its team and its profile, as all do that are not offboarded.
-func Counted(record *v1alpha1.TenantNamespace) bool {
-	status := record.Status
-	return status.Phase != v1alpha1.PhaseRemoved || status.Reason == v1alpha1.ReasonSuspended || status.ObservedGeneration != record.Generation
+func Counted(tenant *v1alpha1.TenantNamespace) bool {
+	status := tenant.Status
+	return status.Phase != v1alpha1.PhaseRemoved || status.Reason == v1alpha1.ReasonSuspended || status.ObservedGeneration != tenant.Generation
 }
 
 // InTeam names the teams that a tenant counts toward. There are two while it moves from one to another.
-func InTeam(record *v1alpha1.TenantNamespace) []string {
-	if !Counted(record) {
+func InTeam(tenant *v1alpha1.TenantNamespace) []string {
+	if !Counted(tenant) {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Compact([]string{record.Spec.Team, record.Status.Team}), func(team string) bool { return team == "" })
+	return slices.DeleteFunc(slices.Compact([]string{tenant.Spec.Team, tenant.Status.Team}), func(team string) bool { return team == "" })
 }
 
 // Holding is what a tenant takes of a team's budget: what it was allotted, or the quota that is
 // in place, whichever is more. The quota, which may be nil, is written before the status, so
 // only the quota tells of an allotment that a crash cut short.
-func Holding(record *v1alpha1.TenantNamespace, team string, inPlace *corev1.ResourceQuota) v1alpha1.ResourceList {
-	return Larger(allottedBy(team, record), formatList(orZero(inPlace).Spec.Hard))
+func Holding(tenant *v1alpha1.TenantNamespace, team string, inPlace *corev1.ResourceQuota) v1alpha1.ResourceList {
+	return Larger(allottedBy(team, tenant), formatList(orZero(inPlace).Spec.Hard))
 }
 
 // Larger returns, for each resource that either quota limits, the larger limit.
@@ -57,7 +57,7 @@ func Larger(a, b v1alpha1.ResourceList) v1alpha1.ResourceList {
 
 // Allot says why a tenant may not have a quota beside what the rest of its team holds, or is nil.
 // A tenant may always keep what it was allotted, so a lower budget takes nothing away.
-func Allot(team *v1alpha1.TenantTeam, record *v1alpha1.TenantNamespace, quota v1alpha1.ResourceList, others []v1alpha1.ResourceList) *Problem {
+func Allot(team *v1alpha1.TenantTeam, tenant *v1alpha1.TenantNamespace, quota v1alpha1.ResourceList, others []v1alpha1.ResourceList) *Problem {
 	var lacking, excess []string
 	for _, key := range slices.Sorted(maps.Keys(team.Spec.Budget)) {
 		budget, valid := parseQuantity(string(team.Spec.Budget[key]))
@@ -70,7 +70,7 @@ func Allot(team *v1alpha1.TenantTeam, record *v1alpha1.TenantNamespace, quota v1
 			lacking = append(lacking, key)
 			continue
 		}
-		if had, allotted := limitOn(key, allottedBy(team.Name, record)); allotted && wanted.Cmp(had) <= 0 {
+		if had, allotted := limitOn(key, allottedBy(team.Name, tenant)); allotted && wanted.Cmp(had) <= 0 {
 			continue
 		}
 		left := budget.DeepCopy()
@@ -120,11 +120,11 @@ func TeamStatus(team *v1alpha1.TenantTeam, holdings []v1alpha1.ResourceList) v1a
 	return status
 }
 
-func allottedBy(team string, record *v1alpha1.TenantNamespace) v1alpha1.ResourceList {
-	if record.Status.Team != team {
+func allottedBy(team string, tenant *v1alpha1.TenantNamespace) v1alpha1.ResourceList {
+	if tenant.Status.Team != team {
 		return nil
 	}
-	return record.Status.Allotted
+	return tenant.Status.Allotted
 }
 
 func total(key string, quotas []v1alpha1.ResourceList) (sum resource.Quantity) {

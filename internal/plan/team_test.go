@@ -69,10 +69,10 @@ func TestNoOrderOfEditsRaisesATeamBeyondItsBudget(t *testing.T) {
 			budget = random.IntN(40)
 		}
 		i, quota := random.IntN(len(held)), amounts("pods="+strconv.Itoa(random.IntN(12)))
-		record := &v1alpha1.TenantNamespace{Status: v1alpha1.TenantNamespaceStatus{Team: "pay", Allotted: held[i]}}
+		tenant := &v1alpha1.TenantNamespace{Status: v1alpha1.TenantNamespaceStatus{Team: "pay", Allotted: held[i]}}
 		before := total("pods", held)
 		others := append(append([]v1alpha1.ResourceList{}, held[:i]...), held[i+1:]...)
-		if Allot(teamPay("pods="+strconv.Itoa(budget)), record, quota, others) == nil {
+		if Allot(teamPay("pods="+strconv.Itoa(budget)), tenant, quota, others) == nil {
 			held[i] = quota
 		}
 		if after := total("pods", held); after.Value() > int64(budget) && after.Cmp(before) > 0 {

@@ -58,7 +58,7 @@ group: to see all of one person's roles, give their groups too.`,
 
 func (a *app) readGrants(ctx context.Context, client *cluster.Client, s *selection) ([]access.Grant, error) {
 	defer a.reading(client)()
-	records, err := client.Records(ctx, s.names...)
+	tenants, err := client.Tenants(ctx, s.names...)
 	if err != nil {
 		return nil, err
 	}
@@ -71,8 +71,8 @@ func (a *app) readGrants(ctx context.Context, client *cluster.Client, s *selecti
 		return nil, err
 	}
 	grants := []access.Grant{}
-	for _, record := range s.filter(records) {
-		grants = append(grants, access.Of(record, sources, bindings[record.Name])...)
+	for _, tenant := range s.filter(tenants) {
+		grants = append(grants, access.Of(tenant, sources, bindings[tenant.Name])...)
 	}
 	return grants, nil
 }

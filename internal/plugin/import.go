@@ -25,7 +25,7 @@ HTTPTriggers use. It changes nothing, and works before the controller is install
 
 func (a *app) printManifests(ctx context.Context, client *cluster.Client) error {
 	stop := a.reading(client)
-	records, notes, err := manifest.Collect(ctx, client, a.overrides)
+	tenants, notes, err := manifest.Collect(ctx, client, a.overrides)
 	stop()
 	if err != nil {
 		return err
@@ -33,16 +33,16 @@ func (a *app) printManifests(ctx context.Context, client *cluster.Client) error 
 	for _, note := range notes {
 		a.warn("%s", note)
 	}
-	if len(records) == 0 {
+	if len(tenants) == 0 {
 		printLine(a.ErrOut, "No namespace is served or enrolled.")
 	}
-	list := listOf(records)
+	list := listOf(tenants)
 	if a.format == formatJSON {
 		return a.encode(list)
 	}
-	for _, record := range list.Items {
+	for _, tenant := range list.Items {
 		fmt.Fprintln(a.Out, "---")
-		if err := a.encode(record); err != nil {
+		if err := a.encode(tenant); err != nil {
 			return err
 		}
 	}

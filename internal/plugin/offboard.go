@@ -25,9 +25,9 @@ type offboarding struct {
 
 // offboarded is one tenant in the output of offboard.
 type offboarded struct {
-	Name   string                    `json:"name"`
-	Impact inspect.Impact            `json:"impact"`
-	Record *v1alpha1.TenantNamespace `json:"record,omitempty"`
+	Name            string                    `json:"name"`
+	Impact          inspect.Impact            `json:"impact"`
+	TenantNamespace *v1alpha1.TenantNamespace `json:"tenantNamespace,omitempty"`
 }
 
 func (a *app) offboardCommand() *cobra.Command {
@@ -51,7 +51,7 @@ func (o *offboarding) run(ctx context.Context, client *cluster.Client) error {
 	if err := o.preview(ctx, client); err != nil {
 		return err
 	}
-	alters := slices.ContainsFunc(o.names, func(name string) bool { return o.change.Alters(o.records[name]) })
+	alters := slices.ContainsFunc(o.names, func(name string) bool { return o.change.Alters(o.stored[name]) })
 	if alters && !o.yes && !o.dryRun() && printers.IsTerminal(o.In) && !confirm(o.In, o.ErrOut, "Offboard "+inspect.Some(o.names)+"?") {
 		return errors.New("cancelled; nothing was changed")
 	}
@@ -63,8 +63,8 @@ func (o *offboarding) run(ctx context.Context, client *cluster.Client) error {
 		return err
 	}
 	for i, tenant := range o.tenants {
-		if record := o.records[tenant.Name]; record != nil {
-			o.tenants[i].Record = printable(record)
+		if stored := o.stored[tenant.Name]; stored != nil {
+			o.tenants[i].TenantNamespace = printable(stored)
 		}
 	}
 	return errors.Join(err, o.encode(tenantsOutput[offboarded]{o.tenants}))
@@ -84,8 +84,8 @@ func (o *offboarding) preview(ctx context.Context, client *cluster.Client) error
 	}
 	var leaving []*v1alpha1.TenantNamespace
 	for _, name := range o.names {
-		if record := o.records[name]; record.Status.Phase != v1alpha1.PhaseRemoved || o.change.Alters(record) {
-			leaving = append(leaving, o.change.Applied(record))
+		if stored := o.stored[name]; stored.Status.Phase != v1alpha1.PhaseRemoved || o.change.Alters(stored) {
+			leaving = append(leaving, o.change.Applied(stored))
 		}
 	}
 	stop := o.reading(client)

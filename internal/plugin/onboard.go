@@ -45,23 +45,23 @@ func (t *transition) onboard(ctx context.Context, client *cluster.Client) error 
 	if err := t.read(ctx, client, controller.Refusal); err != nil {
 		return err
 	}
-	before := maps.Clone(t.records)
+	before := maps.Clone(t.stored)
 	for _, name := range t.names {
-		if record := before[name]; record != nil && record.Spec.State == v1alpha1.StateSuspended {
+		if tenant := before[name]; tenant != nil && tenant.Spec.State == v1alpha1.StateSuspended {
 			t.warn("%s is suspended, and this resumes it.", name)
 		}
 	}
 	if err = t.carryOut(ctx, client); err == nil && t.dryRun() {
 		err = t.rehearse(ctx, client, before)
 	}
-	return errors.Join(err, t.printRecords())
+	return errors.Join(err, t.printTenants())
 }
 
 // rehearse says what the controller would make of the TenantNamespaces that a dry run gave.
 func (t *transition) rehearse(ctx context.Context, client *cluster.Client, before map[string]*v1alpha1.TenantNamespace) error {
 	var edits []forecast.Edit
 	for _, name := range t.names {
-		edit := forecast.Edit{After: t.records[name]}
+		edit := forecast.Edit{After: t.stored[name]}
 		if before[name] != nil {
 			edit.Before = before[name]
 		}

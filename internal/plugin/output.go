@@ -92,20 +92,20 @@ type recordList struct {
 	Items           []*v1alpha1.TenantNamespace `json:"items"`
 }
 
-func listOf(records []*v1alpha1.TenantNamespace) recordList {
+func listOf(tenants []*v1alpha1.TenantNamespace) recordList {
 	list := recordList{metav1.TypeMeta{APIVersion: "v1", Kind: "List"}, []*v1alpha1.TenantNamespace{}}
-	for _, record := range records {
-		list.Items = append(list.Items, printable(record))
+	for _, tenant := range tenants {
+		list.Items = append(list.Items, printable(tenant))
 	}
 	return list
 }
 
-// printable gives a record its kind, which typed clients drop, and hides its managed fields as kubectl does.
-func printable(record *v1alpha1.TenantNamespace) *v1alpha1.TenantNamespace {
-	record = record.DeepCopy()
-	record.SetGroupVersionKind(v1alpha1.SchemeGroupVersion.WithKind("TenantNamespace"))
-	record.ManagedFields = nil
-	return record
+// printable gives a TenantNamespace its kind, which typed clients drop, and hides its managed fields as kubectl does.
+func printable(tenant *v1alpha1.TenantNamespace) *v1alpha1.TenantNamespace {
+	tenant = tenant.DeepCopy()
+	tenant.SetGroupVersionKind(v1alpha1.SchemeGroupVersion.WithKind("TenantNamespace"))
+	tenant.ManagedFields = nil
+	return tenant
 }
 
 func conditionSign(status metav1.ConditionStatus) string {

@@ -36,10 +36,10 @@ func (a *app) selects(command *cobra.Command) *selection {
 
 // filter returns those of the TenantNamespaces that the flags select. A tenant that
 // is on its way from one team to another shows under both.
-func (s *selection) filter(records []*v1alpha1.TenantNamespace) []*v1alpha1.TenantNamespace {
-	return slices.DeleteFunc(slices.Clone(records), func(record *v1alpha1.TenantNamespace) bool {
-		inTeam := s.team == "" || record.Spec.Team == s.team || record.Status.Team == s.team
-		return !inTeam || !s.selector.Matches(labels.Set(record.Labels))
+func (s *selection) filter(tenants []*v1alpha1.TenantNamespace) []*v1alpha1.TenantNamespace {
+	return slices.DeleteFunc(slices.Clone(tenants), func(tenant *v1alpha1.TenantNamespace) bool {
+		inTeam := s.team == "" || tenant.Spec.Team == s.team || tenant.Status.Team == s.team
+		return !inTeam || !s.selector.Matches(labels.Set(tenant.Labels))
 	})
 }
 

@@ -85,12 +85,12 @@ func (s *status) run(ctx context.Context, client *cluster.Client) error {
 
 // describe needs only the tenants' statuses. unseen says what else the user may not read.
 func (s *status) describe(ctx context.Context, client *cluster.Client) (tenants []inspect.Tenant, unseen []error, err error) {
-	records, err := client.Records(ctx, s.names...)
+	all, err := client.Tenants(ctx, s.names...)
 	asMember := apierrors.IsForbidden(err) && len(s.names) > 0
 	if asMember {
-		records, err = client.RecordsAsMember(ctx, s.names)
+		all, err = client.TenantsAsMember(ctx, s.names)
 	}
-	if records, tenants = s.filter(records), []inspect.Tenant{}; err != nil || len(records) == 0 {
+	if all, tenants = s.filter(all), []inspect.Tenant{}; err != nil || len(all) == 0 {
 		return tenants, nil, err
 	}
 
@@ -114,11 +114,11 @@ func (s *status) describe(ctx context.Context, client *cluster.Client) (tenants 
 		}
 	}
 
-	for _, record := range records {
-		tenant := inspect.Describe(record, around)
-		tenant.Quota = usage.Of(quotas[record.Name])
+	for _, stored := range all {
+		tenant := inspect.Describe(stored, around)
+		tenant.Quota = usage.Of(quotas[stored.Name])
 		if around.Sources != nil {
-			tenant.Guardrails = inspect.GuardrailsOf(record, around.Sources)
+			tenant.Guardrails = inspect.GuardrailsOf(stored, around.Sources)
 		}
 		tenants = append(tenants, tenant)
 	}

@@ -38,7 +38,7 @@ func (t *transition) suspendOrResume(ctx context.Context, client *cluster.Client
 	t.change.Suspension = true
 	err := t.read(ctx, client, func(name string) error {
 		// Either state would give an offboarded tenant's members their access back.
-		if record := t.records[name]; record != nil && record.Spec.State == v1alpha1.StateOffboarded {
+		if tenant := t.stored[name]; tenant != nil && tenant.Spec.State == v1alpha1.StateOffboarded {
 			return fmt.Errorf("%s is offboarded; kubectl tenancy onboard %[1]s brings it back", name)
 		}
 		return t.exists(name)
@@ -47,5 +47,5 @@ func (t *transition) suspendOrResume(ctx context.Context, client *cluster.Client
 		return err
 	}
 	err = t.carryOut(ctx, client)
-	return errors.Join(err, t.printRecords())
+	return errors.Join(err, t.printTenants())
 }

@@ -22,8 +22,8 @@ type transition struct {
 	change change.Change
 	names  []string
 
-	// records holds the latest that is known of each name. It has none for a name without a record.
-	records map[string]*v1alpha1.TenantNamespace
+	// TenantNamespaces holds the latest that is known of each name. It has none for a name without a TenantNamespace.
+	stored map[string]*v1alpha1.TenantNamespace
 	// shown holds the last line printed about each tenant and each of its parts.
 	shown map[[2]string]string
 }
@@ -49,20 +49,20 @@ func (t *transition) dryRun() bool { return t.change.DryRun != change.DryRunNone
 
 // read checks every name before anything is written, so that one slip changes no tenant.
 func (t *transition) read(ctx context.Context, client *cluster.Client, check func(name string) error) error {
-	records, err := client.Existing(ctx, t.names...)
+	tenants, err := client.Existing(ctx, t.names...)
 	if err != nil {
 		return err
 	}
-	t.records = cluster.ByName(records)
+	t.stored = cluster.ByName(tenants)
 	var problems []error
 	for _, name := range t.names {
-		problems = append(problems, check(name), t.change.Check(t.records[name]))
+		problems = append(problems, check(name), t.change.Check(t.stored[name]))
 	}
 	if err := errors.Join(problems...); err != nil {
 		return fmt.Errorf("%w\nNothing was changed", err)
 	}
 	for _, name := range t.names {
-		if caveat := t.change.Caveat(t.records[name]); caveat != "" {
+		if caveat := t.change.Caveat(t.stored[name]); caveat != "" {
 			t.warn("%s: %s.", name, caveat)
 		}
 	}
@@ -71,27 +71,27 @@ func (t *transition) read(ctx context.Context, client *cluster.Client, check fun
 
 // exists is the check of a command that creates no tenant.
 func (t *transition) exists(name string) error {
-	if t.records[name] == nil {
+	if t.stored[name] == nil {
 		return cluster.NoTenant(name)
 	}
 	return nil
 }
 
-// carryOut writes the records and follows them. One that the server refuses does not hold up the others.
+// carryOut writes the TenantNamespaces and follows them. One that the server refuses does not hold up the others.
 func (t *transition) carryOut(ctx context.Context, client *cluster.Client) error {
 	var written []*v1alpha1.TenantNamespace
 	var failed []error
 	for _, name := range t.names {
-		record, action, err := t.change.Write(ctx, client, name, t.records[name])
+		tenant, action, err := t.change.Write(ctx, client, name, t.stored[name])
 		if err != nil {
 			failed = append(failed, fmt.Errorf("%s: %w", name, err))
 			continue
 		}
-		t.records[name], written = record, append(written, record)
+		t.stored[name], written = tenant, append(written, tenant)
 		if t.dryRun() {
 			action += " (dry run)"
 		}
-		t.say("%s: record %s", name, action)
+		t.say("%s: TenantNamespace %s", name, action)
 	}
 	if t.dryRun() || !t.wait {
 		return errors.Join(failed...)
@@ -107,15 +107,15 @@ func (t *transition) carryOut(ctx context.Context, client *cluster.Client) error
 }
 
 // show prints what is new in a status.
-func (t *transition) show(record *v1alpha1.TenantNamespace) {
-	t.records[record.Name] = record
+func (t *transition) show(stored *v1alpha1.TenantNamespace) {
+	t.stored[stored.Name] = stored
 	once := func(part, line string) {
-		if key := [2]string{record.Name, part}; t.shown[key] != line {
+		if key := [2]string{stored.Name, part}; t.shown[key] != line {
 			t.shown[key] = line
-			t.say("%s: %s", record.Name, line)
+			t.say("%s: %s", stored.Name, line)
 		}
 	}
-	tenant := inspect.Describe(record, inspect.Surroundings{})
+	tenant := inspect.Describe(stored, inspect.Surroundings{})
 	told := map[string]bool{"": true}
 	for _, component := range tenant.Components {
 		line := conditionSign(component.Ready) + " " + component.Name
@@ -141,24 +141,24 @@ func (t *transition) show(record *v1alpha1.TenantNamespace) {
 }
 
 func (t *transition) showGone(name string) {
-	delete(t.records, name)
-	t.say("%s: record deleted", name)
+	delete(t.stored, name)
+	t.say("%s: TenantNamespace deleted", name)
 }
 
-// printRecords prints one record by itself and several as a List, as kubectl get does.
-func (t *transition) printRecords() error {
-	var records []*v1alpha1.TenantNamespace
+// printTenants prints one TenantNamespace by itself and several as a List, as kubectl get does.
+func (t *transition) printTenants() error {
+	var tenants []*v1alpha1.TenantNamespace
 	for _, name := range t.names {
-		if record := t.records[name]; record != nil {
-			records = append(records, record)
+		if tenant := t.stored[name]; tenant != nil {
+			tenants = append(tenants, tenant)
 		}
 	}
 	switch {
-	case t.format == "" || len(records) == 0:
+	case t.format == "" || len(tenants) == 0:
 		return nil
 	case len(t.names) == 1:
-		return t.encode(printable(records[0]))
+		return t.encode(printable(tenants[0]))
 	default:
-		return t.encode(listOf(records))
+		return t.encode(listOf(tenants))
 	}
 }

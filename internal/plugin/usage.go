@@ -45,7 +45,7 @@ adds that up for each team, beside the team's budget.`,
 
 func (a *app) readUsage(ctx context.Context, client *cluster.Client, s *selection) (usage.Report, error) {
 	defer a.reading(client)()
-	records, err := client.Records(ctx, s.names...)
+	tenants, err := client.Tenants(ctx, s.names...)
 	if err != nil {
 		return usage.Report{}, err
 	}
@@ -59,10 +59,10 @@ func (a *app) readUsage(ctx context.Context, client *cluster.Client, s *selectio
 	if err := reads.Wait(); err != nil {
 		return usage.Report{}, err
 	}
-	report := usage.Report{Tenants: usage.ByTenant(s.filter(records), quotas)}
+	report := usage.Report{Tenants: usage.ByTenant(s.filter(tenants), quotas)}
 	if len(s.names) == 0 {
 		// A team's figures stand beside its budget, so they count its tenants that are not selected too.
-		report.Teams = usage.ByTeam(report.Tenants, usage.ByTenant(records, quotas), teams)
+		report.Teams = usage.ByTeam(report.Tenants, usage.ByTenant(tenants, quotas), teams)
 	}
 	return report, nil
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
 )
 
-// waitReports waits until a record's reports, as component/instance=State, include these.
+// waitReports waits until a TenantNamespace's reports, as component/instance=State, include these.
 func waitReports(t testing.TB, name string, want ...string) {
 	t.Helper()
 	testenv.Eventually(t, "the reports on "+name, func() error {
@@ -48,10 +48,10 @@ func forgetEarlierTests(t testing.TB) {
 	for _, namespace := range namespaces.Items {
 		env.LabelNamespace(t, namespace.Name, v1alpha1.LabelManaged, "")
 	}
-	records, err := env.Tenants().List(ctx, metav1.ListOptions{})
+	tenants, err := env.Tenants().List(ctx, metav1.ListOptions{})
 	testenv.Must(t, err)
-	for _, record := range records.Items {
-		testenv.Update(t, env.Tenants(), record.Name, func(record *v1alpha1.TenantNamespace) { record.Finalizers = nil })
+	for _, tenant := range tenants.Items {
+		testenv.Update(t, env.Tenants(), tenant.Name, func(tenant *v1alpha1.TenantNamespace) { tenant.Finalizers = nil })
 	}
 	testenv.Must(t, env.Tenants().DeleteCollection(ctx, metav1.DeleteOptions{}, metav1.ListOptions{}))
 }

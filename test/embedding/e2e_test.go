@@ -113,9 +113,9 @@ func TestEndToEnd(t *testing.T) {
 
 	t.Log("unlabel: Removed means 404")
 	env.LabelNamespace(t, "shop", v1alpha1.LabelManaged, "")
-	env.WaitFor(t, "shop", "phase Removed", func(record *v1alpha1.TenantNamespace) bool {
+	env.WaitFor(t, "shop", "phase Removed", func(tenant *v1alpha1.TenantNamespace) bool {
 		second.expectAnswer(t, "/hello", neighbour)
-		return record.Status.Phase == v1alpha1.PhaseRemoved
+		return tenant.Status.Phase == v1alpha1.PhaseRemoved
 	})
 	second.expectAnswer(t, route, notFound)
 	second.waitLog(t, "Environment Dropped", "shop/go")

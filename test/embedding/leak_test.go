@@ -58,7 +58,7 @@ func expectNoLeak(t *testing.T, cycles int, namespace string, tenants *resolver.
 	}
 	// The Env's own watch must be open before goroutines are counted.
 	env.CreateTenant(t, namespace, offboarded)
-	waitEqual(t, "the Env to see a record", true, func() bool { return len(env.History(namespace)) > 0 })
+	waitEqual(t, "the Env to see a TenantNamespace", true, func() bool { return len(env.History(namespace)) > 0 })
 	// The first cycles open the connection, and fill the codecs' tables.
 	for i := range 10 {
 		cycle(i)

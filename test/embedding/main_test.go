@@ -156,4 +156,4 @@ func createNamespace(t testing.TB, name string, labels map[string]string) compon
 	return component.Tenant{Namespace: name, UID: env.CreateNamespace(t, name, labels).UID}
 }
 
-func offboarded(record *v1alpha1.TenantNamespace) { record.Spec.State = v1alpha1.StateOffboarded }
+func offboarded(tenant *v1alpha1.TenantNamespace) { tenant.Spec.State = v1alpha1.StateOffboarded }

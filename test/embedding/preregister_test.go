@@ -16,7 +16,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
-// No controller runs in these tests, so labelled namespaces get no record.
+// No controller runs in these tests, so labelled namespaces get no TenantNamespace.
 
 func TestPreRegistrationFillsTheResolverBeforeAnyCall(t *testing.T) {
 	tenants := []component.Tenant{createNamespace(t, "pre-static", nil), createNamespace(t, "pre-declared", nil), createNamespace(t, "pre-labelled", managed)}
@@ -39,7 +39,7 @@ func TestPreRegistrationFillsTheResolverBeforeAnyCall(t *testing.T) {
 		}
 	}
 
-	// The watch finds the same tenants, and a record for the labelled one. Neither adds one again.
+	// The watch finds the same tenants, and a TenantNamespace for the labelled one. Neither adds one again.
 	subscriber := &probe{name: "probe"}
 	p.start(t, subscriber)
 	env.CreateTenant(t, "pre-labelled")

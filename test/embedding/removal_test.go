@@ -22,11 +22,11 @@ func followRouter(t *testing.T) (*process, *probe) {
 	return newProcess(t, follower.Config{}).start(t, subscriber), subscriber
 }
 
-// onboard makes a namespace and its record, and waits until it is Active.
+// onboard makes a namespace and its TenantNamespace, and waits until it is Active.
 func onboard(t *testing.T, name string, strategy v1alpha1.RemovalStrategy) component.Tenant {
 	t.Helper()
 	tenant := createNamespace(t, name, nil)
-	env.CreateTenant(t, name, func(record *v1alpha1.TenantNamespace) { record.Spec.RemovalStrategy = strategy })
+	env.CreateTenant(t, name, func(stored *v1alpha1.TenantNamespace) { stored.Spec.RemovalStrategy = strategy })
 	env.WaitPhase(t, name, v1alpha1.PhaseActive)
 	return tenant
 }
@@ -72,10 +72,10 @@ func TestANameReusedIsARemoveAndThenAnAdd(t *testing.T) {
 	second := createNamespace(t, "reused", nil)
 	catchUp()
 
-	record := env.WaitFor(t, "reused", "the new namespace Active", func(record *v1alpha1.TenantNamespace) bool {
-		return record.Status.Phase == v1alpha1.PhaseActive && record.Status.NamespaceUID == second.UID
+	tenant := env.WaitFor(t, "reused", "the new namespace Active", func(tenant *v1alpha1.TenantNamespace) bool {
+		return tenant.Status.Phase == v1alpha1.PhaseActive && tenant.Status.NamespaceUID == second.UID
 	})
-	for _, report := range record.Status.Reports {
+	for _, report := range tenant.Status.Reports {
 		if report.Component == "router" && report.NamespaceUID != second.UID {
 			t.Errorf("the tenant is Active on a report of the old namespace: %+v", report)
 		}
@@ -90,7 +90,7 @@ func TestARemovalUnderWayIsFinishedByTheNextProcess(t *testing.T) {
 	tenant := onboard(t, "unfinished", v1alpha1.RemovalStrategyDispatchRemove)
 	p.stop()
 	env.DeleteTenant(t, "unfinished")
-	env.WaitFor(t, "unfinished", "its removal started", func(record *v1alpha1.TenantNamespace) bool { return record.Status.RemovalStartTime != nil })
+	env.WaitFor(t, "unfinished", "its removal started", func(stored *v1alpha1.TenantNamespace) bool { return stored.Status.RemovalStartTime != nil })
 
 	next := &probe{name: "router"}
 	newProcess(t, follower.Config{}).start(t, next)

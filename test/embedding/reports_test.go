@@ -32,11 +32,11 @@ func failingFor(namespace string) (*probe, *atomic.Bool) {
 	}}, failing
 }
 
-func expectMessage(t *testing.T, record *v1alpha1.TenantNamespace, parts ...string) {
+func expectMessage(t *testing.T, tenant *v1alpha1.TenantNamespace, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
-		if !strings.Contains(record.Status.Message, part) {
-			t.Errorf("the message does not have %q: %s", part, record.Status.Message)
+		if !strings.Contains(tenant.Status.Message, part) {
+			t.Errorf("the message does not have %q: %s", part, tenant.Status.Message)
 		}
 	}
 }
@@ -71,13 +71,13 @@ func TestReplicasDoNotOverwriteEachOther(t *testing.T) {
 	// An edit leaves the tenant Active while the reports catch up.
 	neighbour, unavailable := faultproxy.Match{Tenant: "replicas-neighbour"}, faultproxy.Status(http.StatusServiceUnavailable, "not now")
 	liftOne, liftTwo := one.proxy.Inject(neighbour, unavailable), two.proxy.Inject(neighbour, unavailable)
-	testenv.Update(t, env.Tenants(), "replicas-neighbour", func(record *v1alpha1.TenantNamespace) { record.Spec.DeletionProtection = true })
-	env.WaitFor(t, "replicas-neighbour", "the edit to be seen", func(record *v1alpha1.TenantNamespace) bool {
-		return record.Status.ObservedGeneration == record.Generation && record.Status.Phase == v1alpha1.PhaseActive
+	testenv.Update(t, env.Tenants(), "replicas-neighbour", func(tenant *v1alpha1.TenantNamespace) { tenant.Spec.DeletionProtection = true })
+	env.WaitFor(t, "replicas-neighbour", "the edit to be seen", func(tenant *v1alpha1.TenantNamespace) bool {
+		return tenant.Status.ObservedGeneration == tenant.Generation && tenant.Status.Phase == v1alpha1.PhaseActive
 	})
 	liftOne()
 	liftTwo()
-	testenv.Update(t, env.Tenants(), "replicas-neighbour", func(record *v1alpha1.TenantNamespace) { record.Spec.DeletionProtection = false })
+	testenv.Update(t, env.Tenants(), "replicas-neighbour", func(tenant *v1alpha1.TenantNamespace) { tenant.Spec.DeletionProtection = false })
 
 	// Access goes only when every replica has let go.
 	failing.Store(true)
@@ -108,8 +108,8 @@ func TestTheReportOfADeadInstanceStopsCounting(t *testing.T) {
 
 	reconnect := cutOff(healthy)
 	env.WaitReason(t, "dead", v1alpha1.PhasePending, v1alpha1.ReasonWaitingForReport)
-	env.WaitFor(t, "dead", "no trace of either process", func(record *v1alpha1.TenantNamespace) bool {
-		return len(record.Status.Reports) == 0 && !slices.ContainsFunc(record.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool {
+	env.WaitFor(t, "dead", "no trace of either process", func(tenant *v1alpha1.TenantNamespace) bool {
+		return len(tenant.Status.Reports) == 0 && !slices.ContainsFunc(tenant.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool {
 			return strings.HasPrefix(entry.Manager, "reporter-")
 		})
 	})
@@ -133,8 +133,8 @@ func TestASilentSubscriberIsNamedAndBlocksNoDeletion(t *testing.T) {
 		env.CreateTenant(t, name)
 		env.WaitCondition(t, name, v1alpha1.ConditionExecutorReady, metav1.ConditionTrue)
 	}
-	record := env.WaitReason(t, "silent", v1alpha1.PhasePending, v1alpha1.ReasonWaitingForReport)
-	expectMessage(t, record, "router", "stuck")
+	tenant := env.WaitReason(t, "silent", v1alpha1.PhasePending, v1alpha1.ReasonWaitingForReport)
+	expectMessage(t, tenant, "router", "stuck")
 	if silent := env.WaitCondition(t, "silent", v1alpha1.ConditionBuilderMgrReady, metav1.ConditionUnknown); !strings.Contains(silent.Message, "buildermgr") {
 		t.Errorf("the message does not name the buildermgr: %s", silent.Message)
 	}

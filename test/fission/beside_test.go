@@ -68,10 +68,10 @@ func TestBesideFissionsOwnController(t *testing.T) {
 		}
 	})
 
-	parallel(t, "never-ours", "a record that is offboarded from the start removes what Fission made", func(t *testing.T, tenant string) {
+	parallel(t, "never-ours", "a TenantNamespace that is offboarded from the start removes what Fission made", func(t *testing.T, tenant string) {
 		older := onboardAsFission(t, tenant)
 		testenv.Update(t, client.Tenants(), older.Name, func(older *fission.Tenant) { older.Finalizers = nil })
-		env.CreateTenant(t, tenant, func(record *v1alpha1.TenantNamespace) { record.Spec.State = v1alpha1.StateOffboarded })
+		env.CreateTenant(t, tenant, func(stored *v1alpha1.TenantNamespace) { stored.Spec.State = v1alpha1.StateOffboarded })
 		env.WaitPhase(t, tenant, v1alpha1.PhaseRemoved)
 		expect(t, access(t, tenant))
 	})
@@ -80,10 +80,10 @@ func TestBesideFissionsOwnController(t *testing.T) {
 		env.CreateNamespace(t, tenant, map[string]string{fission.LabelEnabled: "true"})
 		onboard(t, tenant)
 		env.SetState(t, tenant, v1alpha1.StateOffboarded)
-		record := waitMessage(t, tenant, v1alpha1.PhaseFailed, v1alpha1.ReasonStillServed, "fission.io/enabled")
+		stored := waitMessage(t, tenant, v1alpha1.PhaseFailed, v1alpha1.ReasonStillServed, "fission.io/enabled")
 		expect(t, access(t, tenant), dynamicAccess...)
 
-		_, command, _ := strings.Cut(record.Status.Message, "kubectl ")
+		_, command, _ := strings.Cut(stored.Status.Message, "kubectl ")
 		env.Kubectl(t, strings.Fields(command)...)
 		env.WaitPhase(t, tenant, v1alpha1.PhaseRemoved)
 		expect(t, access(t, tenant))

@@ -26,8 +26,8 @@ func crash(t *testing.T, tenants []string, stride int, state v1alpha1.State) {
 	}
 	for _, tenant := range tenants {
 		testenv.Eventually(t, tenant+" to be cut off or done", func() error {
-			record := env.Tenant(t, tenant)
-			done := record.Status.ObservedGeneration == record.Generation && record.Status.Phase != v1alpha1.PhasePending
+			stored := env.Tenant(t, tenant)
+			done := stored.Status.ObservedGeneration == stored.Generation && stored.Status.Phase != v1alpha1.PhasePending
 			refused := func(r faultproxy.Request) bool { return r.Code == http.StatusServiceUnavailable }
 			if !done && len(c.Proxy.Requests(faultproxy.Match{Tenant: tenant, If: refused})) == 0 {
 				return fmt.Errorf("got %q", writes(c, tenant))

@@ -46,7 +46,7 @@ func TestEveryTenantFollowsTheInstallation(t *testing.T) {
 			standin.FinishRollout(t, env)
 			for _, tenant := range tenants {
 				awaitAccess(t, tenant, step.want...)
-				env.WaitFor(t, tenant, step.reason, func(record *v1alpha1.TenantNamespace) bool { return record.Status.Reason == step.reason })
+				env.WaitFor(t, tenant, step.reason, func(stored *v1alpha1.TenantNamespace) bool { return stored.Status.Reason == step.reason })
 			}
 		})
 	}
@@ -65,9 +65,9 @@ func TestAMissingFissionTearsNothingDown(t *testing.T) {
 	waitMessage(t, tenant, v1alpha1.PhasePending, v1alpha1.ReasonFissionNotFound, "fission/executor")
 	expect(t, writes(c, tenant))
 
-	// Neither does a controller that never saw it, or a record that has lost its status.
+	// Neither does a controller that never saw it, or a TenantNamespace that has lost its status.
 	c.Stop()
-	testenv.Update(t, env.Tenants(), tenant, func(record *v1alpha1.TenantNamespace) { record.Finalizers = nil })
+	testenv.Update(t, env.Tenants(), tenant, func(stored *v1alpha1.TenantNamespace) { stored.Finalizers = nil })
 	testenv.Must(t, env.Tenants().Delete(ctx, tenant, metav1.DeleteOptions{}))
 	env.CreateTenant(t, tenant)
 	c = env.StartController(t)

@@ -40,11 +40,11 @@ func TestDynamicMode(t *testing.T) {
 	parallel(t, "refused", "no FissionTenant while any access is refused", func(t *testing.T, tenant string) {
 		lift := c.Proxy.Inject(faultproxy.Match{Verb: "create", Namespace: tenant, Name: "fission-builder"}, faultproxy.Status(http.StatusForbidden, "not today"))
 		env.CreateTenant(t, tenant)
-		record := waitMessage(t, tenant, v1alpha1.PhaseFailed, v1alpha1.ReasonAPIError, "not today")
-		if len(fissionTenants(t, tenant)) > 0 || slices.ContainsFunc(record.Status.Conditions, func(c metav1.Condition) bool {
+		stored := waitMessage(t, tenant, v1alpha1.PhaseFailed, v1alpha1.ReasonAPIError, "not today")
+		if len(fissionTenants(t, tenant)) > 0 || slices.ContainsFunc(stored.Status.Conditions, func(c metav1.Condition) bool {
 			return strings.HasSuffix(c.Type, "Ready") && c.Status == metav1.ConditionTrue
 		}) {
-			t.Errorf("Fission is told of the tenant, or a component claims to serve it: %s", testenv.Describe(record))
+			t.Errorf("Fission is told of the tenant, or a component claims to serve it: %s", testenv.Describe(stored))
 		}
 		lift()
 		env.WaitPhase(t, tenant, v1alpha1.PhaseActive)

@@ -39,7 +39,7 @@ func TestMain(m *testing.M) {
 }
 
 // install gives a test the one Fission to itself. Call it before starting a
-// controller: its records and FissionTenants are dropped once that has stopped.
+// controller: its TenantNamespaces and FissionTenants are dropped once that has stopped.
 func install(t *testing.T, options standin.Options) {
 	t.Helper()
 	release.Upgrade(t, func(o *standin.Options) { *o = options })
@@ -92,8 +92,8 @@ func onboardAgain(t *testing.T, tenant string) {
 // waitMessage waits for a phase and a reason, with a message that has all of the texts.
 func waitMessage(t *testing.T, tenant string, phase v1alpha1.Phase, reason string, texts ...string) *v1alpha1.TenantNamespace {
 	t.Helper()
-	return env.WaitFor(t, tenant, fmt.Sprintf("%s (%s) %q", phase, reason, texts), func(record *v1alpha1.TenantNamespace) bool {
-		return record.Status.Phase == phase && record.Status.Reason == reason && hasAll(record.Status.Message, texts...)
+	return env.WaitFor(t, tenant, fmt.Sprintf("%s (%s) %q", phase, reason, texts), func(stored *v1alpha1.TenantNamespace) bool {
+		return stored.Status.Phase == phase && stored.Status.Reason == reason && hasAll(stored.Status.Message, texts...)
 	})
 }
 
@@ -138,7 +138,7 @@ func differ(got, want []string) error {
 	return nil
 }
 
-// writes lists, in order, the controller's writes for a tenant other than to its record.
+// writes lists, in order, the controller's writes for a tenant other than to its TenantNamespace.
 func writes(c *testenv.Controller, tenant string) (made []string) {
 	for _, request := range c.Proxy.Requests(faultproxy.Match{Verb: faultproxy.Write, Tenant: tenant}) {
 		if !strings.HasPrefix(request.Resource, "tenantnamespaces") {

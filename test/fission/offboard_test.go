@@ -79,7 +79,7 @@ func TestOffboarding(t *testing.T) {
 		expect(t, workloads(t, neighbour), running...)
 	})
 
-	populated("forgotten", "a new record undoes what a deleted one did", func(t *testing.T, tenant string) {
+	populated("forgotten", "a new TenantNamespace undoes what a deleted one did", func(t *testing.T, tenant string) {
 		env.DeleteTenant(t, tenant)
 		env.WaitTenantGone(t, tenant)
 		expectOffboarded(t, tenant)
@@ -88,8 +88,8 @@ func TestOffboarding(t *testing.T) {
 	})
 
 	populated("tracked", "TrackOnly touches nothing", func(t *testing.T, tenant string) {
-		testenv.Update(t, env.Tenants(), tenant, func(record *v1alpha1.TenantNamespace) {
-			record.Spec.RemovalStrategy = v1alpha1.RemovalStrategyTrackOnly
+		testenv.Update(t, env.Tenants(), tenant, func(tenantNamespace *v1alpha1.TenantNamespace) {
+			tenantNamespace.Spec.RemovalStrategy = v1alpha1.RemovalStrategyTrackOnly
 		})
 		before := writes(c, tenant)
 		offboard(t, tenant)

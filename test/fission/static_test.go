@@ -51,8 +51,8 @@ func TestStaticMode(t *testing.T) {
 	for component, condition := range map[string]string{
 		"executor": v1alpha1.ConditionExecutorReady, "router": v1alpha1.ConditionRouterReady, "buildermgr": v1alpha1.ConditionBuilderMgrReady,
 	} {
-		env.WaitFor(t, tenant, component+" rolling out", func(record *v1alpha1.TenantNamespace) bool {
-			return record.Status.Phase == v1alpha1.PhasePending && meta.FindStatusCondition(record.Status.Conditions, condition).Reason == v1alpha1.ReasonRolloutInProgress
+		env.WaitFor(t, tenant, component+" rolling out", func(stored *v1alpha1.TenantNamespace) bool {
+			return stored.Status.Phase == v1alpha1.PhasePending && meta.FindStatusCondition(stored.Status.Conditions, condition).Reason == v1alpha1.ReasonRolloutInProgress
 		})
 		standin.FinishRollout(t, env, component)
 		env.WaitCondition(t, tenant, condition, metav1.ConditionTrue)
@@ -167,8 +167,8 @@ func TestAListedNamespaceThatIsGoneIsAnnounced(t *testing.T) {
 
 	// Helm fails on a list that has such a namespace, so no command keeps one.
 	waitMessage(t, next, v1alpha1.PhasePending, v1alpha1.ReasonRestartRequired, "={static-next}'")
-	env.WaitFor(t, tenant, "a command that unlists both", func(record *v1alpha1.TenantNamespace) bool {
-		blocked := meta.FindStatusCondition(record.Status.Conditions, v1alpha1.ConditionFissionRestartBlocked)
+	env.WaitFor(t, tenant, "a command that unlists both", func(stored *v1alpha1.TenantNamespace) bool {
+		blocked := meta.FindStatusCondition(stored.Status.Conditions, v1alpha1.ConditionFissionRestartBlocked)
 		return blocked != nil && hasAll(blocked.Message, upgrade+"--set-json 'additionalFissionNamespaces=[]'")
 	})
 
@@ -178,7 +178,7 @@ func TestAListedNamespaceThatIsGoneIsAnnounced(t *testing.T) {
 
 func waitCleared(t *testing.T, tenant, condition string) *v1alpha1.TenantNamespace {
 	t.Helper()
-	return env.WaitFor(t, tenant, "no "+condition, func(record *v1alpha1.TenantNamespace) bool {
-		return meta.FindStatusCondition(record.Status.Conditions, condition) == nil
+	return env.WaitFor(t, tenant, "no "+condition, func(stored *v1alpha1.TenantNamespace) bool {
+		return meta.FindStatusCondition(stored.Status.Conditions, condition) == nil
 	})
 }

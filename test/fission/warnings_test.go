@@ -18,9 +18,9 @@ import (
 // waitCondition waits for an Active tenant with a warning condition that has a text, or without one where the text is empty.
 func waitCondition(t *testing.T, tenant, condition, text string) {
 	t.Helper()
-	env.WaitFor(t, tenant, fmt.Sprintf("Active with %s %q", condition, text), func(record *v1alpha1.TenantNamespace) bool {
-		warning := meta.FindStatusCondition(record.Status.Conditions, condition)
-		return record.Status.Phase == v1alpha1.PhaseActive && (warning == nil) == (text == "") && (warning == nil || hasAll(warning.Message, text))
+	env.WaitFor(t, tenant, fmt.Sprintf("Active with %s %q", condition, text), func(stored *v1alpha1.TenantNamespace) bool {
+		warning := meta.FindStatusCondition(stored.Status.Conditions, condition)
+		return stored.Status.Phase == v1alpha1.PhaseActive && (warning == nil) == (text == "") && (warning == nil || hasAll(warning.Message, text))
 	})
 }
 

@@ -59,7 +59,7 @@ func TestRestartWritesNothingAndRemembersWhatToUndo(t *testing.T) {
 	expectEqual(t, nil, writes("restart-idle"))
 }
 
-// The CRD without its guardrail fields is the one that such records were stored under.
+// The CRD without its guardrail fields is the one that such TenantNamespaces were stored under.
 func TestRecordsFromBeforeGuardrails(t *testing.T) {
 	const served, waiting = "old-served", "old-waiting"
 	var removals []string

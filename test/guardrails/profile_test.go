@@ -125,7 +125,7 @@ func TestProfileByLabel(t *testing.T) {
 	waitQuotaOfPods(t, name, 1000)
 	env.WaitPhase(t, name, v1alpha1.PhaseActive)
 
-	// Declaring the record neither drops that profile nor leaves the label a say.
+	// Declaring the TenantNamespace neither drops that profile nor leaves the label a say.
 	applyTenant(t, name, "{}")
 	waitFailed(t, name, v1alpha1.ReasonProfileNotSelectable, "set spec.profile")
 	for i, label := range []string{"small", ""} {

@@ -69,7 +69,7 @@ func TestLifecycleWithKubectl(t *testing.T) {
 	if left := c.Tenant(t, "team").Finalizers; !slices.Equal(left, []string{otherFinalizer}) {
 		t.Errorf("the finalizers left are %q, want only %s", left, otherFinalizer)
 	}
-	testenv.Update(t, c.Tenants(), "team", func(record *v1alpha1.TenantNamespace) { record.Finalizers = nil })
+	testenv.Update(t, c.Tenants(), "team", func(tenant *v1alpha1.TenantNamespace) { tenant.Finalizers = nil })
 	c.WaitTenantGone(t, "team")
 	c.checkAccess()
 
@@ -114,8 +114,8 @@ func (c cluster) installAndUpgrade(heading string) {
 	c.CreateTenant(t, "team")
 	c.WaitPhase(t, "team", v1alpha1.PhaseActive)
 	controller.Stop()
-	testenv.Update(t, c.Tenants(), "team", func(record *v1alpha1.TenantNamespace) {
-		record.Finalizers = slices.Insert(record.Finalizers, 0, otherFinalizer)
+	testenv.Update(t, c.Tenants(), "team", func(tenant *v1alpha1.TenantNamespace) {
+		tenant.Finalizers = slices.Insert(tenant.Finalizers, 0, otherFinalizer)
 	})
 	before := c.tenantState()
 
@@ -145,7 +145,7 @@ func (c cluster) uninstall(heading string) {
 	c.checkUnchanged(before)
 }
 
-// tenantState names every record and every object of a tenant, with its version.
+// tenantState names every TenantNamespace and every object of a tenant, with its version.
 func (c cluster) tenantState() string {
 	const versions = "-o=custom-columns=KIND:.kind,NAME:.metadata.name,VERSION:.metadata.resourceVersion"
 	return c.Kubectl(c.t, "get", "tenantnamespaces,serviceaccounts,rolebindings", "--namespace=team", versions)

@@ -191,12 +191,12 @@ func TestPolicyOnRecords(t *testing.T) {
 	const kind, enrolled = "TenantNamespace", "metadata: {labels: {tenancy.fission.io/source: static}}"
 	const members = "spec: {members: [{kind: User, name: dev, role: Owner}]}"
 	// Objects in testdata are applied, which would declare these.
-	for _, record := range []string{
+	for _, tenant := range []string{
 		"metadata: {name: enrolled, labels: {tenancy.fission.io/source: label}}, spec: {members: [{kind: User, name: dev, role: Viewer}]}",
 		"metadata: {name: annotated, labels: {tenancy.fission.io/source: label}, annotations: {kubectl.kubernetes.io/last-applied-configuration: '{}'}}",
 	} {
 		var object v1alpha1.TenantNamespace
-		testenv.Must(t, yaml.UnmarshalStrict([]byte("{"+record+"}"), &object))
+		testenv.Must(t, yaml.UnmarshalStrict([]byte("{"+tenant+"}"), &object))
 		_, err := env.Tenants().Create(t.Context(), &object, metav1.CreateOptions{})
 		testenv.Must(t, err)
 		defer env.DeleteTenant(t, object.Name)

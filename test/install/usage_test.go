@@ -114,7 +114,7 @@ func (c tour) guardrails() {
 	c.ApplyYAML(t, "{apiVersion: tenancy.fission.io/v1alpha1, kind: TenantProfile, metadata: {name: default}, spec: {quota: {pods: 1}}}")
 	c.CreateTenant(t, "plain")
 	c.WaitCondition(t, "plain", v1alpha1.ConditionGuardrailsReady, metav1.ConditionTrue)
-	c.CreateTenant(t, "lost", func(record *v1alpha1.TenantNamespace) { record.Spec.Profile = "missing" })
+	c.CreateTenant(t, "lost", func(tenant *v1alpha1.TenantNamespace) { tenant.Spec.Profile = "missing" })
 	c.WaitPhase(t, "lost", v1alpha1.PhaseFailed)
 	c.Kubectl(t, "delete", "tenantprofile", "default")
 	c.waitDone(faultproxy.Match{Verb: "get", Resource: "customresourcedefinitions", Name: "tenantprofiles.tenancy.fission.io"})
@@ -225,7 +225,7 @@ func (c tour) waitDone(match faultproxy.Match) {
 
 func (c tour) waitActiveIn(name string, mode v1alpha1.FissionMode) {
 	c.t.Helper()
-	c.WaitFor(c.t, name, "phase Active in mode "+string(mode), func(record *v1alpha1.TenantNamespace) bool {
-		return record.Status.Phase == v1alpha1.PhaseActive && record.Status.FissionMode == mode
+	c.WaitFor(c.t, name, "phase Active in mode "+string(mode), func(tenant *v1alpha1.TenantNamespace) bool {
+		return tenant.Status.Phase == v1alpha1.PhaseActive && tenant.Status.FissionMode == mode
 	})
 }

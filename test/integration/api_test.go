@@ -24,10 +24,10 @@ func apply(t *testing.T, manifest string, flags ...string) {
 
 func TestDefaults(t *testing.T) {
 	t.Parallel()
-	record, err := env.Tenants().Create(t.Context(), &v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Name: "defaults"}},
+	tenant, err := env.Tenants().Create(t.Context(), &v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Name: "defaults"}},
 		metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
 	testenv.Must(t, err)
-	spec, status := record.Spec, record.Status
+	spec, status := tenant.Spec, tenant.Status
 	if spec.State != v1alpha1.StateOnboarded || spec.NamespacePolicy != v1alpha1.NamespacePolicyCreate || spec.RemovalStrategy != v1alpha1.RemovalStrategyDispatchRemove {
 		t.Errorf("spec %+v", spec)
 	}

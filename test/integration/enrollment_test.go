@@ -30,8 +30,8 @@ func waitSource(t *testing.T, name, source string, phase v1alpha1.Phase) *v1alph
 func TestTheLabelOnboardsAndOffboards(t *testing.T) {
 	shared(t)
 	name := enrolledTenant(t, "label")
-	if record := waitSource(t, name, v1alpha1.SourceLabel, v1alpha1.PhaseActive); record.Spec.NamespacePolicy != v1alpha1.NamespacePolicyExisting {
-		t.Errorf("spec %+v", record.Spec)
+	if tenant := waitSource(t, name, v1alpha1.SourceLabel, v1alpha1.PhaseActive); tenant.Spec.NamespacePolicy != v1alpha1.NamespacePolicyExisting {
+		t.Errorf("spec %+v", tenant.Spec)
 	}
 	waitGranted(t, name)
 	for _, off := range []string{"", "false"} {

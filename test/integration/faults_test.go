@@ -180,8 +180,8 @@ func TestHangingTenantsStarveNobody(t *testing.T) {
 	}
 	activeTenant(t, "healthy")
 	for _, name := range hanging {
-		if record := env.Tenant(t, name); record.Status.Phase == v1alpha1.PhaseFailed {
-			t.Errorf("the healthy tenant had to wait for a deadline: %s", testenv.Describe(record))
+		if tenant := env.Tenant(t, name); tenant.Status.Phase == v1alpha1.PhaseFailed {
+			t.Errorf("the healthy tenant had to wait for a deadline: %s", testenv.Describe(tenant))
 		}
 	}
 }

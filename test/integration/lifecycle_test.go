@@ -17,9 +17,9 @@ import (
 func TestOnboardOffboardAndReturn(t *testing.T) {
 	shared(t)
 	name := activeTenant(t, "life")
-	record := env.Tenant(t, name)
-	if record.Status.Reason != v1alpha1.ReasonNoFission || record.Status.NamespaceUID != namespaceUID(t, name) || !slices.Contains(record.Finalizers, v1alpha1.Finalizer) {
-		t.Errorf("finalizers %v, %s", record.Finalizers, testenv.Describe(record))
+	tenant := env.Tenant(t, name)
+	if tenant.Status.Reason != v1alpha1.ReasonNoFission || tenant.Status.NamespaceUID != namespaceUID(t, name) || !slices.Contains(tenant.Finalizers, v1alpha1.Finalizer) {
+		t.Errorf("finalizers %v, %s", tenant.Finalizers, testenv.Describe(tenant))
 	}
 	testenv.Must(t, provisioned(t, name))
 	waitGranted(t, name)
@@ -117,10 +117,10 @@ func TestOurOwnAndFissionsNamespaceAreRefused(t *testing.T) {
 	shared(t)
 	for name, why := range map[string]string{"fission": "where Fission itself runs", testenv.ControllerNamespace: "where the tenant controller runs"} {
 		env.CreateTenant(t, name)
-		record := env.WaitReason(t, name, v1alpha1.PhaseFailed, v1alpha1.ReasonNamespaceRefused)
-		wantText(t, record.Status.Message, why)
-		if !meta.IsStatusConditionTrue(record.Status.Conditions, v1alpha1.ConditionStalled) {
-			t.Errorf("not Stalled: %s", testenv.Describe(record))
+		tenant := env.WaitReason(t, name, v1alpha1.PhaseFailed, v1alpha1.ReasonNamespaceRefused)
+		wantText(t, tenant.Status.Message, why)
+		if !meta.IsStatusConditionTrue(tenant.Status.Conditions, v1alpha1.ConditionStalled) {
+			t.Errorf("not Stalled: %s", testenv.Describe(tenant))
 		}
 		wantObjects(t, name, nil)
 		env.DeleteTenant(t, name)
@@ -133,9 +133,9 @@ func TestAForgedStatusIsPutRight(t *testing.T) {
 	name := unique("forged")
 	env.IgnoreStatus(name)
 	env.CreateTenant(t, name, existing)
-	record := env.WaitReason(t, name, v1alpha1.PhasePending, v1alpha1.ReasonWaitingForNamespace)
-	record.Status.Phase = v1alpha1.PhaseActive
-	_, err := env.Tenants().UpdateStatus(t.Context(), record, metav1.UpdateOptions{})
+	tenant := env.WaitReason(t, name, v1alpha1.PhasePending, v1alpha1.ReasonWaitingForNamespace)
+	tenant.Status.Phase = v1alpha1.PhaseActive
+	_, err := env.Tenants().UpdateStatus(t.Context(), tenant, metav1.UpdateOptions{})
 	testenv.Must(t, err)
 	env.WaitPhase(t, name, v1alpha1.PhasePending)
 }

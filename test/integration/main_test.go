@@ -59,17 +59,17 @@ func enrolledTenant(t *testing.T, prefix string) string {
 	return name
 }
 
-func existing(record *v1alpha1.TenantNamespace) {
-	record.Spec.NamespacePolicy = v1alpha1.NamespacePolicyExisting
+func existing(tenant *v1alpha1.TenantNamespace) {
+	tenant.Spec.NamespacePolicy = v1alpha1.NamespacePolicyExisting
 }
 
-func trackOnly(record *v1alpha1.TenantNamespace) {
-	record.Spec.RemovalStrategy = v1alpha1.RemovalStrategyTrackOnly
+func trackOnly(tenant *v1alpha1.TenantNamespace) {
+	tenant.Spec.RemovalStrategy = v1alpha1.RemovalStrategyTrackOnly
 }
 
 func setState(t *testing.T, name string, state v1alpha1.State) {
 	t.Helper()
-	testenv.Update(t, env.Tenants(), name, func(record *v1alpha1.TenantNamespace) { record.Spec.State = state })
+	testenv.Update(t, env.Tenants(), name, func(tenant *v1alpha1.TenantNamespace) { tenant.Spec.State = state })
 }
 
 func wantText(t *testing.T, text string, parts ...string) {

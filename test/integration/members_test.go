@@ -11,8 +11,8 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
-func withOwner(record *v1alpha1.TenantNamespace) {
-	record.Spec.Members = []v1alpha1.Member{{Kind: "User", Name: "owner", Role: v1alpha1.RoleOwner}}
+func withOwner(tenant *v1alpha1.TenantNamespace) {
+	tenant.Spec.Members = []v1alpha1.Member{{Kind: "User", Name: "owner", Role: v1alpha1.RoleOwner}}
 }
 
 func takeOwnerOut(t *testing.T, name string) {

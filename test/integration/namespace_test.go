@@ -70,7 +70,7 @@ func TestATerminatingNamespaceIsLeftToItsController(t *testing.T) {
 		t.Errorf("requests in a terminating namespace: %v", requests)
 	}
 
-	// A record applied meanwhile never had that namespace, and makes its own.
+	// A TenantNamespace applied meanwhile never had that namespace, and makes its own.
 	env.CreateTenant(t, name)
 	env.WaitReason(t, name, v1alpha1.PhasePending, v1alpha1.ReasonNamespaceTerminating)
 	testenv.Update(t, maps, "hold", func(m *corev1.ConfigMap) { m.Finalizers = nil })

@@ -90,7 +90,7 @@ func waitRevoked(t *testing.T, name string) {
 	}
 }
 
-// waitEvent waits for an Event about a record or a namespace.
+// waitEvent waits for an Event about a TenantNamespace or a namespace.
 func waitEvent(t *testing.T, kind, name, reason string) (event corev1.Event) {
 	t.Helper()
 	testenv.Eventually(t, "an Event "+reason+" about "+name, func() error {

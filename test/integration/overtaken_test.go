@@ -20,6 +20,6 @@ func TestADeletionThatOvertakesTheFinalizerLeavesNothing(t *testing.T) {
 	waitRevoked(t, name)
 	wantNoRecord(t, name)
 	if patches := c.Proxy.Requests(faultproxy.Match{Verb: "patch", Resource: "tenantnamespaces", Name: name}); len(patches) != 1 {
-		t.Errorf("the finalizer held the record after all: %v", patches)
+		t.Errorf("the finalizer held the TenantNamespace after all: %v", patches)
 	}
 }

@@ -162,6 +162,6 @@ func TestDeletingTheCRDLosesNothing(t *testing.T) {
 	env.DeleteTenant(t, "declared")
 	env.WaitTenantGone(t, "declared")
 	if left := ours(t, env, "declared"); len(left) > 0 {
-		t.Errorf("the new record did not take back %v", left)
+		t.Errorf("the new TenantNamespace did not take back %v", left)
 	}
 }

@@ -81,10 +81,10 @@ spec: {members: [{kind: Group, name: auditors, role: Viewer}]}`)
 			"routes: well-a/web, well-b/web share the Ingress name web")
 	})
 
-	t.Run("objects with no record", func(t *testing.T) {
+	t.Run("objects with no TenantNamespace", func(t *testing.T) {
 		env.Kubectl(t, "patch", "tns", "well-b", "--type=merge", `--patch={"spec":{"removalStrategy":"TrackOnly"}}`)
 		env.DeleteTenant(t, "well-b")
-		waitProblems(t, env, "orphans: well-b has no record, but has objects that the controller made: FissionTenant/well-b, NetworkPolicy/")
+		waitProblems(t, env, "orphans: well-b has no TenantNamespace, but has objects that the controller made: FissionTenant/well-b, NetworkPolicy/")
 		run(t, env, 0, "onboard well-b")
 		run(t, env, 0, "offboard well-b")
 		waitProblems(t, env)

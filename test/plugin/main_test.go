@@ -94,7 +94,7 @@ func decode[T any](t *testing.T, text string) (value T) {
 func noRecord(t *testing.T, name string) {
 	t.Helper()
 	if out := env.Kubectl(t, "get", "tns", name, "--ignore-not-found", "-o", "name"); out != "" {
-		t.Errorf("%s has a record", name)
+		t.Errorf("%s has a TenantNamespace", name)
 	}
 }
 

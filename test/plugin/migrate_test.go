@@ -82,7 +82,7 @@ func TestFromAClusterThatHasOnlyFission(t *testing.T) {
 	fission.Upgrade(t, func(o *standin.Options) { o.WastefulRouter, o.Down = false, nil })
 	env.WaitPhase(t, "007", v1alpha1.PhaseActive)
 
-	// With no controller the record says Active for ever. The plugin looks for itself.
+	// With no controller the TenantNamespace says Active for ever. The plugin looks for itself.
 	controller.Stop()
 	env.Kubectl(t, "-n", "007", "delete", "rolebinding", "fission-builder")
 	env.Kubectl(t, "delete", "fissiontenant", "007")
@@ -152,8 +152,8 @@ spec: {namespace: im-gone}`)
 	result := run(t, env, 0, "import -o json")
 	inOrder(t, result.Stderr, "im-gone is left out", "im-private is given no profile")
 	got := map[string]v1alpha1.TenantNamespace{}
-	for _, record := range decode[v1alpha1.TenantNamespaceList](t, result.Stdout).Items {
-		got[record.Name] = record
+	for _, tenant := range decode[v1alpha1.TenantNamespaceList](t, result.Stdout).Items {
+		got[tenant.Name] = tenant
 	}
 	const existing = v1alpha1.NamespacePolicyExisting
 	for name, want := range map[string]v1alpha1.TenantNamespaceSpec{

@@ -17,9 +17,9 @@ import (
 
 type offboardOutput struct {
 	Tenants []struct {
-		Name   string
-		Impact inspect.Impact
-		Record v1alpha1.TenantNamespace
+		Name            string
+		Impact          inspect.Impact
+		TenantNamespace v1alpha1.TenantNamespace
 	}
 }
 
@@ -48,20 +48,20 @@ func TestOffboardShowsWhatItStopsAndStopsThat(t *testing.T) {
 	if diff := cmp.Diff(want, impact); diff != "" {
 		t.Error(diff)
 	}
-	if record := env.Tenant(t, "shop"); record.Generation != 1 {
-		t.Fatalf("the dry run wrote %+v", record.Spec)
+	if tenant := env.Tenant(t, "shop"); tenant.Generation != 1 {
+		t.Fatalf("the dry run wrote %+v", tenant.Spec)
 	}
 
 	inOrder(t, run(t, env, 0, "offboard shop").Stdout,
-		"stops 1 route: cart (GET /shop/cart)", "scales to zero 1 pool: pool", "shop: record updated", "shop: Removed (Offboarded)")
+		"stops 1 route: cart (GET /shop/cart)", "scales to zero 1 pool: pool", "shop: TenantNamespace updated", "shop: Removed (Offboarded)")
 	left := env.Kubectl(t, "-n", "shop", "get", "deployments,pods,rolebindings,secrets,functions,httptriggers", "-o", "name")
 	if want := "deployment.apps/pool\nfunction.fission.io/cart\nhttptrigger.fission.io/cart\n"; left != want {
 		t.Errorf("what is left is\n%s", left)
 	}
-	if out := run(t, env, 0, "offboard shop").Stdout; out != "shop: record unchanged\nshop: Removed (Offboarded)\n" {
+	if out := run(t, env, 0, "offboard shop").Stdout; out != "shop: TenantNamespace unchanged\nshop: Removed (Offboarded)\n" {
 		t.Errorf("a second time, it printed\n%s", out)
 	}
-	inOrder(t, run(t, env, 0, "onboard shop").Stdout, "shop: record updated", "shop: Active")
+	inOrder(t, run(t, env, 0, "onboard shop").Stdout, "shop: TenantNamespace updated", "shop: Active")
 }
 
 func TestThePreviewLeavesNothingOut(t *testing.T) {
@@ -86,7 +86,7 @@ spec: {allowLabelSelection: true}`)
 	env.CreateNamespace(t, "labelled", map[string]string{v1alpha1.LabelManaged: "true", v1alpha1.LabelProfile: "picked"})
 	env.WaitPhase(t, "labelled", v1alpha1.PhaseActive)
 	if run(t, env, 0, "onboard labelled"); !marks.Enrolled(env.Tenant(t, "labelled")) {
-		t.Error("an onboard that changed nothing took the record from enrollment")
+		t.Error("an onboard that changed nothing took the TenantNamespace from enrollment")
 	}
 
 	inOrder(t, run(t, env, 0, "offboard labelled").Stderr, "fission.io/managed", "no longer decide")
@@ -94,20 +94,20 @@ spec: {allowLabelSelection: true}`)
 	env.LabelNamespace(t, "labelled", v1alpha1.LabelManaged, "True")
 	env.CreateNamespace(t, "labelled-later", map[string]string{v1alpha1.LabelManaged: "true"})
 	env.WaitPhase(t, "labelled-later", v1alpha1.PhaseActive)
-	if record := env.Tenant(t, "labelled"); record.Spec.State != v1alpha1.StateOffboarded || marks.Enrolled(record) {
-		t.Errorf("the record is %s, enrolled %t", record.Spec.State, marks.Enrolled(record))
+	if tenant := env.Tenant(t, "labelled"); tenant.Spec.State != v1alpha1.StateOffboarded || marks.Enrolled(tenant) {
+		t.Errorf("the TenantNamespace is %s, enrolled %t", tenant.Spec.State, marks.Enrolled(tenant))
 	}
 
 	run(t, env, 0, "onboard labelled")
-	if record := env.Tenant(t, "labelled"); marks.Enrolled(record) || record.Spec.Profile != "picked" {
-		t.Errorf("after a second change the record has profile %q, enrolled %t", record.Spec.Profile, marks.Enrolled(record))
+	if tenant := env.Tenant(t, "labelled"); marks.Enrolled(tenant) || tenant.Spec.Profile != "picked" {
+		t.Errorf("after a second change the TenantNamespace has profile %q, enrolled %t", tenant.Spec.Profile, marks.Enrolled(tenant))
 	}
 
 	env.DeleteTenant(t, "labelled")
 	testenv.Eventually(t, "the label to decide again", func() error {
-		record, err := env.Tenants().Get(t.Context(), "labelled", metav1.GetOptions{})
-		if err == nil && record.Status.Phase != v1alpha1.PhaseActive {
-			return errors.New(testenv.Describe(record))
+		tenant, err := env.Tenants().Get(t.Context(), "labelled", metav1.GetOptions{})
+		if err == nil && tenant.Status.Phase != v1alpha1.PhaseActive {
+			return errors.New(testenv.Describe(tenant))
 		}
 		return err
 	})
@@ -128,7 +128,7 @@ func TestOffboardChecksEveryNameFirst(t *testing.T) {
 	env.Kubectl(t, strings.Fields(strings.ReplaceAll(fix, "'", ""))...)
 	result := run(t, env, 0, "offboard guarded --removal-strategy=TrackOnly -o yaml")
 	inOrder(t, result.Stderr, "every object stays")
-	if reason := decode[offboardOutput](t, result.Stdout).Tenants[0].Record.Status.Reason; reason != v1alpha1.ReasonReleased {
+	if reason := decode[offboardOutput](t, result.Stdout).Tenants[0].TenantNamespace.Status.Reason; reason != v1alpha1.ReasonReleased {
 		t.Errorf("the reason is %s", reason)
 	}
 }

@@ -20,7 +20,7 @@ func TestOnboardWaitsForEveryComponent(t *testing.T) {
 	out := run(t, env, 0, "onboard on-b,on-a namespace/on-a").Stdout
 	for _, name := range []string{"on-a", "on-b"} {
 		for _, component := range []string{"executor", "router", "buildermgr"} {
-			inOrder(t, out, name+": record created", name+": ✔ "+component, name+": Active")
+			inOrder(t, out, name+": TenantNamespace created", name+": ✔ "+component, name+": Active")
 		}
 		if phase := env.Tenant(t, name).Status.Phase; phase != v1alpha1.PhaseActive {
 			t.Errorf("%s is %s", name, phase)
@@ -28,9 +28,9 @@ func TestOnboardWaitsForEveryComponent(t *testing.T) {
 	}
 
 	again := run(t, env, 0, "onboard on-a -o json")
-	inOrder(t, again.Stderr, "on-a: record unchanged", "on-a: Active")
-	if record := decode[v1alpha1.TenantNamespace](t, again.Stdout); record.Kind != "TenantNamespace" || record.Generation != 1 || record.Status.Phase != v1alpha1.PhaseActive {
-		t.Errorf("printed %+v", record)
+	inOrder(t, again.Stderr, "on-a: TenantNamespace unchanged", "on-a: Active")
+	if tenant := decode[v1alpha1.TenantNamespace](t, again.Stdout); tenant.Kind != "TenantNamespace" || tenant.Generation != 1 || tenant.Status.Phase != v1alpha1.PhaseActive {
+		t.Errorf("printed %+v", tenant)
 	}
 }
 
@@ -67,7 +67,7 @@ func TestOnboardShowsAFailureLiveAndOutlastsAnOutage(t *testing.T) {
 
 func TestOnboardWait(t *testing.T) {
 	t.Parallel()
-	if out := run(t, env, 0, "onboard slow --namespace-policy=existing --wait=false").Stdout; out != "slow: record created\n" {
+	if out := run(t, env, 0, "onboard slow --namespace-policy=existing --wait=false").Stdout; out != "slow: TenantNamespace created\n" {
 		t.Errorf("printed %q", out)
 	}
 	env.WaitReason(t, "slow", v1alpha1.PhasePending, v1alpha1.ReasonWaitingForNamespace)
@@ -90,7 +90,7 @@ func TestOnboardDoesNotWaitForWhatNoRetryCanFix(t *testing.T) {
 
 func TestOnboardDryRun(t *testing.T) {
 	t.Parallel()
-	inOrder(t, run(t, env, 0, "onboard dry --dry-run").Stdout, "dry: record created (dry run)")
+	inOrder(t, run(t, env, 0, "onboard dry --dry-run").Stdout, "dry: TenantNamespace created (dry run)")
 	inOrder(t, run(t, env, exitError, "onboard dry --dry-run --profile=Not_Valid").Stderr, "spec.profile")
 	for flags, want := range map[string]string{
 		"--dry-run --profile=nowhere":        "dry would fail (ProfileNotFound)",
@@ -134,8 +134,8 @@ func TestOnboardKeepsTheRestOfARecord(t *testing.T) {
 		r.Spec.State, r.Spec.RemovalStrategy, r.Spec.PodSecurity = v1alpha1.StateOffboarded, v1alpha1.RemovalStrategyTrackOnly, "baseline"
 	})
 	result := run(t, env, 0, "onboard from-git")
-	inOrder(t, result.Stdout, "record updated", "✔ guardrails", "from-git: Active")
-	inOrder(t, result.Stderr, "Flux manages this record")
+	inOrder(t, result.Stdout, "TenantNamespace updated", "✔ guardrails", "from-git: Active")
+	inOrder(t, result.Stderr, "Flux manages this TenantNamespace")
 	if spec := env.Tenant(t, "from-git").Spec; spec.RemovalStrategy != v1alpha1.RemovalStrategyTrackOnly || spec.PodSecurity != "baseline" {
 		t.Errorf("the spec became %+v", spec)
 	}

@@ -50,10 +50,10 @@ func TestStatusNamesTheObjectAndTheCause(t *testing.T) {
 	active(t, "sound")
 	blockExecutor(t, "broken")
 	env.CreateTenant(t, "broken")
-	record := env.WaitReason(t, "broken", v1alpha1.PhaseFailed, v1alpha1.ReasonConflict)
+	tenant := env.WaitReason(t, "broken", v1alpha1.PhaseFailed, v1alpha1.ReasonConflict)
 
 	out := run(t, env, exitUnwell, "status").Stdout
-	inOrder(t, out, "✘ broken: Failed (Conflict)", "✘ executor: Conflict", record.Status.Message,
+	inOrder(t, out, "✘ broken: Failed (Conflict)", "✘ executor: Conflict", tenant.Status.Message,
 		`✘ RoleBinding/fission-executor-workload: Wrong (binds ClusterRole "view", not ClusterRole "fission-executor-tenant-workload")`,
 		"✔ sound: Active (Provisioned)\n")
 	if strings.Contains(out, "FissionTenant/broken") {

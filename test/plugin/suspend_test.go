@@ -19,18 +19,18 @@ func TestSuspendAndResume(t *testing.T) {
 		return env.Kubectl(t, "-n", "unpaid", "get", "httptrigger", "cart", "-o", "jsonpath={.spec.functionref.name}")
 	}
 
-	inOrder(t, run(t, env, 0, "suspend unpaid").Stdout, "unpaid: record updated", "unpaid: Removed (Suspended)")
+	inOrder(t, run(t, env, 0, "suspend unpaid").Stdout, "unpaid: TenantNamespace updated", "unpaid: Removed (Suspended)")
 	if target() == "cart" {
 		t.Error("suspend returned while the route was served")
 	}
 	inOrder(t, run(t, env, 0, "status unpaid").Stdout, "✔ unpaid: Removed (Suspended)", "✔ RoleBinding/fission-tenancy-developer", "Guardrails in force")
 	inOrder(t, run(t, env, 0, "onboard unpaid --dry-run").Stderr, "unpaid is suspended, and this resumes it")
 
-	inOrder(t, run(t, env, 0, "resume unpaid").Stdout, "unpaid: record updated", "unpaid: Active")
-	if record := env.Tenant(t, "unpaid"); target() != "cart" || !marks.Enrolled(record) || record.Spec.Profile != "" {
-		t.Errorf("the route leads to %s, and the tenant came back as %+v", target(), record)
+	inOrder(t, run(t, env, 0, "resume unpaid").Stdout, "unpaid: TenantNamespace updated", "unpaid: Active")
+	if tenant := env.Tenant(t, "unpaid"); target() != "cart" || !marks.Enrolled(tenant) || tenant.Spec.Profile != "" {
+		t.Errorf("the route leads to %s, and the tenant came back as %+v", target(), tenant)
 	}
-	inOrder(t, run(t, env, 0, "resume unpaid").Stdout, "unpaid: record unchanged")
+	inOrder(t, run(t, env, 0, "resume unpaid").Stdout, "unpaid: TenantNamespace unchanged")
 
 	run(t, env, 0, "offboard unpaid --wait=false")
 	for _, verb := range []string{"suspend", "resume"} {

@@ -24,7 +24,7 @@ func stored(t *testing.T, env *testenv.Env, name string) *unstructured.Unstructu
 	return object
 }
 
-// checkArgoHealth runs the health check on a stored record, in the interpreter that
+// checkArgoHealth runs the health check on a stored TenantNamespace, in the interpreter that
 // Argo CD uses, and like it without Lua's string library.
 func checkArgoHealth(t *testing.T, env *testenv.Env, name, want string) {
 	t.Helper()
@@ -41,9 +41,9 @@ func checkArgoHealth(t *testing.T, env *testenv.Env, name, want string) {
 	health := state.CheckTable(-1)
 
 	status, message := health.RawGetString("status").String(), health.RawGetString("message").String()
-	record := env.Tenant(t, name)
-	wantMessage := record.Status.Message
-	if record.Status.ObservedGeneration != record.Generation {
+	tenant := env.Tenant(t, name)
+	wantMessage := tenant.Status.Message
+	if tenant.Status.ObservedGeneration != tenant.Generation {
 		wantMessage = "Waiting for the tenant controller"
 	}
 	if status != want || !strings.Contains(message, wantMessage) {
@@ -101,12 +101,12 @@ func checkFlux(t *testing.T, env *testenv.Env) {
 	standin.ApplyFunction(t, env, "team-a", "hello")
 
 	env.ApplyFile(t, "examples/team-a.yaml")
-	if record := env.Tenant(t, "team-a"); record.Generation != 1 {
-		t.Errorf("a second apply found drift, and made generation %d", record.Generation)
+	if tenant := env.Tenant(t, "team-a"); tenant.Generation != 1 {
+		t.Errorf("a second apply found drift, and made generation %d", tenant.Generation)
 	}
 	env.DeleteTenant(t, "team-a")
 	env.WaitTenantGone(t, "team-a")
 	if left := env.Kubectl(t, "-n", "team-a", "get", "functions,rolebindings", "-o", "name"); left != "function.fission.io/hello\n" {
-		t.Errorf("pruning the record left\n%s", left)
+		t.Errorf("pruning the TenantNamespace left\n%s", left)
 	}
 }

@@ -113,9 +113,9 @@ func BenchmarkTakeover(b *testing.B) {
 }
 
 // awaitActive watches, since a poll would add its pause to the time.
-func awaitActive(b *testing.B, env *testenv.Env, record *v1alpha1.TenantNamespace) {
+func awaitActive(b *testing.B, env *testenv.Env, tenant *v1alpha1.TenantNamespace) {
 	b.Helper()
-	watcher, err := env.Tenants().Watch(b.Context(), metav1.SingleObject(record.ObjectMeta))
+	watcher, err := env.Tenants().Watch(b.Context(), metav1.SingleObject(tenant.ObjectMeta))
 	testenv.Must(b, err)
 	defer watcher.Stop()
 	for event := range watcher.ResultChan() {

@@ -18,14 +18,14 @@ func TestObservers(t *testing.T) {
 
 	r := startReplica(t, env)
 	env.WaitPhase(t, "active", v1alpha1.PhaseActive)
-	env.CreateTenant(t, "pending", func(record *v1alpha1.TenantNamespace) { record.Spec.NamespacePolicy = v1alpha1.NamespacePolicyExisting })
+	env.CreateTenant(t, "pending", func(tenant *v1alpha1.TenantNamespace) { tenant.Spec.NamespacePolicy = v1alpha1.NamespacePolicyExisting })
 	env.WaitPhase(t, "pending", v1alpha1.PhasePending)
 	env.CreateNamespace(t, "failed", nil)
 	env.Kubectl(t, "-n", "failed", "create", "rolebinding", "fission-builder", "--clusterrole=view", "--user=somebody")
 	env.CreateTenant(t, "failed")
 	env.WaitPhase(t, "failed", v1alpha1.PhaseFailed)
 	onboard(t, env, "offboarded")
-	testenv.Update(t, env.Tenants(), "offboarded", func(record *v1alpha1.TenantNamespace) { record.Spec.State = v1alpha1.StateOffboarded })
+	testenv.Update(t, env.Tenants(), "offboarded", func(tenant *v1alpha1.TenantNamespace) { tenant.Spec.State = v1alpha1.StateOffboarded })
 	env.WaitPhase(t, "offboarded", v1alpha1.PhaseRemoved)
 
 	t.Run("metrics", func(t *testing.T) { checkMetrics(t, env, r) })
@@ -44,7 +44,7 @@ func TestObservers(t *testing.T) {
 	t.Run("Flux", func(t *testing.T) { checkFlux(t, env) })
 
 	r.Kill()
-	testenv.Update(t, env.Tenants(), "active", func(record *v1alpha1.TenantNamespace) { record.Spec.State = v1alpha1.StateOffboarded })
+	testenv.Update(t, env.Tenants(), "active", func(tenant *v1alpha1.TenantNamespace) { tenant.Spec.State = v1alpha1.StateOffboarded })
 	t.Run("Argo CD after an unseen edit", func(t *testing.T) { checkArgoHealth(t, env, "active", "Progressing") })
 }
 

@@ -67,6 +67,6 @@ func TestAnotherModuleImportsTheClients(t *testing.T) {
 
 	env.Install(t)
 	if got := testenv.Output(t, env.Command(filepath.Join(consumer, "consumer"))); got != "from-module DispatchRemove\n" {
-		t.Errorf("the consumer printed %q, want the record with its default", got)
+		t.Errorf("the consumer printed %q, want the TenantNamespace with its default", got)
 	}
 }

@@ -93,24 +93,24 @@ func (t *tenant) checkNamespace(o *observation) {
 }
 
 func (t *tenant) checkRecord(o *observation) {
-	allowed, record := t.outcomes(o.namespace != nil), o.record
-	if record == nil {
-		o.require(slices.Contains(allowed, noRecord), "there is no record, and the phase should be one of %v", allowed)
+	allowed, tenantNamespace := t.outcomes(o.namespace != nil), o.record
+	if tenantNamespace == nil {
+		o.require(slices.Contains(allowed, noRecord), "there is no TenantNamespace, and the phase should be one of %v", allowed)
 		return
 	}
-	o.outcome = outcome{record.Status.Phase, record.Status.Reason}
-	o.require(record.DeletionTimestamp == nil, "the record hangs on its finalizer")
-	o.require(slices.Contains(allowed, o.outcome) && record.Status.ObservedGeneration == record.Generation,
-		"the phase should be one of %v, but %s", allowed, testenv.Describe(record))
-	if s := record.Spec; t.declared != nil {
-		stored := spec{s.State, s.NamespacePolicy, s.RemovalStrategy, s.Quota["pods"], s.Profile, s.Team, contestedRoute(record)}
-		o.require(stored == *t.declared, "the user's record was changed to %+v", stored)
+	o.outcome = outcome{tenantNamespace.Status.Phase, tenantNamespace.Status.Reason}
+	o.require(tenantNamespace.DeletionTimestamp == nil, "the TenantNamespace hangs on its finalizer")
+	o.require(slices.Contains(allowed, o.outcome) && tenantNamespace.Status.ObservedGeneration == tenantNamespace.Generation,
+		"the phase should be one of %v, but %s", allowed, testenv.Describe(tenantNamespace))
+	if s := tenantNamespace.Spec; t.declared != nil {
+		stored := spec{s.State, s.NamespacePolicy, s.RemovalStrategy, s.Quota["pods"], s.Profile, s.Team, contestedRoute(tenantNamespace)}
+		o.require(stored == *t.declared, "the user's TenantNamespace was changed to %+v", stored)
 	} else {
-		o.require((s.State == v1alpha1.StateOnboarded) == t.enrolls(), "the enrolled record is %s", s.State)
+		o.require((s.State == v1alpha1.StateOnboarded) == t.enrolls(), "the enrolled TenantNamespace is %s", s.State)
 	}
 	if o.outcome == active && o.namespace != nil {
-		o.require(record.Status.NamespaceUID == o.namespace.UID, "the status describes another namespace")
-		o.require(slices.Contains(record.Finalizers, v1alpha1.Finalizer), "the record has no finalizer")
+		o.require(tenantNamespace.Status.NamespaceUID == o.namespace.UID, "the status describes another namespace")
+		o.require(slices.Contains(tenantNamespace.Finalizers, v1alpha1.Finalizer), "the TenantNamespace has no finalizer")
 	}
 }
 

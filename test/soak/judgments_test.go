@@ -28,11 +28,11 @@ func (w *witness) seeTeam(stored []byte) {
 }
 
 // seeAllotment lets a tenant keep what it has under a lower budget, but get more only where that fits.
-func (w *witness) seeAllotment(name string, record *v1alpha1.TenantNamespace) {
-	tenant, team, pods := w.of(name), record.Status.Team, number(record.Status.Allotted["pods"])
+func (w *witness) seeAllotment(name string, stored *v1alpha1.TenantNamespace) {
+	tenant, team, pods := w.of(name), stored.Status.Team, number(stored.Status.Allotted["pods"])
 	grew := pods > tenant.allotted || pods > 0 && team != tenant.team
 	moved := tenant.team != "" && team != tenant.team
-	if tenant.team, tenant.wantedTeam, tenant.allotted = team, record.Spec.Team, pods; !grew {
+	if tenant.team, tenant.wantedTeam, tenant.allotted = team, stored.Spec.Team, pods; !grew {
 		return
 	}
 	w.judged.add("allotments")
@@ -116,16 +116,16 @@ func (w *witness) judgeDeletion(name string) {
 	}
 }
 
-func isDeclared(record *v1alpha1.TenantNamespace) bool {
-	return slices.ContainsFunc(record.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == userOptions.FieldManager })
+func isDeclared(tenant *v1alpha1.TenantNamespace) bool {
+	return slices.ContainsFunc(tenant.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == userOptions.FieldManager })
 }
 
-// contestedRoute is the path prefix that a record asks for beside its own, if any.
-func contestedRoute(record *v1alpha1.TenantNamespace) string {
-	if record.Spec.Routes == nil {
+// contestedRoute is the path prefix that a TenantNamespace asks for beside its own, if any.
+func contestedRoute(tenant *v1alpha1.TenantNamespace) string {
+	if tenant.Spec.Routes == nil {
 		return ""
 	}
-	return record.Spec.Routes.PathPrefixes[slices.IndexFunc(record.Spec.Routes.PathPrefixes, func(route string) bool { return route != ownRoute })]
+	return tenant.Spec.Routes.PathPrefixes[slices.IndexFunc(tenant.Spec.Routes.PathPrefixes, func(route string) bool { return route != ownRoute })]
 }
 
 // number reads a count of pods. It is 0 for none.

@@ -30,14 +30,14 @@ type tenant struct {
 type model struct {
 	// declared is the spec that a user applied, or nil.
 	declared *spec
-	// enrolled says whether enrollment has made a record.
+	// enrolled says whether enrollment has made a TenantNamespace.
 	enrolled certainty
-	// lost says whether the record has had a namespace that was then deleted.
+	// lost says whether the TenantNamespace has had a namespace that was then deleted.
 	lost certainty
 	// These say what has been so at some time since the last convergence, and may be what
 	// the controller still sees: it could make the namespace, the label was on, a namespace went.
 	mayCreate, wasLabelled, namespaceDeleted bool
-	// recordDeleted says whether a deleted record may still wait for its finalizer.
+	// recordDeleted says whether a deleted TenantNamespace may still wait for its finalizer.
 	recordDeleted bool
 	// released is the spec that the tenant had when it was removed under TrackOnly, or nil.
 	released *spec
@@ -103,7 +103,7 @@ var (
 // enrolls says whether the label or the static list asks for the tenant.
 func (t *tenant) enrolls() bool { return t.labelled || t.listed }
 
-// spec is what the tenant is to be. A declared record outranks the label and the list.
+// spec is what the tenant is to be. A declared TenantNamespace outranks the label and the list.
 func (t *tenant) spec() spec {
 	enrolled := spec{state: v1alpha1.StateOffboarded, policy: v1alpha1.NamespacePolicyExisting}
 	if t.enrolls() {

@@ -132,7 +132,7 @@ func functionRef(name string) string { return fmt.Sprintf(`{"name":%q,"type":"na
 // serve does what Fission does for an Active tenant: it starts a pool, and puts its finalizer on the Function.
 func (t *tenant) serve(ctx context.Context) error {
 	replicas := pick[int32](t.random, 1, 3, 5)
-	// An enrolled record can look Active while a removal is on its way.
+	// An enrolled TenantNamespace can look Active while a removal is on its way.
 	if !t.servable() || t.pool > 0 || t.declared == nil && len(t.history) > 1 {
 		return nil
 	}

@@ -82,8 +82,8 @@ func (t *tenant) perform(ctx context.Context, o operation) error {
 	}
 	t.foresee()
 	if t.labelled && !t.listed && t.recordDeleted {
-		// Deleting a record that a label asks for tears nothing down, and objects with no
-		// record are never swept. So the label must stay until the record is made again.
+		// Deleting a TenantNamespace that a label asks for tears nothing down, and objects with no
+		// TenantNamespace are never swept. So the label must stay until the TenantNamespace is made again.
 		return t.settle(ctx)
 	}
 	return nil
@@ -136,15 +136,15 @@ func (t *tenant) apply(ctx context.Context, s spec) error {
 	return errorOf(t.api.records.Apply(ctx, apply.TenantNamespace(t.name).WithSpec(wanted), userOptions))
 }
 
-// awaitRecordDeletion keeps an apply from landing on a record that is about to go.
+// awaitRecordDeletion keeps an apply from landing on a TenantNamespace that is about to go.
 func (t *tenant) awaitRecordDeletion(ctx context.Context) error {
 	if !t.recordDeleted {
 		return nil
 	}
 	t.recordDeleted = false
-	return await(ctx, "the record's finalizer", func() error {
-		record, err := find(ctx, t.api.records, t.name)
-		if record != nil && record.DeletionTimestamp != nil {
+	return await(ctx, "the TenantNamespace's finalizer", func() error {
+		stored, err := find(ctx, t.api.records, t.name)
+		if stored != nil && stored.DeletionTimestamp != nil {
 			return errors.New("it hangs")
 		}
 		return err
@@ -154,10 +154,10 @@ func (t *tenant) awaitRecordDeletion(ctx context.Context) error {
 func (t *tenant) deleteRecord(ctx context.Context) error {
 	t.declared, t.recordDeleted, t.enrolled, t.lost = nil, true, no, no
 	// Without a precondition, the API server overlooks a finalizer that is added while it handles the deletion.
-	return await(ctx, "the record to hold still", func() error {
-		record, err := find(ctx, t.api.records, t.name)
-		if record != nil {
-			err = t.api.records.Delete(ctx, t.name, *metav1.NewRVDeletionPrecondition(record.ResourceVersion))
+	return await(ctx, "the TenantNamespace to hold still", func() error {
+		stored, err := find(ctx, t.api.records, t.name)
+		if stored != nil {
+			err = t.api.records.Delete(ctx, t.name, *metav1.NewRVDeletionPrecondition(stored.ResourceVersion))
 		}
 		return ignore(err, apierrors.IsNotFound)
 	})
@@ -201,7 +201,7 @@ func (t *tenant) needNamespace(ctx context.Context) error {
 }
 
 func (t *tenant) deleteNamespace(ctx context.Context) error {
-	record, err := find(ctx, t.api.records, t.name)
+	stored, err := find(ctx, t.api.records, t.name)
 	if err != nil {
 		return err
 	}
@@ -211,7 +211,7 @@ func (t *tenant) deleteNamespace(ctx context.Context) error {
 		return ignore(err, apierrors.IsNotFound, apierrors.IsConflict)
 	}
 	t.contents, t.namespaceDeleted = contents{}, true
-	if t.declared != nil && record.Status.NamespaceUID != "" {
+	if t.declared != nil && stored.Status.NamespaceUID != "" {
 		t.lost, t.mayCreate = yes, false
 	}
 	return nil

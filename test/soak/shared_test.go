@@ -68,8 +68,8 @@ func (r *run) takeCensus(ctx context.Context) (*census, error) {
 	for _, quota := range quotas.Items {
 		c.pods[quota.Namespace] = int(quota.Spec.Hard.Pods().Value())
 	}
-	for name, record := range c.records {
-		c.routes[name] = cmp.Or(record.Status.Routes, &v1alpha1.Routes{}).PathPrefixes
+	for name, tenant := range c.records {
+		c.routes[name] = cmp.Or(tenant.Status.Routes, &v1alpha1.Routes{}).PathPrefixes
 	}
 	for name, namespace := range c.namespaces {
 		if namespace.Labels[v1alpha1.LabelTenant] != "" {
@@ -105,9 +105,9 @@ func (c *census) expect(holds bool, name, format string, args ...any) {
 func (c *census) checkBudgets() {
 	for name, team := range c.teams {
 		sum, holdings := 0, map[string]int{}
-		for tenant, record := range c.records {
-			status := record.Status
-			if (record.Spec.Team == name || status.Team == name) && (status.Phase != v1alpha1.PhaseRemoved || status.Reason == v1alpha1.ReasonSuspended) {
+		for tenant, stored := range c.records {
+			status := stored.Status
+			if (stored.Spec.Team == name || status.Team == name) && (status.Phase != v1alpha1.PhaseRemoved || status.Reason == v1alpha1.ReasonSuspended) {
 				holdings[tenant] = c.pods[tenant]
 				sum += c.pods[tenant]
 			}
@@ -115,13 +115,13 @@ func (c *census) checkBudgets() {
 		c.require(number(team.Status.Allotted["pods"]) == sum, "team %s says that it has allotted %v, and its tenants have %v", name, team.Status.Allotted, holdings)
 
 		for tenant, pods := range holdings {
-			record := c.records[tenant]
+			stored := c.records[tenant]
 			// The witness goes by what the statuses say, so that must be what is in place.
-			allotted, wanted := number(record.Status.Allotted["pods"]), number(c.podsOf(record.Spec.Quota["pods"], record.Spec.Profile))
-			c.expect(allotted == pods || allotted == 0 && record.Status.Phase != v1alpha1.PhaseActive, tenant, "was allotted %d pods, and has %d", allotted, pods)
-			if record.Spec.Team == name && record.Status.Reason == v1alpha1.ReasonOverBudget {
+			allotted, wanted := number(stored.Status.Allotted["pods"]), number(c.podsOf(stored.Spec.Quota["pods"], stored.Spec.Profile))
+			c.expect(allotted == pods || allotted == 0 && stored.Status.Phase != v1alpha1.PhaseActive, tenant, "was allotted %d pods, and has %d", allotted, pods)
+			if stored.Spec.Team == name && stored.Status.Reason == v1alpha1.ReasonOverBudget {
 				c.expect(wanted == 0 || sum-pods+wanted > number(team.Spec.Budget["pods"]), tenant,
-					"is refused %d pods, though the team has %v of %v (%s)", wanted, holdings, team.Spec.Budget, record.Status.Message)
+					"is refused %d pods, though the team has %v of %v (%s)", wanted, holdings, team.Spec.Budget, stored.Status.Message)
 			}
 		}
 	}
@@ -132,9 +132,9 @@ func (c *census) checkRoutes() {
 		// A tenant that was only released keeps its routes, with all else.
 		c.expect(c.records[tenant] != nil || c.isolated[tenant] != nil, tenant, "was torn down, and still holds routes")
 	}
-	for tenant, record := range c.records {
-		held, contested := c.routes[tenant], contestedRoute(record)
-		for _, route := range cmp.Or(record.Status.Routes, &v1alpha1.Routes{}).PathPrefixes {
+	for tenant, stored := range c.records {
+		held, contested := c.routes[tenant], contestedRoute(stored)
+		for _, route := range cmp.Or(stored.Status.Routes, &v1alpha1.Routes{}).PathPrefixes {
 			c.expect(slices.Contains(held, route), tenant, "says that it holds %s, and holds %v", route, held)
 		}
 		wanted := []string{"/" + tenant}
@@ -142,7 +142,7 @@ func (c *census) checkRoutes() {
 			wanted = append(wanted, contested)
 		}
 		stopped := cmp.Or(c.namespaces[tenant], &corev1.Namespace{}).Annotations[v1alpha1.AnnotationStopped]
-		switch (outcome{record.Status.Phase, record.Status.Reason}) {
+		switch (outcome{stored.Status.Phase, stored.Status.Reason}) {
 		case active:
 			c.expect(slices.Equal(slices.Sorted(slices.Values(held)), wanted), tenant, "is Active with routes %v, and asks for %v", held, wanted)
 			c.expect(c.isolated[tenant] != nil && stopped == "", tenant, "is Active without its NetworkPolicies, or marked as %q", stopped)
@@ -165,8 +165,8 @@ func (c *census) checkClaims() {
 	for _, claim := range c.claims {
 		reason, preview := reasonOf(claim), claim.Status.Namespace
 		c.expect(claim.DeletionTimestamp == nil && slices.Contains(lastingReasons, reason), claim.Namespace, "has claim %s, which hangs: %+v", claim.Name, claim.Status)
-		record := c.records[preview]
-		c.expect((reason == v1alpha1.ReasonProvisioned) == (record != nil && record.Status.Phase == v1alpha1.PhaseActive), claim.Namespace,
+		tenant := c.records[preview]
+		c.expect((reason == v1alpha1.ReasonProvisioned) == (tenant != nil && tenant.Status.Phase == v1alpha1.PhaseActive), claim.Namespace,
 			"has claim %s, which does not say what its preview %q is: %s", claim.Name, preview, reason)
 		if preview != "" {
 			previews[claim.Status.Team]++
@@ -182,12 +182,12 @@ func (c *census) checkClaims() {
 func (c *census) checkPreviews() {
 	isPreview := func(name string) bool { return strings.HasPrefix(name, c.prefix+"team") }
 	for name, namespace := range c.namespaces {
-		record, claim := c.records[name], c.claims[namespace.Annotations[v1alpha1.AnnotationClaimUID]]
+		tenant, claim := c.records[name], c.claims[namespace.Annotations[v1alpha1.AnnotationClaimUID]]
 		switch {
 		case !isPreview(name):
 		case strings.HasSuffix(name, takenName):
-			c.expect(record == nil && len(namespace.Annotations) == 0, name, "was taken over by a claim")
-		case record != nil && isDeclared(record):
+			c.expect(tenant == nil && len(namespace.Annotations) == 0, name, "was taken over by a claim")
+		case tenant != nil && isDeclared(tenant):
 			c.expect(namespace.Annotations[v1alpha1.AnnotationClaimUID] == "", name, "was kept, and may still be deleted")
 		default:
 			c.expect(claim != nil && claim.Status.Namespace == name, name, "is left over")

@@ -109,7 +109,7 @@ func (t *tenant) toggleClaim(ctx context.Context) error {
 	return errorOf(claims.Create(ctx, claim, metav1.CreateOptions{}))
 }
 
-// keepPreview declares a record over a preview, and at once deletes the claim. The record is
+// keepPreview declares a TenantNamespace over a preview, and at once deletes the claim. The TenantNamespace is
 // Offboarded, so that nothing but its being declared tells it from one that is about to be deleted.
 func (t *tenant) keepPreview(ctx context.Context) error {
 	claims := t.api.tenancy.TenantClaims(t.name)
@@ -119,8 +119,8 @@ func (t *tenant) keepPreview(ctx context.Context) error {
 	}
 	t.kept++
 	t.tally.add("previews kept")
-	record := apply.TenantNamespace(claim.Status.Namespace).WithSpec(apply.TenantNamespaceSpec().WithState(v1alpha1.StateOffboarded))
-	if _, err := t.api.records.Apply(ctx, record, userOptions); err != nil {
+	stored := apply.TenantNamespace(claim.Status.Namespace).WithSpec(apply.TenantNamespaceSpec().WithState(v1alpha1.StateOffboarded))
+	if _, err := t.api.records.Apply(ctx, stored, userOptions); err != nil {
 		return err
 	}
 	return claims.Delete(ctx, claim.Name, metav1.DeleteOptions{})

@@ -37,7 +37,7 @@ type witness struct {
 	prefix string
 	// judged counts those moments.
 	judged tally
-	// checkStatus holds each version of a record to the rules of every status.
+	// checkStatus holds each version of a TenantNamespace to the rules of every status.
 	checkStatus func(*v1alpha1.TenantNamespace) error
 
 	mu sync.Mutex
@@ -79,7 +79,7 @@ type testimony struct {
 	activeIn types.UID
 	// tornDown says whether the status is Removed, other than by a release.
 	tornDown bool
-	// declared says whether a user has applied the record.
+	// declared says whether a user has applied the TenantNamespace.
 	declared bool
 	// madeFor is the claim that the namespace named when it was made.
 	madeFor types.UID
@@ -278,20 +278,20 @@ func (w *witness) seeNamespace(tenant *testimony, namespace *corev1.Namespace) (
 }
 
 func (w *witness) seeRecord(name string, stored []byte) (note string) {
-	var record v1alpha1.TenantNamespace
-	err := json.Unmarshal(stored, &record)
-	w.seeAllotment(name, &record)
+	var tenantNamespace v1alpha1.TenantNamespace
+	err := json.Unmarshal(stored, &tenantNamespace)
+	w.seeAllotment(name, &tenantNamespace)
 	tenant := w.of(name)
-	tenant.declared = isDeclared(&record)
+	tenant.declared = isDeclared(&tenantNamespace)
 	before, wasTornDown := tenant.activeIn, tenant.tornDown
 	if tenant.activeIn, tenant.tornDown = "", false; err != nil {
 		return "deleted"
 	}
-	// A new record is stored without a status, and gets the default one when it is read.
-	if err := w.checkStatus(&record); err != nil && record.Status.Phase != "" {
-		w.find(name, "has a status that breaks the invariants: %v\n%s", err, testenv.Describe(&record))
+	// A new TenantNamespace is stored without a status, and gets the default one when it is read.
+	if err := w.checkStatus(&tenantNamespace); err != nil && tenantNamespace.Status.Phase != "" {
+		w.find(name, "has a status that breaks the invariants: %v\n%s", err, testenv.Describe(&tenantNamespace))
 	}
-	status := record.Status
+	status := tenantNamespace.Status
 	// Only the turn counts: the status stays Removed while the controller grants access anew.
 	tenant.tornDown = status.Phase == v1alpha1.PhaseRemoved && status.Reason != v1alpha1.ReasonReleased
 	if tenant.tornDown && !wasTornDown {
@@ -305,12 +305,12 @@ func (w *witness) seeRecord(name string, stored []byte) (note string) {
 		if missing := slices.DeleteFunc(slices.Clone(access), func(id string) bool { return tenant.access[id] != absent }); len(missing) > 0 {
 			w.find(name, "turned Active without %v", missing)
 		}
-		if route := contestedRoute(&record); route != "" && !slices.Contains(w.routes[name], route) {
+		if route := contestedRoute(&tenantNamespace); route != "" && !slices.Contains(w.routes[name], route) {
 			w.find(name, "turned Active without route %s", route)
 		}
 	}
-	return fmt.Sprintf("%.8s %s at generation %d, deleting %t, %d finalizers: %s (%s) at %d in %.8s, team %q, allotted %v by %q", record.UID, record.Spec.State, record.Generation,
-		record.DeletionTimestamp != nil, len(record.Finalizers), status.Phase, status.Reason, status.ObservedGeneration, status.NamespaceUID, record.Spec.Team, status.Allotted, status.Team)
+	return fmt.Sprintf("%.8s %s at generation %d, deleting %t, %d finalizers: %s (%s) at %d in %.8s, team %q, allotted %v by %q", tenantNamespace.UID, tenantNamespace.Spec.State, tenantNamespace.Generation,
+		tenantNamespace.DeletionTimestamp != nil, len(tenantNamespace.Finalizers), status.Phase, status.Reason, status.ObservedGeneration, status.NamespaceUID, tenantNamespace.Spec.Team, status.Allotted, status.Team)
 }
 
 func (t *testimony) note(id, what string) {

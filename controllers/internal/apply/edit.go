@@ -88,14 +88,14 @@ type Editor[T watch.Object] interface {
 
 // Edit patches an object with what opsFor gives, which is nothing once the edit
 // is made. It returns the object as it now is, and whether it still exists.
-func Edit[T watch.Object](ctx context.Context, p *Pass, kind string, client Editor[T], object T, opsFor func(T) []Op) (T, bool, error) {
+func Edit[T watch.Object](ctx context.Context, scope *Scope, kind string, client Editor[T], object T, opsFor func(T) []Op) (T, bool, error) {
 	for attempt := 1; ; attempt++ {
 		ops := opsFor(object)
 		if len(ops) == 0 {
 			return object, true, nil
 		}
 		var patched T
-		err := p.Write(Change{Verb: "patch", Kind: kind, Name: object.GetName()}, func() (err error) {
+		err := scope.Write(Change{Verb: "patch", Kind: kind, Name: object.GetName()}, func() (err error) {
 			patched, err = Patch(ctx, client, object, ops)
 			return err
 		})

@@ -54,8 +54,8 @@ type Kind[T watch.Object] struct {
 
 // withCurrent calls act with the cached object, and again with the live one each
 // time that act loses a race.
-func (k *Kind[T]) withCurrent(ctx context.Context, p *Pass, name string, act func(have T, found, live bool) error) error {
-	have, found, err := k.Cache.Get(ctx, p.Name, name)
+func (k *Kind[T]) withCurrent(ctx context.Context, scope *Scope, name string, act func(have T, found, live bool) error) error {
+	have, found, err := k.Cache.Get(ctx, scope.Name, name)
 	if err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func (k *Kind[T]) withCurrent(ctx context.Context, p *Pass, name string, act fun
 		if !raced || attempt == attempts {
 			return err
 		}
-		if have, found, err = k.Refresh(ctx, p.Name, name); err != nil {
+		if have, found, err = k.Refresh(ctx, scope.Name, name); err != nil {
 			return err
 		}
 	}
@@ -81,24 +81,24 @@ func (k *Kind[T]) Refresh(ctx context.Context, namespace, name string) (T, bool,
 }
 
 // Has says whether the cache shows an object of ours under a name in the tenant's namespace.
-func (k *Kind[T]) Has(ctx context.Context, p *Pass, name string) (bool, error) {
-	have, found, err := k.Cache.Get(ctx, p.Name, name)
+func (k *Kind[T]) Has(ctx context.Context, scope *Scope, name string) (bool, error) {
+	have, found, err := k.Cache.Get(ctx, scope.Name, name)
 	return found && marks.OwnerOf(have) == marks.Ours, err
 }
 
-// Read finds an object in the tenant's namespace, and has the pass confirm it before turning Active.
-func (k *Kind[T]) Read(ctx context.Context, p *Pass, name string) (T, bool, error) {
-	have, found, err := k.Cache.Get(ctx, p.Name, name)
+// Read finds an object in the tenant's namespace, and has the sync confirm it before turning Active.
+func (k *Kind[T]) Read(ctx context.Context, scope *Scope, name string) (T, bool, error) {
+	have, found, err := k.Cache.Get(ctx, scope.Name, name)
 	if found {
-		k.trust(p, have)
+		k.trust(scope, have)
 	}
 	return have, found, err
 }
 
-func (k *Kind[T]) trust(p *Pass, have T) {
+func (k *Kind[T]) trust(scope *Scope, have T) {
 	name, version := have.GetName(), have.GetResourceVersion()
-	p.Trust(func(ctx context.Context) error {
-		live, found, err := k.Refresh(ctx, p.Name, name)
+	scope.Trust(func(ctx context.Context) error {
+		live, found, err := k.Refresh(ctx, scope.Name, name)
 		if err == nil && (!found || (live.GetResourceVersion() != version && (k.differs == nil || k.differs(have, live)))) {
 			return ErrStale
 		}

@@ -12,45 +12,45 @@ import (
 )
 
 // Prune deletes an object of ours that the tenant no longer needs.
-func (k *Kind[T]) Prune(ctx context.Context, p *Pass, name string) error {
-	return k.remove(ctx, p, name, marks.Ours)
+func (k *Kind[T]) Prune(ctx context.Context, scope *Scope, name string) error {
+	return k.remove(ctx, scope, name, marks.Ours)
 }
 
 // Remove deletes an object of a tenant that is leaving, also where Fission's own tenant controller made it.
-func (k *Kind[T]) Remove(ctx context.Context, p *Pass, name string) error {
-	return k.remove(ctx, p, name, marks.Ours, marks.FissionController)
+func (k *Kind[T]) Remove(ctx context.Context, scope *Scope, name string) error {
+	return k.remove(ctx, scope, name, marks.Ours, marks.FissionController)
 }
 
-func (k *Kind[T]) remove(ctx context.Context, p *Pass, name string, owners ...marks.Owner) error {
-	return k.withCurrent(ctx, p, name, func(have T, found, live bool) error {
+func (k *Kind[T]) remove(ctx context.Context, scope *Scope, name string, owners ...marks.Owner) error {
+	return k.withCurrent(ctx, scope, name, func(have T, found, live bool) error {
 		switch {
-		case !found && !live && p.CacheMayLag:
+		case !found && !live && scope.CacheMayLag:
 			return errUnconfirmed
 		case !found || !slices.Contains(owners, marks.OwnerOf(have)):
 			return nil
 		case have.GetDeletionTimestamp() != nil:
-			return k.held(p, have)
+			return k.held(scope, have)
 		default:
-			return k.delete(ctx, p, have)
+			return k.delete(ctx, scope, have)
 		}
 	})
 }
 
-func (k *Kind[T]) delete(ctx context.Context, p *Pass, have T) error {
-	if err := p.Write(Change{Verb: "delete", Kind: k.Name, Name: have.GetName()}, func() error {
-		return k.Client(p.Name).Delete(ctx, have.GetName(), Unchanged(have))
+func (k *Kind[T]) delete(ctx context.Context, scope *Scope, have T) error {
+	if err := scope.Write(Change{Verb: "delete", Kind: k.Name, Name: have.GetName()}, func() error {
+		return k.Client(scope.Name).Delete(ctx, have.GetName(), Unchanged(have))
 	}); err != nil {
 		return err
 	}
 	if len(have.GetFinalizers()) > 0 {
-		return k.held(p, have)
+		return k.held(scope, have)
 	}
 	k.Cache.Watch(have.GetName()).Forget(have)
 	return nil
 }
 
-func (k *Kind[T]) held(p *Pass, have T) error {
-	return Held(k.Name+" "+p.Name+"/"+have.GetName(), have)
+func (k *Kind[T]) held(scope *Scope, have T) error {
+	return Held(k.Name+" "+scope.Name+"/"+have.GetName(), have)
 }
 
 // Held is the wait for an object that is being deleted.

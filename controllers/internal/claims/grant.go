@@ -97,7 +97,7 @@ func (c *Controller) admit(p *preview) (tenant *v1alpha1.TenantNamespace, wanted
 		return nil, wanted, refuse(problem)
 	}
 
-	tenant = plan.PreviewRecord(p.claim, p.team)
+	tenant = plan.PreviewTenant(p.claim, p.team)
 	if err := c.Refusal(tenant.Name); err != nil {
 		return nil, wanted, refuse(&plan.Problem{Reason: v1alpha1.ReasonNamespaceRefused, Message: err.Error()})
 	}

@@ -37,25 +37,25 @@ func (g *Guardrails) watchBreaches(c *cluster.Cluster) {
 }
 
 // reportBreaches tells of the objects and members that were there before the rule that they break. It changes and fails nothing.
-func (g *Guardrails) reportBreaches(ctx context.Context, p *apply.Pass) error {
+func (g *Guardrails) reportBreaches(ctx context.Context, scope *apply.Scope) error {
 	warning := plan.Warning{Condition: v1alpha1.ConditionIsolationAtRisk}
 	var unread error
 	for _, role := range plan.Roles {
-		bar, err := barOn(ctx, p, role)
+		bar, err := barOn(ctx, scope, role)
 		if unread = status.Worst(unread, err); bar == nil {
 			continue
 		}
-		have, found, err := p.Kinds.MemberBindings.Cache.Get(ctx, p.Name, plan.RoleName(role))
+		have, found, err := scope.Kinds.MemberBindings.Cache.Get(ctx, scope.Name, plan.RoleName(role))
 		if unread = status.Worst(unread, err); found && marks.OwnerOf(have) == marks.Ours && len(have.Subjects) > 0 {
 			warning.Reason, warning.Message = bar.Reason, "The tenant's members keep the access that they had. "+bar.Message+"."
 		}
 	}
 
-	wanted := p.Guardrails.Wanted
-	grant := grantOf(p, routes.Answer{Anywhere: routes.Anywhere(wanted.Routes)}, "")
+	wanted := scope.Guardrails.Wanted
+	grant := grantOf(scope, routes.Answer{Anywhere: routes.Anywhere(wanted.Routes)}, "")
 	var found []boundary.Breach
 	for _, kind := range g.breaches {
-		ofKind, err := kind.In(ctx, p.Name)
+		ofKind, err := kind.In(ctx, scope.Name)
 		found, unread = append(found, slices.Concat(ofKind...)...), status.Worst(unread, err)
 	}
 	if named := boundary.Describe(found, grant); len(named) > 0 {
@@ -63,6 +63,6 @@ func (g *Guardrails) reportBreaches(ctx context.Context, p *apply.Pass) error {
 		warning.Message = strings.TrimSpace("These objects can reach beyond the tenant, and would be refused today. They stay in force until you mend or delete them: " +
 			plan.Some(named) + ". " + warning.Message)
 	}
-	p.RaiseOrKeep(warning, unread)
+	scope.RaiseOrKeep(warning, unread)
 	return nil
 }

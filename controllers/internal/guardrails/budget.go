@@ -14,14 +14,14 @@ import (
 )
 
 // withTeam reads the tenant's team, and adds what that gives to what its profile does.
-func (g *Guardrails) withTeam(ctx context.Context, p *apply.Pass, facts plan.ProfileFacts, resolved plan.Resolution) plan.Resolution {
-	name := p.Tenant.Spec.Team
+func (g *Guardrails) withTeam(ctx context.Context, scope *apply.Scope, facts plan.ProfileFacts, resolved plan.Resolution) plan.Resolution {
+	name := scope.Tenant.Spec.Team
 	if name == "" {
 		return facts.WithTeam(resolved, nil)
 	}
 	err := g.Teams.Sync(ctx)
 	team, found := g.Teams.Cache.Named(name)
-	if err == nil && !found && !plan.Current(p.Tenant) {
+	if err == nil && !found && !plan.Current(scope.Tenant) {
 		// It may have come in the same apply as the tenant.
 		team, _, err = g.Teams.Cache.Refresh(ctx, g.cluster.Tenancy.TenancyV1alpha1().TenantTeams(), "", name)
 	}
@@ -33,8 +33,8 @@ func (g *Guardrails) withTeam(ctx context.Context, p *apply.Pass, facts plan.Pro
 }
 
 // setQuota writes a tenant's quota, which may be nil, if the budget of its team allows it.
-func (g *Guardrails) setQuota(ctx context.Context, p *apply.Pass, quota *corev1.ResourceQuota) error {
-	team := p.Tenant.Spec.Team
+func (g *Guardrails) setQuota(ctx context.Context, scope *apply.Scope, quota *corev1.ResourceQuota) error {
+	team := scope.Tenant.Spec.Team
 	var allotted v1alpha1.ResourceList
 	if team != "" {
 		// A held tenant gets here even if the other tenants could not be read.
@@ -44,25 +44,25 @@ func (g *Guardrails) setQuota(ctx context.Context, p *apply.Pass, quota *corev1.
 		if quota != nil {
 			allotted = plan.HeldByQuota(quota).Quota
 		}
-		if problem := g.Teams.Admit(p.Tenant, allotted); problem != nil {
-			if len(p.Before.Allotted) == 0 {
-				p.Amend(func(s *v1alpha1.TenantNamespaceStatus) { s.Team = team })
+		if problem := g.Teams.Admit(scope.Tenant, allotted); problem != nil {
+			if len(scope.Before.Allotted) == 0 {
+				scope.Amend(func(s *v1alpha1.TenantNamespaceStatus) { s.Team = team })
 			}
-			return status.Worst(g.Teams.Release(ctx, p), keepAllotted(ctx, p), stall(problem))
+			return status.Worst(g.Teams.Release(ctx, scope), keepAllotted(ctx, scope), stall(problem))
 		}
 	}
-	err := set(ctx, p, p.Kinds.Quotas, plan.ObjectName, quota)
+	err := set(ctx, scope, scope.Kinds.Quotas, plan.ObjectName, quota)
 	if err == nil {
-		p.Amend(func(s *v1alpha1.TenantNamespaceStatus) { s.Team, s.Allotted = team, allotted })
+		scope.Amend(func(s *v1alpha1.TenantNamespaceStatus) { s.Team, s.Allotted = team, allotted })
 	}
 	return err
 }
 
 // keepAllotted holds a tenant's quota at what it was last allotted, if anything.
-func keepAllotted(ctx context.Context, p *apply.Pass) error {
-	quota, _ := plan.Quota(p.Name, v1alpha1.Guardrails{Quota: p.Before.Allotted})
+func keepAllotted(ctx context.Context, scope *apply.Scope) error {
+	quota, _ := plan.Quota(scope.Name, v1alpha1.Guardrails{Quota: scope.Before.Allotted})
 	if quota == nil {
 		return nil
 	}
-	return p.Kinds.Quotas.Ensure(ctx, p, quota)
+	return scope.Kinds.Quotas.Ensure(ctx, scope, quota)
 }

@@ -21,10 +21,10 @@ import (
 
 // guardrail is one row of the table.
 type guardrail struct {
-	// enforce brings the namespace to p.Guardrails. While p.Guardrails.Hold is set, it loosens nothing.
-	enforce func(*Guardrails, context.Context, *apply.Pass) error
+	// enforce brings the namespace to scope.Guardrails. While scope.Guardrails.Hold is set, it loosens nothing.
+	enforce func(*Guardrails, context.Context, *apply.Scope) error
 	// remove undoes that for a tenant that is offboarded. It is nil where there is nothing to undo.
-	remove func(*Guardrails, context.Context, *apply.Pass) error
+	remove func(*Guardrails, context.Context, *apply.Scope) error
 }
 
 // table lists the guardrails. They run side by side, so that one that fails or hangs delays no other, least of all taking a member out.
@@ -87,12 +87,12 @@ func New(c *cluster.Cluster, kinds *apply.Kinds) *Guardrails {
 	return g
 }
 
-// Enforce brings every guardrail to what p.Guardrails says, but for the additions to accounts: see EditAccounts.
-func (g *Guardrails) Enforce(ctx context.Context, p *apply.Pass) error {
+// Enforce brings every guardrail to what scope.Guardrails says, but for the additions to accounts: see EditAccounts.
+func (g *Guardrails) Enforce(ctx context.Context, scope *apply.Scope) error {
 	var mu sync.Mutex
 	var stalls []*status.Outcome
 	err := apply.Each(table, func(row guardrail) error {
-		err := row.enforce(g, ctx, p)
+		err := row.enforce(g, ctx, scope)
 		if err == nil || !status.Of(err).Stalled {
 			return err
 		}
@@ -101,52 +101,52 @@ func (g *Guardrails) Enforce(ctx context.Context, p *apply.Pass) error {
 		stalls = append(stalls, status.Of(err))
 		return nil
 	})
-	if p.Guardrails.Hold != nil {
-		return status.Worst(err, fail(p.Guardrails.Hold))
+	if scope.Guardrails.Hold != nil {
+		return status.Worst(err, fail(scope.Guardrails.Hold))
 	}
 	// A failed request comes first: a stall would end its retries.
 	return status.Worst(err, together(stalls))
 }
 
 // Remove takes every guardrail away. The accounts go with Fission's access.
-func (g *Guardrails) Remove(ctx context.Context, p *apply.Pass) error {
+func (g *Guardrails) Remove(ctx context.Context, scope *apply.Scope) error {
 	return apply.Each(table, func(row guardrail) error {
 		if row.remove == nil {
 			return nil
 		}
-		return row.remove(g, ctx, p)
+		return row.remove(g, ctx, scope)
 	})
 }
 
 // Summary is the message of GuardrailsReady while that is True. It is empty for a tenant without guardrails, which has no such condition.
-func Summary(p *apply.Pass) (summary string) {
+func Summary(scope *apply.Scope) (summary string) {
 	const withProfile = "The guardrails are in place, with those of TenantProfile "
-	switch resolved := p.Guardrails; {
+	switch resolved := scope.Guardrails; {
 	case resolved.Source == v1alpha1.ProfileFromLabel:
 		summary = withProfile + resolved.Profile + ", which the namespace's label picks."
-	case resolved.Choice.Named || (resolved.Profile != "" && len(p.Tenant.Spec.Unset) > 0) || plan.AnySet(plan.Merge(v1alpha1.Guardrails{}, resolved.Inherited)):
+	case resolved.Choice.Named || (resolved.Profile != "" && len(scope.Tenant.Spec.Unset) > 0) || plan.AnySet(plan.Merge(v1alpha1.Guardrails{}, resolved.Inherited)):
 		summary = withProfile + resolved.Choice.Name + "."
-	case p.Tenant.Spec.DeletionProtection || len(p.Tenant.Spec.Unset) > 0 || plan.AnySet(resolved.Wanted):
+	case scope.Tenant.Spec.DeletionProtection || len(scope.Tenant.Spec.Unset) > 0 || plan.AnySet(resolved.Wanted):
 		summary = "The guardrails are in place."
 	default:
 		return ""
 	}
-	if idle := p.Guardrails.Idle; len(idle) > 0 {
+	if idle := scope.Guardrails.Idle; len(idle) > 0 {
 		summary += " These entries of spec.unset name nothing in the profile: " + status.Names(idle) + "."
 	}
 	// The rows run side by side, so their remarks come in any order.
-	return strings.Join(append([]string{summary}, slices.Sorted(slices.Values(p.Notes().Remarks))...), " ")
+	return strings.Join(append([]string{summary}, slices.Sorted(slices.Values(scope.Notes().Remarks))...), " ")
 }
 
 // set makes want exist, or deletes our object of that name if want is nil.
-func set[T watch.Object](ctx context.Context, p *apply.Pass, kind *apply.Kind[T], name string, want T) error {
+func set[T watch.Object](ctx context.Context, scope *apply.Scope, kind *apply.Kind[T], name string, want T) error {
 	var none T
 	if want != none {
-		return kind.Ensure(ctx, p, want)
+		return kind.Ensure(ctx, scope, want)
 	}
 	// Prune may read live, which a tenant that never had guardrails must not pay for.
-	if _, found, err := kind.Cache.Get(ctx, p.Name, name); err != nil || (!found && !p.HadGuardrails()) {
+	if _, found, err := kind.Cache.Get(ctx, scope.Name, name); err != nil || (!found && !scope.HadGuardrails()) {
 		return err
 	}
-	return kind.Prune(ctx, p, name)
+	return kind.Prune(ctx, scope, name)
 }

@@ -16,8 +16,8 @@ import (
 )
 
 // enforceLimits keeps the ResourceQuota and the LimitRange, and says whether Fission's pods would be admitted.
-func (g *Guardrails) enforceLimits(ctx context.Context, p *apply.Pass) error {
-	circumstances, err := g.circumstances(ctx, p)
+func (g *Guardrails) enforceLimits(ctx context.Context, scope *apply.Scope) error {
+	circumstances, err := g.circumstances(ctx, scope)
 	if err != nil {
 		return err
 	}
@@ -26,16 +26,16 @@ func (g *Guardrails) enforceLimits(ctx context.Context, p *apply.Pass) error {
 	circumstances.Kinds, undiscovered = g.kinds.covering(ctx, circumstances.Wanted.Quota)
 	verdict := plan.Judge(circumstances)
 	for _, note := range verdict.Notes {
-		p.Remark(note)
+		scope.Remark(note)
 	}
 
-	writeQuota := func() error { return g.setQuota(ctx, p, verdict.Quota) }
-	writeDefaults := func() error { return set(ctx, p, p.Kinds.LimitRanges, plan.ObjectName, verdict.Defaults) }
+	writeQuota := func() error { return g.setQuota(ctx, scope, verdict.Quota) }
+	writeDefaults := func() error { return set(ctx, scope, scope.Kinds.LimitRanges, plan.ObjectName, verdict.Defaults) }
 	// A held tenant loses nothing, not even an object that the cache has yet to show.
-	if p.Guardrails.Hold != nil && verdict.Quota == nil {
+	if scope.Guardrails.Hold != nil && verdict.Quota == nil {
 		writeQuota = func() error { return nil }
 	}
-	if p.Guardrails.Hold != nil && verdict.Defaults == nil {
+	if scope.Guardrails.Hold != nil && verdict.Defaults == nil {
 		writeDefaults = func() error { return nil }
 	}
 	switch {
@@ -57,42 +57,42 @@ func inTurn(first, then func() error) error {
 }
 
 // removeLimits deletes the quota first, since without the defaults it may refuse the pods that others run in the namespace.
-func (*Guardrails) removeLimits(ctx context.Context, p *apply.Pass) error {
+func (*Guardrails) removeLimits(ctx context.Context, scope *apply.Scope) error {
 	return inTurn(
-		func() error { return set(ctx, p, p.Kinds.Quotas, plan.ObjectName, nil) },
-		func() error { return set(ctx, p, p.Kinds.LimitRanges, plan.ObjectName, nil) },
+		func() error { return set(ctx, scope, scope.Kinds.Quotas, plan.ObjectName, nil) },
+		func() error { return set(ctx, scope, scope.Kinds.LimitRanges, plan.ObjectName, nil) },
 	)
 }
 
 // circumstances gathers what the verdict depends on.
-func (g *Guardrails) circumstances(ctx context.Context, p *apply.Pass) (c plan.Circumstances, err error) {
+func (g *Guardrails) circumstances(ctx context.Context, scope *apply.Scope) (c plan.Circumstances, err error) {
 	c = plan.Circumstances{
-		Tenant: p.Name, Wanted: p.Guardrails.Wanted, Served: plan.MayHavePods(p.Before), Namespace: additions(p).Namespace(p.Namespace),
-		Fission: p.Fission, Fetcher: plan.Fetcher(p.Fission.FetcherVariables),
+		Tenant: scope.Name, Wanted: scope.Guardrails.Wanted, Served: plan.MayHavePods(scope.Before), Namespace: additions(scope).Namespace(scope.Namespace),
+		Fission: scope.Fission, Fetcher: plan.Fetcher(scope.Fission.FetcherVariables),
 	}
-	if c.Quotas, err = allOf(ctx, p, p.Kinds.Quotas, g.otherQuotas); err != nil {
+	if c.Quotas, err = allOf(ctx, scope, scope.Kinds.Quotas, g.otherQuotas); err != nil {
 		return c, err
 	}
-	if c.LimitRanges, err = allOf(ctx, p, p.Kinds.LimitRanges, g.otherRanges); err != nil {
+	if c.LimitRanges, err = allOf(ctx, scope, scope.Kinds.LimitRanges, g.otherRanges); err != nil {
 		return c, err
 	}
-	if p.Guardrails.Hold != nil {
+	if scope.Guardrails.Hold != nil {
 		c.Wanted = plan.Merge(c.Wanted, c.Held())
 	}
 	for _, component := range plan.Components {
-		access, _ := p.AccessOf(ctx, component.Name) // The component reports a failure.
+		access, _ := scope.AccessOf(ctx, component.Name) // The component reports a failure.
 		c.Access = append(c.Access, access)
 	}
 	return c, nil
 }
 
 // allOf returns a namespace's objects of one kind: the one that has our name, whoever made it, and the others.
-func allOf[T watch.Object, L runtime.Object](ctx context.Context, p *apply.Pass, kind *apply.Kind[T], others *watch.Filter[T, L, T]) ([]T, error) {
-	all, err := others.In(ctx, p.Name)
+func allOf[T watch.Object, L runtime.Object](ctx context.Context, scope *apply.Scope, kind *apply.Kind[T], others *watch.Filter[T, L, T]) ([]T, error) {
+	all, err := others.In(ctx, scope.Name)
 	if err != nil {
 		return nil, err
 	}
-	namesake, found, err := kind.Cache.Get(ctx, p.Name, plan.ObjectName)
+	namesake, found, err := kind.Cache.Get(ctx, scope.Name, plan.ObjectName)
 	if found {
 		all = append(all, namesake)
 	}

@@ -13,35 +13,35 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
-func (*Guardrails) enforceMembers(ctx context.Context, p *apply.Pass) error {
+func (*Guardrails) enforceMembers(ctx context.Context, scope *apply.Scope) error {
 	return apply.Each(plan.Roles, func(role v1alpha1.MemberRole) error {
 		// LockOut has the same key, so that what it took is not given back in the same sync.
-		return p.Once(plan.RoleName(role), func() error { return enforceRole(ctx, p, role) })
+		return scope.Once(plan.RoleName(role), func() error { return enforceRole(ctx, scope, role) })
 	})
 }
 
-func enforceRole(ctx context.Context, p *apply.Pass, role v1alpha1.MemberRole) error {
+func enforceRole(ctx context.Context, scope *apply.Scope, role v1alpha1.MemberRole) error {
 	name := plan.RoleName(role)
-	want, known, err := wantedBinding(ctx, p, role)
+	want, known, err := wantedBinding(ctx, scope, role)
 	if !known {
 		return err
 	}
 	// Whoever has a barred role keeps it, and nobody is added.
-	bar, unread := barOn(ctx, p, role)
+	bar, unread := barOn(ctx, scope, role)
 	if bar != nil && want != nil {
-		have, _, err := p.Kinds.MemberBindings.Cache.Get(ctx, p.Name, name)
+		have, _, err := scope.Kinds.MemberBindings.Cache.Get(ctx, scope.Name, name)
 		if err != nil {
 			return err
 		}
 		var leftOut bool
 		if want, leftOut = plan.WithoutNewcomers(want, have); leftOut {
-			return status.Worst(setMembers(ctx, p, name, want), unread, stall(bar))
+			return status.Worst(setMembers(ctx, scope, name, want), unread, stall(bar))
 		}
 	}
-	if err := setMembers(ctx, p, name, want); err != nil || want == nil || p.Guardrails.Hold != nil {
+	if err := setMembers(ctx, scope, name, want); err != nil || want == nil || scope.Guardrails.Hold != nil {
 		return err
 	}
-	clusterRole, found, err := p.Cluster.ClusterRoles.Get(ctx, "", name)
+	clusterRole, found, err := scope.Cluster.ClusterRoles.Get(ctx, "", name)
 	if err != nil || (found && len(clusterRole.Rules) > 0) {
 		return err
 	}
@@ -50,59 +50,61 @@ func enforceRole(ctx context.Context, p *apply.Pass, role v1alpha1.MemberRole) e
 }
 
 // barOn says why a role takes no new member, if it does not. A master key that cannot be read counts as none.
-func barOn(ctx context.Context, p *apply.Pass, role v1alpha1.MemberRole) (bar *plan.Problem, unread error) {
+func barOn(ctx context.Context, scope *apply.Scope, role v1alpha1.MemberRole) (bar *plan.Problem, unread error) {
 	// A static Fission that is being installed again has left its key behind.
-	sharedKey := p.Fission.SharesKey() || (!p.Fission.Installed() && p.Before.FissionMode == v1alpha1.FissionModeStatic)
-	if master := p.Fission.Master; !sharedKey && master.Optional {
+	sharedKey := scope.Fission.SharesKey() || (!scope.Fission.Installed() && scope.Before.FissionMode == v1alpha1.FissionModeStatic)
+	if master := scope.Fission.Master; !sharedKey && master.Optional {
 		var masters fission.Masters
-		masters, unread = p.Cluster.Processes.Masters(ctx, master)
+		masters, unread = scope.Cluster.Processes.Masters(ctx, master)
 		sharedKey = len(masters.Current) == 0
 	}
-	return plan.Bar(p.Name, role, sharedKey && !p.Cluster.AcceptSharedKey), unread
+	return plan.Bar(scope.Name, role, sharedKey && !scope.Cluster.AcceptSharedKey), unread
 }
 
 // wantedBinding returns the RoleBinding of a role, which is nil where the role has no member. It is not known for a held tenant that has none of ours.
-func wantedBinding(ctx context.Context, p *apply.Pass, role v1alpha1.MemberRole) (want *rbacv1.RoleBinding, known bool, err error) {
-	own := p.Tenant.Spec.Members
-	if p.Guardrails.Hold == nil {
-		return plan.MemberBinding(p.Name, role, own, p.Guardrails.Inherited.Members, p.Guardrails.TeamMembers...), true, nil
+func wantedBinding(ctx context.Context, scope *apply.Scope, role v1alpha1.MemberRole) (want *rbacv1.RoleBinding, known bool, err error) {
+	own := scope.Tenant.Spec.Members
+	if scope.Guardrails.Hold == nil {
+		return plan.MemberBinding(scope.Name, role, own, scope.Guardrails.Inherited.Members, scope.Guardrails.TeamMembers...), true, nil
 	}
 	// Those who are no longer listed go. Nobody is added, who would come without the profile's limits.
-	have, found, err := p.Kinds.MemberBindings.Cache.Get(ctx, p.Name, plan.RoleName(role))
+	have, found, err := scope.Kinds.MemberBindings.Cache.Get(ctx, scope.Name, plan.RoleName(role))
 	if !found || marks.OwnerOf(have) != marks.Ours {
 		return nil, false, err
 	}
-	return plan.NarrowedBinding(have, role, own, p.Guardrails), true, nil
+	return plan.NarrowedBinding(have, role, own, scope.Guardrails), true, nil
 }
 
 // Narrow takes the access of those who are no longer members, and writes nothing else. It is for a namespace that was protected after it was onboarded.
-func Narrow(ctx context.Context, p *apply.Pass) error {
+func Narrow(ctx context.Context, scope *apply.Scope) error {
 	return apply.Each(plan.Roles, func(role v1alpha1.MemberRole) error {
-		switch want, known, err := wantedBinding(ctx, p, role); {
+		switch want, known, err := wantedBinding(ctx, scope, role); {
 		case !known:
 			return err
 		case want == nil:
-			return setMembers(ctx, p, plan.RoleName(role), nil)
+			return setMembers(ctx, scope, plan.RoleName(role), nil)
 		default:
-			return revoke(ctx, p, plan.RoleName(role), want)
+			return revoke(ctx, scope, plan.RoleName(role), want)
 		}
 	})
 }
 
 // LockOut takes the access of the members who can write. It begins an offboarding, so that none of them can undo or delay the rest.
-func LockOut(ctx context.Context, p *apply.Pass) error {
-	return removeRoles(ctx, p, []v1alpha1.MemberRole{v1alpha1.RoleOwner, v1alpha1.RoleDeveloper})
+func LockOut(ctx context.Context, scope *apply.Scope) error {
+	return removeRoles(ctx, scope, []v1alpha1.MemberRole{v1alpha1.RoleOwner, v1alpha1.RoleDeveloper})
 }
 
 // RemoveMembers takes every member's access.
-func RemoveMembers(ctx context.Context, p *apply.Pass) error { return removeRoles(ctx, p, plan.Roles) }
-
-func (*Guardrails) removeMembers(ctx context.Context, p *apply.Pass) error {
-	return RemoveMembers(ctx, p)
+func RemoveMembers(ctx context.Context, scope *apply.Scope) error {
+	return removeRoles(ctx, scope, plan.Roles)
 }
 
-func removeRoles(ctx context.Context, p *apply.Pass, roles []v1alpha1.MemberRole) error {
+func (*Guardrails) removeMembers(ctx context.Context, scope *apply.Scope) error {
+	return RemoveMembers(ctx, scope)
+}
+
+func removeRoles(ctx context.Context, scope *apply.Scope, roles []v1alpha1.MemberRole) error {
 	return apply.Each(roles, func(role v1alpha1.MemberRole) error {
-		return p.Once(plan.RoleName(role), func() error { return setMembers(ctx, p, plan.RoleName(role), nil) })
+		return scope.Once(plan.RoleName(role), func() error { return setMembers(ctx, scope, plan.RoleName(role), nil) })
 	})
 }

@@ -13,18 +13,18 @@ import (
 )
 
 // Present says whether the namespace holds any guardrail of ours.
-func Present(ctx context.Context, p *apply.Pass) (present bool, err error) {
-	_, marked := marks.GrantOf(p.Namespace)
-	present = marked || metav1.HasAnnotation(p.Namespace.ObjectMeta, v1alpha1.AnnotationGuardrails)
+func Present(ctx context.Context, scope *apply.Scope) (present bool, err error) {
+	_, marked := marks.GrantOf(scope.Namespace)
+	present = marked || metav1.HasAnnotation(scope.Namespace.ObjectMeta, v1alpha1.AnnotationGuardrails)
 	note := func(ours bool, unread error) { present, err = present || ours, status.Worst(err, unread) }
-	note(p.Kinds.Quotas.Has(ctx, p, plan.ObjectName))
-	note(p.Kinds.LimitRanges.Has(ctx, p, plan.ObjectName))
+	note(scope.Kinds.Quotas.Has(ctx, scope, plan.ObjectName))
+	note(scope.Kinds.LimitRanges.Has(ctx, scope, plan.ObjectName))
 	for _, name := range plan.NetworkPolicyNames {
-		note(p.Kinds.Policies.Has(ctx, p, name))
+		note(scope.Kinds.Policies.Has(ctx, scope, name))
 	}
-	note(p.Kinds.Keys.Has(ctx, p, v1alpha1.PullSecretName))
+	note(scope.Kinds.Keys.Has(ctx, scope, v1alpha1.PullSecretName))
 	for _, role := range plan.Roles {
-		note(p.Kinds.MemberBindings.Has(ctx, p, plan.RoleName(role)))
+		note(scope.Kinds.MemberBindings.Has(ctx, scope, plan.RoleName(role)))
 	}
 	return present, err
 }

@@ -10,20 +10,20 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
-// Observe sets p.Guardrails to those that the tenant is to have, and notes the routes that it holds.
-func (g *Guardrails) Observe(ctx context.Context, p *apply.Pass) {
-	p.Guardrails = g.resolve(ctx, p)
-	g.recallRoutes(ctx, p)
+// Observe sets scope.Guardrails to those that the tenant is to have, and notes the routes that it holds.
+func (g *Guardrails) Observe(ctx context.Context, scope *apply.Scope) {
+	scope.Guardrails = g.resolve(ctx, scope)
+	g.recallRoutes(ctx, scope)
 }
 
 // resolve holds a tenant whose profile cannot be read, as it does one whose profile is missing.
-func (g *Guardrails) resolve(ctx context.Context, p *apply.Pass) plan.Resolution {
-	facts := plan.ProfileFacts{Tenant: p.Tenant, Before: p.Before, Namespace: p.Namespace}
+func (g *Guardrails) resolve(ctx context.Context, scope *apply.Scope) plan.Resolution {
+	facts := plan.ProfileFacts{Tenant: scope.Tenant, Before: scope.Before, Namespace: scope.Namespace}
 	if err := g.readProfile(ctx, &facts); err != nil {
 		unread := status.Of(err)
 		return facts.Hold(&plan.Problem{Reason: unread.Reason, Message: strings.TrimSuffix(unread.Message, ".")})
 	}
-	return g.withTeam(ctx, p, facts, plan.Resolve(facts))
+	return g.withTeam(ctx, scope, facts, plan.Resolve(facts))
 }
 
 // readProfile fills in the chosen profile and its CRD. It reads live only where a cache that lags would fail the tenant or lift its guardrails.

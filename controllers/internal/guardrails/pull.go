@@ -32,9 +32,9 @@ func watchSharedSecrets(c *cluster.Cluster, kinds *apply.Kinds) *watch.Cache[*co
 }
 
 // pullSecrets adapts the kind of Fission's keys to the copies, whose whole content is ours.
-func pullSecrets(p *apply.Pass) *apply.Kind[*corev1.Secret] {
+func pullSecrets(scope *apply.Scope) *apply.Kind[*corev1.Secret] {
 	same := func(a, b *corev1.Secret) bool { return a.Type == b.Type && maps.EqualFunc(a.Data, b.Data, bytes.Equal) }
-	kind := *p.Kinds.Keys
+	kind := *scope.Kinds.Keys
 	kind.Merge = func(have, want *corev1.Secret) bool {
 		changed := !same(have, want)
 		have.Data = want.Data
@@ -53,14 +53,14 @@ func pullSecrets(p *apply.Pass) *apply.Kind[*corev1.Secret] {
 }
 
 // enforcePullSecret keeps the tenant's copy of a shared pull Secret. Fission's two accounts get it with their other additions.
-func (g *Guardrails) enforcePullSecret(ctx context.Context, p *apply.Pass) error {
-	name := p.Guardrails.Wanted.PullSecretFrom
+func (g *Guardrails) enforcePullSecret(ctx context.Context, scope *apply.Scope) error {
+	name := scope.Guardrails.Wanted.PullSecretFrom
 	if name == "" {
-		if p.Guardrails.Hold != nil {
+		if scope.Guardrails.Hold != nil {
 			// A copy that is in place may be the profile's.
 			return nil
 		}
-		return g.removePullSecret(ctx, p)
+		return g.removePullSecret(ctx, scope)
 	}
 
 	if err := g.sharedSecrets.Sync(ctx); err != nil {
@@ -78,33 +78,33 @@ func (g *Guardrails) enforcePullSecret(ctx context.Context, p *apply.Pass) error
 			"Secret %s/%s, which pullSecretFrom names, has the type %.80q and so is no pull Secret: make it with kubectl create secret docker-registry.",
 			g.cluster.Namespace, name, source.Type)
 	}
-	copied := &corev1.Secret{ObjectMeta: marks.Meta(p.Name, v1alpha1.PullSecretName), Type: source.Type, Data: map[string][]byte{key: source.Data[key]}}
-	if err := pullSecrets(p).Ensure(ctx, p, copied); err != nil {
+	copied := &corev1.Secret{ObjectMeta: marks.Meta(scope.Name, v1alpha1.PullSecretName), Type: source.Type, Data: map[string][]byte{key: source.Data[key]}}
+	if err := pullSecrets(scope).Ensure(ctx, scope, copied); err != nil {
 		return err
 	}
-	return listOnDefaultAccount(ctx, p, true)
+	return listOnDefaultAccount(ctx, scope, true)
 }
 
 // removePullSecret deletes the copy last, because the copy is what tells that the account may list it.
-func (*Guardrails) removePullSecret(ctx context.Context, p *apply.Pass) error {
-	have, found, err := p.Kinds.Keys.Cache.Get(ctx, p.Name, v1alpha1.PullSecretName)
+func (*Guardrails) removePullSecret(ctx context.Context, scope *apply.Scope) error {
+	have, found, err := scope.Kinds.Keys.Cache.Get(ctx, scope.Name, v1alpha1.PullSecretName)
 	if err == nil && found && marks.OwnerOf(have) == marks.Ours {
-		err = listOnDefaultAccount(ctx, p, false)
+		err = listOnDefaultAccount(ctx, scope, false)
 	}
 	if err != nil {
 		return err
 	}
-	return set(ctx, p, pullSecrets(p), v1alpha1.PullSecretName, nil)
+	return set(ctx, scope, pullSecrets(scope), v1alpha1.PullSecretName, nil)
 }
 
 // listOnDefaultAccount adds the copy to the pull Secrets of the account default, or takes it out. That account is Kubernetes', so nothing else of it changes.
-func listOnDefaultAccount(ctx context.Context, p *apply.Pass, wanted bool) error {
-	account, found, err := p.Kinds.Accounts.Cache.Get(ctx, p.Name, defaultAccount)
+func listOnDefaultAccount(ctx context.Context, scope *apply.Scope, wanted bool) error {
+	account, found, err := scope.Kinds.Accounts.Cache.Get(ctx, scope.Name, defaultAccount)
 	if err != nil || (!found && !wanted) {
 		return err
 	}
 	if !found {
-		return status.Wait(v1alpha1.ReasonProvisioning, "Kubernetes has yet to make ServiceAccount %s/%s, which container functions pull images with.", p.Name, defaultAccount)
+		return status.Wait(v1alpha1.ReasonProvisioning, "Kubernetes has yet to make ServiceAccount %s/%s, which container functions pull images with.", scope.Name, defaultAccount)
 	}
 	ours := corev1.LocalObjectReference{Name: v1alpha1.PullSecretName}
 	if slices.Contains(account.ImagePullSecrets, ours) == wanted {
@@ -114,8 +114,8 @@ func listOnDefaultAccount(ctx context.Context, p *apply.Pass, wanted bool) error
 	if wanted {
 		listed = append(listed, ours)
 	}
-	return p.Write(apply.Change{Verb: "update", Kind: "ServiceAccount", Name: defaultAccount}, func() error {
-		_, err := apply.PatchCached(ctx, p.Kinds.Accounts.Cache.Watch(defaultAccount), p.Cluster.Kube.CoreV1().ServiceAccounts(p.Name), account,
+	return scope.Write(apply.Change{Verb: "update", Kind: "ServiceAccount", Name: defaultAccount}, func() error {
+		_, err := apply.PatchCached(ctx, scope.Kinds.Accounts.Cache.Watch(defaultAccount), scope.Cluster.Kube.CoreV1().ServiceAccounts(scope.Name), account,
 			[]apply.Op{apply.Set("/imagePullSecrets", listed)})
 		return err
 	})

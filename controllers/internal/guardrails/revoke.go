@@ -14,32 +14,32 @@ import (
 )
 
 // setMembers is set for a members' RoleBinding. Where the cluster will not have it as it should be, those who are to lose access still do.
-func setMembers(ctx context.Context, p *apply.Pass, name string, want *rbacv1.RoleBinding) error {
-	err := set(ctx, p, p.Kinds.MemberBindings, name, want)
+func setMembers(ctx context.Context, scope *apply.Scope, name string, want *rbacv1.RoleBinding) error {
+	err := set(ctx, scope, scope.Kinds.MemberBindings, name, want)
 	// Whatever the cause, the RoleBinding still grants all that it did. One that is too large to store is not even refused: the server fails.
 	if err != nil {
-		return status.Worst(revoke(ctx, p, name, want), err)
+		return status.Worst(revoke(ctx, scope, name, want), err)
 	}
 	return err
 }
 
 // revoke takes the subjects that want does not have out of the RoleBinding, and adds none.
-func revoke(ctx context.Context, p *apply.Pass, name string, want *rbacv1.RoleBinding) error {
-	bindings := p.Kinds.MemberBindings
+func revoke(ctx context.Context, scope *apply.Scope, name string, want *rbacv1.RoleBinding) error {
+	bindings := scope.Kinds.MemberBindings
 	leaves := func(subject rbacv1.Subject) bool { return want == nil || !slices.Contains(want.Subjects, subject) }
-	if cached, found, err := bindings.Cache.Get(ctx, p.Name, name); !found || !slices.ContainsFunc(cached.Subjects, leaves) {
+	if cached, found, err := bindings.Cache.Get(ctx, scope.Name, name); !found || !slices.ContainsFunc(cached.Subjects, leaves) {
 		return err
 	}
 	// The attempt before this one may have changed it.
-	have, found, err := bindings.Refresh(ctx, p.Name, name)
+	have, found, err := bindings.Refresh(ctx, scope.Name, name)
 	if !found || marks.OwnerOf(have) == marks.Foreign {
 		return err
 	}
 
 	narrowed := have.DeepCopy()
 	narrowed.Subjects = slices.DeleteFunc(narrowed.Subjects, leaves)
-	err = p.Write(apply.Change{Verb: "update", Kind: bindings.Name, Name: name}, func() error {
-		stored, err := bindings.Client(p.Name).Update(ctx, narrowed, apply.UpdateOptions)
+	err = scope.Write(apply.Change{Verb: "update", Kind: bindings.Name, Name: name}, func() error {
+		stored, err := bindings.Client(scope.Name).Update(ctx, narrowed, apply.UpdateOptions)
 		if err == nil {
 			bindings.Cache.Watch(name).Observe(stored)
 		}
@@ -50,10 +50,10 @@ func revoke(ctx context.Context, p *apply.Pass, name string, want *rbacv1.RoleBi
 	}
 
 	// RBAC asks for the right to bind the role even to take a subject out, but not to delete the RoleBinding.
-	if deleteErr := bindings.Remove(ctx, p, name); deleteErr != nil {
+	if deleteErr := bindings.Remove(ctx, scope, name); deleteErr != nil {
 		return status.Worst(err, deleteErr)
 	}
-	p.Warn(v1alpha1.ReasonAPIError, fmt.Sprintf(
+	scope.Warn(v1alpha1.ReasonAPIError, fmt.Sprintf(
 		"RoleBinding %s was deleted to take a member's access away, so its other members have none until it can be made again: %v", name, err))
 	return nil
 }

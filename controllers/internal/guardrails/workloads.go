@@ -43,13 +43,13 @@ func (g *Guardrails) watchWorkloads(c *cluster.Cluster) {
 }
 
 // reportWorkloads tells of the refusals that no verdict can foresee, such as a webhook's. It fails nothing.
-func (g *Guardrails) reportWorkloads(ctx context.Context, p *apply.Pass) error {
-	functionsIn, buildersIn := p.Fission.PodNamespaces(p.Name)
+func (g *Guardrails) reportWorkloads(ctx context.Context, scope *apply.Scope) error {
+	functionsIn, buildersIn := scope.Fission.PodNamespaces(scope.Name)
 	functions, functionsErr := g.refusedFunctions.In(ctx, functionsIn)
 	builders, buildersErr := g.builders.In(ctx, buildersIn)
 	builders = slices.DeleteFunc(builders, func(builder plan.Refused) bool { return builder == plan.Refused{} })
 	warning, _ := plan.WorkloadsRefused(slices.Concat(functions, builders))
 	warning.Condition = v1alpha1.ConditionWorkloadsRefused
-	p.RaiseOrKeep(warning, status.Worst(functionsErr, buildersErr))
+	scope.RaiseOrKeep(warning, status.Worst(functionsErr, buildersErr))
 	return nil
 }

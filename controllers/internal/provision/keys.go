@@ -16,71 +16,71 @@ import (
 )
 
 // ensureKeys keeps the tenant's derived keys, which the executor and the buildermgr share.
-func ensureKeys(ctx context.Context, p *apply.Pass, wanted bool) (err error) {
+func ensureKeys(ctx context.Context, scope *apply.Scope, wanted bool) (err error) {
 	var masters fission.Masters
 	if wanted {
-		if masters, err = readMasters(ctx, p); err != nil {
+		if masters, err = readMasters(ctx, scope); err != nil {
 			return err
 		}
 	}
 	if len(masters.Current) == 0 {
 		// Pods that find keys demand signed requests, which a Fission without a master never sends.
-		return p.Kinds.Keys.Prune(ctx, p, fission.KeysSecret)
+		return scope.Kinds.Keys.Prune(ctx, scope, fission.KeysSecret)
 	}
 
 	var held map[string][]byte
-	if secret, found, err := p.Kinds.Keys.Cache.Get(ctx, p.Name, fission.KeysSecret); err != nil {
+	if secret, found, err := scope.Kinds.Keys.Cache.Get(ctx, scope.Name, fission.KeysSecret); err != nil {
 		return err
 	} else if found && !marks.Copied(secret) {
 		// Another tenant's keys would pass for those of a master that was replaced, and be kept.
 		held = secret.Data
 	}
-	keys, heldBack, err := masters.Keys(p.Name, held)
+	keys, heldBack, err := masters.Keys(scope.Name, held)
 	if err != nil {
 		return err
 	}
-	warnOfRotation(p, masters, heldBack, held == nil)
-	return p.Kinds.Keys.Ensure(ctx, p, &corev1.Secret{ObjectMeta: marks.Meta(p.Name, fission.KeysSecret), Type: corev1.SecretTypeOpaque, Data: keys})
+	warnOfRotation(scope, masters, heldBack, held == nil)
+	return scope.Kinds.Keys.Ensure(ctx, scope, &corev1.Secret{ObjectMeta: marks.Meta(scope.Name, fission.KeysSecret), Type: corev1.SecretTypeOpaque, Data: keys})
 }
 
 // warnOfRotation raises KeyRotationPending while Fission has yet to read its master.
-func warnOfRotation(p *apply.Pass, masters fission.Masters, heldBack, firstKeys bool) {
+func warnOfRotation(scope *apply.Scope, masters fission.Masters, heldBack, firstKeys bool) {
 	const pending = v1alpha1.ConditionKeyRotationPending
 	waits := func(tenant *v1alpha1.TenantNamespace) bool {
 		return meta.IsStatusConditionTrue(tenant.Status.Conditions, pending)
 	}
-	switch restart := "kubectl rollout restart --namespace " + p.Fission.Namespace + " deployment"; {
+	switch restart := "kubectl rollout restart --namespace " + scope.Fission.Namespace + " deployment"; {
 	// A new tenant has no old keys by which to tell that the master was replaced, but the others do.
-	case masters.MayBeLost() && (heldBack || p.WasTrue(pending) || (firstKeys && slices.ContainsFunc(p.Cluster.Tenants.All(), waits))):
-		p.Raise(plan.Warning{Condition: pending, Reason: v1alpha1.ReasonOldMasterMissing,
+	case masters.MayBeLost() && (heldBack || scope.WasTrue(pending) || (firstKeys && slices.ContainsFunc(scope.Cluster.Tenants.All(), waits))):
+		scope.Raise(plan.Warning{Condition: pending, Reason: v1alpha1.ReasonOldMasterMissing,
 			Message: "Fission's master key was replaced without internalAuth.oldSecret, and not all of Fission has read the new one. Cold starts can fail. " +
 				"Set that Helm value to the old key. If it is lost, restart Fission, and then delete the tenants' pods: " + restart})
 	case heldBack:
-		p.Raise(plan.Warning{Condition: pending, Reason: v1alpha1.ReasonStorageNotRestarted,
+		scope.Raise(plan.Warning{Condition: pending, Reason: v1alpha1.ReasonStorageNotRestarted,
 			Message: "Fission's master key has changed since storagesvc read it, so the tenant still signs with its old key. Go on with the rotation: " + restart + "/" + fission.Storage})
 	}
 }
 
 // readMasters returns no master where Fission runs without one.
-func readMasters(ctx context.Context, p *apply.Pass) (fission.Masters, error) {
-	at := p.Fission.Master
-	masters, err := p.Cluster.Processes.Masters(ctx, at)
+func readMasters(ctx context.Context, scope *apply.Scope) (fission.Masters, error) {
+	at := scope.Fission.Master
+	masters, err := scope.Cluster.Processes.Masters(ctx, at)
 	if err == nil && len(masters.Current) == 0 && !at.Optional {
 		err = status.Fail(v1alpha1.ReasonMasterKeyMissing,
 			"Secret %s/%s is missing or has no entry %q, so the tenant's keys cannot be derived. Restore it, or upgrade Fission's Helm release to make it.",
-			p.Fission.Namespace, at.Secret, at.Key)
+			scope.Fission.Namespace, at.Secret, at.Key)
 	}
 	return masters, err
 }
 
 // checkKeysReach fails where the pods of a component run in another namespace than their keys are in. Keys
 // there would not help: Fission signs for such pods with the master, and stores archives for this namespace.
-func checkKeysReach(p *apply.Pass, component string) error {
-	namespace, builders := p.Fission.PodNamespaces(p.Name)
+func checkKeysReach(scope *apply.Scope, component string) error {
+	namespace, builders := scope.Fission.PodNamespaces(scope.Name)
 	if component == v1alpha1.ComponentBuilderMgr {
 		namespace = builders
 	}
-	if namespace == p.Name {
+	if namespace == scope.Name {
 		return nil
 	}
 	return status.Fail(v1alpha1.ReasonPodsRunElsewhere,

@@ -16,23 +16,23 @@ import (
 )
 
 // checkStatic says whether a static Fission serves the tenant. All that this takes is Helm's to make.
-func checkStatic(ctx context.Context, p *apply.Pass, component plan.Component, workload fission.Workload, access plan.Access) error {
-	installation := p.Fission
-	if !workload.Lists(p.Name) {
+func checkStatic(ctx context.Context, scope *apply.Scope, component plan.Component, workload fission.Workload, access plan.Access) error {
+	installation := scope.Fission
+	if !workload.Lists(scope.Name) {
 		return status.Wait(v1alpha1.ReasonRestartRequired,
 			"Fission is in static mode and does not list namespace %s. Adding it restarts Fission; dynamic mode needs no restart. Run: %s",
-			p.Name, installation.ListCommand(p.Name))
+			scope.Name, installation.ListCommand(scope.Name))
 	}
-	if err := apply.Each(access.ChartGrants, func(grant plan.ChartGrant) error { return checkGrant(ctx, p, grant) }); err != nil {
+	if err := apply.Each(access.ChartGrants, func(grant plan.ChartGrant) error { return checkGrant(ctx, scope, grant) }); err != nil {
 		return err
 	}
 	if access.Account != "" && installation.Master.Secret != "" {
-		if err := checkMasterCopy(ctx, p); err != nil {
+		if err := checkMasterCopy(ctx, scope); err != nil {
 			return err
 		}
 	}
 	// Once it is served, a later rollout has the namespace in its old pods and in its new ones.
-	served := p.WasTrue(component.Condition) && p.Before.FissionMode != ""
+	served := scope.WasTrue(component.Condition) && scope.Before.FissionMode != ""
 	// A workload without a pod is not rolling out but unavailable, which a later step says.
 	if !workload.RolledOut && !served && workload.Available {
 		return status.Wait(v1alpha1.ReasonRolloutInProgress,
@@ -42,52 +42,52 @@ func checkStatic(ctx context.Context, p *apply.Pass, component plan.Component, w
 	return nil
 }
 
-func checkGrant(ctx context.Context, p *apply.Pass, grant plan.ChartGrant) error {
+func checkGrant(ctx context.Context, scope *apply.Scope, grant plan.ChartGrant) error {
 	if grant.Optional {
-		if _, made, err := p.Kinds.Roles.Cache.Get(ctx, p.Fission.DefaultNamespace, grant.Name); err != nil || !made {
+		if _, made, err := scope.Kinds.Roles.Cache.Get(ctx, scope.Fission.DefaultNamespace, grant.Name); err != nil || !made {
 			return err
 		}
 	}
-	role, found, err := read(ctx, p, p.Kinds.Roles, grant.Name)
+	role, found, err := read(ctx, scope, scope.Kinds.Roles, grant.Name)
 	if err != nil {
 		return err
 	}
 	if !found || len(role.Rules) == 0 {
-		return accessMissing(p, "Role", grant.Name, "is missing or has no rules")
+		return accessMissing(scope, "Role", grant.Name, "is missing or has no rules")
 	}
-	binding, found, err := read(ctx, p, p.Kinds.Bindings, grant.Name)
+	binding, found, err := read(ctx, scope, scope.Kinds.Bindings, grant.Name)
 	if err != nil {
 		return err
 	}
 	want := &rbacv1.RoleBinding{RoleRef: rbacv1.RoleRef{Kind: "Role", Name: grant.Name}, Subjects: []rbacv1.Subject{grant.Subject}}
 	if !found || plan.BindingLacks(binding, want) != "" {
-		return accessMissing(p, "RoleBinding", grant.Name, "is missing or does not bind "+grant.Subject.Name+" to the Role of that name")
+		return accessMissing(scope, "RoleBinding", grant.Name, "is missing or does not bind "+grant.Subject.Name+" to the Role of that name")
 	}
 	return nil
 }
 
-func checkMasterCopy(ctx context.Context, p *apply.Pass) error {
-	masters, err := readMasters(ctx, p)
+func checkMasterCopy(ctx context.Context, scope *apply.Scope) error {
+	masters, err := readMasters(ctx, scope)
 	if err != nil || len(masters.Current) == 0 {
 		return err
 	}
-	at := p.Fission.Master
-	secret, found, err := read(ctx, p, p.Kinds.Keys, at.Secret)
+	at := scope.Fission.Master
+	secret, found, err := read(ctx, scope, scope.Kinds.Keys, at.Secret)
 	if err == nil && (!found || !bytes.Equal(secret.Data[at.Key], masters.Current)) {
-		return accessMissing(p, "Secret", at.Secret, "is missing or differs from Fission's own")
+		return accessMissing(scope, "Secret", at.Secret, "is missing or differs from Fission's own")
 	}
 	return err
 }
 
-func accessMissing(p *apply.Pass, kind, name, problem string) error {
+func accessMissing(scope *apply.Scope, kind, name, problem string) error {
 	return status.Fail(v1alpha1.ReasonAccessMissing, "Fission lists the namespace, but its chart's %s %s/%s %s. Restore it with: %s",
-		kind, p.Name, name, problem, p.Fission.ListCommand(p.Name))
+		kind, scope.Name, name, problem, scope.Fission.ListCommand(scope.Name))
 }
 
 // read looks live for what the cache lacks: Helm makes it a moment before it edits the Deployments.
-func read[T watch.Object](ctx context.Context, p *apply.Pass, kind *apply.Kind[T], name string) (T, bool, error) {
-	if object, found, err := kind.Read(ctx, p, name); found || err != nil {
+func read[T watch.Object](ctx context.Context, scope *apply.Scope, kind *apply.Kind[T], name string) (T, bool, error) {
+	if object, found, err := kind.Read(ctx, scope, name); found || err != nil {
 		return object, found, err
 	}
-	return kind.Refresh(ctx, p.Name, name)
+	return kind.Refresh(ctx, scope.Name, name)
 }

@@ -14,23 +14,23 @@ const maxReportedCause = 1024
 
 // Serving is nil if a component's processes report that they serve the tenant.
 // Once that has held, neither a replica that is just starting nor an edit of the spec undoes it.
-func (i *Instances) Serving(ctx context.Context, p *apply.Pass, component string, held bool) error {
-	return i.await(ctx, p, component, v1alpha1.ReportReady, held)
+func (i *Instances) Serving(ctx context.Context, scope *apply.Scope, component string, held bool) error {
+	return i.await(ctx, scope, component, v1alpha1.ReportReady, held)
 }
 
 // Stopped is nil if a component's processes report that they have dropped the tenant.
-func (i *Instances) Stopped(ctx context.Context, p *apply.Pass, component string) error {
-	return i.await(ctx, p, component, v1alpha1.ReportRemoved, false)
+func (i *Instances) Stopped(ctx context.Context, scope *apply.Scope, component string) error {
+	return i.await(ctx, scope, component, v1alpha1.ReportRemoved, false)
 }
 
-func (i *Instances) await(ctx context.Context, p *apply.Pass, component string, state v1alpha1.ReportState, held bool) error {
+func (i *Instances) await(ctx context.Context, scope *apply.Scope, component string, state v1alpha1.ReportState, held bool) error {
 	alive, err := i.current(ctx)
 	if err != nil {
 		return err
 	}
 	reported := map[string]bool{}
-	for _, report := range p.Tenant.Status.Reports {
-		if _, counts := alive[report.Instance]; !counts || report.Component != component || !speaksFor(p, report, held) {
+	for _, report := range scope.Tenant.Status.Reports {
+		if _, counts := alive[report.Instance]; !counts || report.Component != component || !speaksFor(scope, report, held) {
 			continue
 		}
 		if report.State == v1alpha1.ReportFailed {
@@ -54,17 +54,17 @@ func (i *Instances) await(ctx context.Context, p *apply.Pass, component string, 
 	}
 }
 
-func speaksFor(p *apply.Pass, report v1alpha1.Report, held bool) bool {
+func speaksFor(scope *apply.Scope, report v1alpha1.Report, held bool) bool {
 	// A process that never added the tenant knows no UID for it.
-	sameNamespace := report.NamespaceUID == p.Namespace.UID || report.State == v1alpha1.ReportRemoved
-	behind := p.Tenant.Generation - report.ObservedGeneration
+	sameNamespace := report.NamespaceUID == scope.Namespace.UID || report.State == v1alpha1.ReportRemoved
+	behind := scope.Tenant.Generation - report.ObservedGeneration
 	// The tenant was served one generation ago and is to be served now, which leaves no room for an offboarding.
-	stillServed := held && behind == 1 && report.State == v1alpha1.ReportReady && p.Before.ObservedGeneration >= report.ObservedGeneration
+	stillServed := held && behind == 1 && report.State == v1alpha1.ReportReady && scope.Before.ObservedGeneration >= report.ObservedGeneration
 	return sameNamespace && (behind == 0 || stillServed)
 }
 
-// Kept returns the record's reports without those of processes that are gone.
-func (i *Instances) Kept(ctx context.Context, p *apply.Pass, reports []v1alpha1.Report) []v1alpha1.Report {
+// Kept returns the TenantNamespace's reports without those of processes that are gone.
+func (i *Instances) Kept(ctx context.Context, scope *apply.Scope, reports []v1alpha1.Report) []v1alpha1.Report {
 	if len(reports) == 0 {
 		return nil
 	}
@@ -78,7 +78,7 @@ func (i *Instances) Kept(ctx context.Context, p *apply.Pass, reports []v1alpha1.
 		}
 		left := i.graceLeft(report.Instance)
 		if left > 0 {
-			p.AgainIn(left)
+			scope.AgainIn(left)
 		}
 		return left <= 0
 	})

@@ -30,12 +30,12 @@ func TestWhichReportsSpeakForGenerationFive(t *testing.T) {
 		"earlier failure":            {failed, "uid", 4, 4, true, false},
 		"earlier namespace":          {ready, "earlier", 4, 4, true, false},
 	} {
-		p := &apply.Pass{Standing: plan.Standing{
+		scope := &apply.Scope{Standing: plan.Standing{
 			Tenant:    &v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Generation: 5}},
 			Namespace: &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{UID: "uid"}},
 			Before:    v1alpha1.TenantNamespaceStatus{ObservedGeneration: c.stored},
 		}}
-		if got := speaksFor(p, v1alpha1.Report{State: c.state, NamespaceUID: c.uid, ObservedGeneration: c.reported}, c.held); got != c.want {
+		if got := speaksFor(scope, v1alpha1.Report{State: c.state, NamespaceUID: c.uid, ObservedGeneration: c.reported}, c.held); got != c.want {
 			t.Errorf("%s: got %t", name, got)
 		}
 	}

@@ -103,22 +103,22 @@ func (r *Routing) outdate(namespace string) {
 }
 
 // Answer says which routes a tenant may have now.
-func (r *Routing) Answer(ctx context.Context, p *apply.Pass) routes.Answer {
+func (r *Routing) Answer(ctx context.Context, scope *apply.Scope) routes.Answer {
 	r.refresh(ctx)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.answer(p)
+	return r.answer(scope)
 }
 
 // Reserve is Answer for a sync that goes on to mark the namespace. Until it calls Settled, no other tenant
 // gets the routes of the answer, or those that the namespace had. A write that fails may have happened all the same.
-func (r *Routing) Reserve(ctx context.Context, p *apply.Pass, had []string) routes.Answer {
+func (r *Routing) Reserve(ctx context.Context, scope *apply.Scope, had []string) routes.Answer {
 	r.refresh(ctx)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	answer := r.answer(p)
-	r.writing[p.Name] = routes.Union(r.writing[p.Name], had, answer.Routes)
-	r.answer(p)
+	answer := r.answer(scope)
+	r.writing[scope.Name] = routes.Union(r.writing[scope.Name], had, answer.Routes)
+	r.answer(scope)
 	return answer
 }
 
@@ -132,13 +132,13 @@ func (r *Routing) Settled(namespace string) {
 }
 
 // answer files what a sync has found that its tenant asks for. The caller holds mu.
-func (r *Routing) answer(p *apply.Pass) routes.Answer {
-	ask := routes.AskOf(p.Tenant, p.Namespace, p.Guardrails)
-	if r.cluster.Refusal(p.Name) != nil {
-		ask = routes.Holding(p.Name, p.Tenant, p.Namespace)
+func (r *Routing) answer(scope *apply.Scope) routes.Answer {
+	ask := routes.AskOf(scope.Tenant, scope.Namespace, scope.Guardrails)
+	if r.cluster.Refusal(scope.Name) != nil {
+		ask = routes.Holding(scope.Name, scope.Tenant, scope.Namespace)
 	}
-	r.file(p.Name, ask.Admitting(r.writing[p.Name]))
-	return r.registry.Answer(p.Name)
+	r.file(scope.Name, ask.Admitting(r.writing[scope.Name]))
+	return r.registry.Answer(scope.Name)
 }
 
 // refresh files the Asks that may have changed. A tenant that has yet to be synced thus counts too, and wins a free route if it is the older.

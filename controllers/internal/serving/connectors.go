@@ -47,17 +47,17 @@ func resume(s scaler) []apply.Op {
 }
 
 // editScalers edits the tenant's ScaledObjects that are due for it.
-func (s *Serving) editScalers(ctx context.Context, p *apply.Pass, due func(scaler) bool, edit func(scaler) []apply.Op) error {
-	if cached, err := anyCached(ctx, p, s.scalers, due); err != nil || !cached {
+func (s *Serving) editScalers(ctx context.Context, scope *apply.Scope, due func(scaler) bool, edit func(scaler) []apply.Op) error {
+	if cached, err := anyCached(ctx, scope, s.scalers, due); err != nil || !cached {
 		return err
 	}
-	client := metadataClient{p.Cluster.Metadata.Resource(fission.ScaledObjects).Namespace(p.Name)}
+	client := metadataClient{scope.Cluster.Metadata.Resource(fission.ScaledObjects).Namespace(scope.Name)}
 	list, err := client.List(ctx, metav1.ListOptions{})
 	if err != nil {
-		return listError(p, "ScaledObjects", err)
+		return listError(scope, "ScaledObjects", err)
 	}
 	return apply.Each(pick(list.Items, due), func(object scaler) error {
-		edited, exists, err := apply.Edit(ctx, p, "ScaledObject", client, object, func(object scaler) []apply.Op {
+		edited, exists, err := apply.Edit(ctx, scope, "ScaledObject", client, object, func(object scaler) []apply.Op {
 			if !due(object) {
 				return nil
 			}

@@ -17,45 +17,45 @@ import (
 //
 // Fission hears of deletions only while a FissionTenant names the namespace. So this is a wait, and sees
 // to it that there is one, for as long as the namespace holds an object whose deletion Fission must hear of.
-func (s *Serving) AwaitCleanup(ctx context.Context, p *apply.Pass) error {
-	if everServed := len(p.FissionTenants) > 0 || p.Before.Served || p.TornDown(); !everServed || !p.Fission.Dynamic() {
+func (s *Serving) AwaitCleanup(ctx context.Context, scope *apply.Scope) error {
+	if everServed := len(scope.FissionTenants) > 0 || scope.Before.Served || scope.TornDown(); !everServed || !scope.Fission.Dynamic() {
 		return nil
 	}
-	if len(p.FissionTenants) > 0 {
-		if err := s.ParkTriggers(ctx, p); err != nil && !Unparkable(err) {
+	if len(scope.FissionTenants) > 0 {
+		if err := s.ParkTriggers(ctx, scope); err != nil && !Unparkable(err) {
 			return err
 		}
 	}
-	holder, err := s.awaitedByFission(ctx, p)
+	holder, err := s.awaitedByFission(ctx, scope)
 	if err != nil || holder == "" {
 		return err
 	}
-	if err := s.Join(ctx, p); err != nil {
+	if err := s.Join(ctx, scope); err != nil {
 		return err
 	}
-	p.AgainIn(settleTime(time.Since(p.Namespace.DeletionTimestamp.Time)))
+	scope.AgainIn(settleTime(time.Since(scope.Namespace.DeletionTimestamp.Time)))
 	return status.Wait(v1alpha1.ReasonNamespaceTerminating,
 		"Namespace %s is being deleted. Fission serves it until it has let go of %s. If that does not end, see whether all of Fission runs: kubectl get pods --namespace %s",
-		p.Name, holder, p.Fission.Namespace)
+		scope.Name, holder, scope.Fission.Namespace)
 }
 
 // awaitedByFission names an object whose deletion Fission must hear of, if there is one.
-func (s *Serving) awaitedByFission(ctx context.Context, p *apply.Pass) (holder string, err error) {
+func (s *Serving) awaitedByFission(ctx context.Context, scope *apply.Scope) (holder string, err error) {
 	if err := status.Worst(s.watches.cache.Sync(ctx), s.functions.Sync(ctx)); err != nil {
 		return "", err
 	}
 	// kubewatcher would keep the watch, and exit when that is refused.
-	if watches := s.watches.cache.In(p.Name); len(watches) > 0 {
+	if watches := s.watches.cache.In(scope.Name); len(watches) > 0 {
 		return s.watches.name + " " + watches[0].Name, nil
 	}
-	for _, function := range s.functions.In(p.Name) {
+	for _, function := range s.functions.In(scope.Name) {
 		if slices.Contains(function.Finalizers, fission.FinalizerState) {
 			return "Function " + function.Name, nil
 		}
 	}
-	runs, err := p.Cluster.Metadata.Resource(fission.GroupVersion.WithResource(fission.ResourceWorkflowRuns)).Namespace(p.Name).List(ctx, metav1.ListOptions{})
+	runs, err := scope.Cluster.Metadata.Resource(fission.GroupVersion.WithResource(fission.ResourceWorkflowRuns)).Namespace(scope.Name).List(ctx, metav1.ListOptions{})
 	if err != nil {
-		return "", listError(p, "WorkflowRuns", err)
+		return "", listError(scope, "WorkflowRuns", err)
 	}
 	for _, run := range runs.Items {
 		if slices.Contains(run.Finalizers, fission.FinalizerWorkflow) {

@@ -29,10 +29,10 @@ func hasEnvironmentNote(pool *appsv1.Deployment) bool {
 	return metav1.HasAnnotation(pool.ObjectMeta, v1alpha1.AnnotationParkedEnvironment)
 }
 
-func listEnvironments(ctx context.Context, p *apply.Pass) (environments, error) {
-	list, err := p.Cluster.Metadata.Resource(fission.GroupVersion.WithResource(fission.ResourceEnvironments)).Namespace(p.Name).List(ctx, metav1.ListOptions{})
+func listEnvironments(ctx context.Context, scope *apply.Scope) (environments, error) {
+	list, err := scope.Cluster.Metadata.Resource(fission.GroupVersion.WithResource(fission.ResourceEnvironments)).Namespace(scope.Name).List(ctx, metav1.ListOptions{})
 	if err != nil {
-		return nil, listError(p, "Environments", err)
+		return nil, listError(scope, "Environments", err)
 	}
 	return list.Items, nil
 }

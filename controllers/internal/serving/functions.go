@@ -25,24 +25,24 @@ func (c metadataClient) Get(ctx context.Context, name string, options metav1.Get
 // FreeFunctions takes Fission's finalizer off the namespace's Functions, since an
 // executor that has left never will. While it still serves them it would put the
 // finalizer back, so then onlyDeleted leaves the others alone.
-func (s *Serving) FreeFunctions(ctx context.Context, p *apply.Pass, onlyDeleted bool) error {
+func (s *Serving) FreeFunctions(ctx context.Context, scope *apply.Scope, onlyDeleted bool) error {
 	held := func(function *metav1.PartialObjectMetadata) bool {
 		return slices.Contains(function.Finalizers, fission.FinalizerFunction) && (!onlyDeleted || function.DeletionTimestamp != nil)
 	}
-	cached, err := anyCached(ctx, p, s.functions, held)
-	// A record that is deleted gets no later chance, so it does not rely on the cache.
-	lastChance := p.Deleted() && p.Fission.Installed()
+	cached, err := anyCached(ctx, scope, s.functions, held)
+	// A TenantNamespace that is deleted gets no later chance, so it does not rely on the cache.
+	lastChance := scope.Deleted() && scope.Fission.Installed()
 	if err != nil || (!cached && !lastChance) {
 		return err
 	}
-	client := metadataClient{p.Cluster.Metadata.Resource(functionResource).Namespace(p.Name)}
+	client := metadataClient{scope.Cluster.Metadata.Resource(functionResource).Namespace(scope.Name)}
 	list, err := client.List(ctx, metav1.ListOptions{})
 	if err != nil {
-		return listError(p, "Functions", err)
+		return listError(scope, "Functions", err)
 	}
 	functions := pick(list.Items, held)
 	err = apply.Each(functions, func(function *metav1.PartialObjectMetadata) error {
-		freed, exists, err := apply.Edit(ctx, p, "Function", client, function, func(function *metav1.PartialObjectMetadata) []apply.Op {
+		freed, exists, err := apply.Edit(ctx, scope, "Function", client, function, func(function *metav1.PartialObjectMetadata) []apply.Op {
 			return apply.WithoutFinalizer(function, fission.FinalizerFunction)
 		})
 		if err == nil && exists {
@@ -51,8 +51,8 @@ func (s *Serving) FreeFunctions(ctx context.Context, p *apply.Pass, onlyDeleted 
 		return err
 	})
 	if err == nil && len(functions) > 0 && lastChance {
-		p.AgainIn(settleTime(p.RemovalAge()))
-		return status.Wait(v1alpha1.ReasonRemoving, "Fission's finalizer is being taken off the Functions of namespace %s.", p.Name)
+		scope.AgainIn(settleTime(scope.RemovalAge()))
+		return status.Wait(v1alpha1.ReasonRemoving, "Fission's finalizer is being taken off the Functions of namespace %s.", scope.Name)
 	}
 	return err
 }

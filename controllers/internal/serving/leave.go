@@ -13,65 +13,65 @@ import (
 )
 
 // Leave deletes every FissionTenant of the namespace.
-func (s *Serving) Leave(ctx context.Context, p *apply.Pass) error {
-	return s.deleteWhere(ctx, p, func(tenant *fission.Tenant) bool {
+func (s *Serving) Leave(ctx context.Context, scope *apply.Scope) error {
+	return s.deleteWhere(ctx, scope, func(tenant *fission.Tenant) bool {
 		// One that has come since this sync looked is for the next to judge: after a removal, it is reported and not deleted.
-		judged := slices.ContainsFunc(p.FissionTenants, func(seen *fission.Tenant) bool { return seen.UID == tenant.UID })
-		return living(tenant) && (judged || !p.TornDown() || marks.OwnerOf(tenant) == marks.Ours)
+		judged := slices.ContainsFunc(scope.FissionTenants, func(seen *fission.Tenant) bool { return seen.UID == tenant.UID })
+		return living(tenant) && (judged || !scope.TornDown() || marks.OwnerOf(tenant) == marks.Ours)
 	})
 }
 
 // Withdraw deletes only the FissionTenant that we made.
-func (s *Serving) Withdraw(ctx context.Context, p *apply.Pass) error {
-	return s.deleteWhere(ctx, p, func(tenant *fission.Tenant) bool { return living(tenant) && marks.OwnerOf(tenant) == marks.Ours })
+func (s *Serving) Withdraw(ctx context.Context, scope *apply.Scope) error {
+	return s.deleteWhere(ctx, scope, func(tenant *fission.Tenant) bool { return living(tenant) && marks.OwnerOf(tenant) == marks.Ours })
 }
 
-func (s *Serving) deleteWhere(ctx context.Context, p *apply.Pass, matches func(*fission.Tenant) bool) error {
+func (s *Serving) deleteWhere(ctx context.Context, scope *apply.Scope, matches func(*fission.Tenant) bool) error {
 	if err := s.tenants.Sync(ctx); err != nil {
 		return err
 	}
-	if p.CacheMayLag && p.Fission.Dynamic() && len(s.tenants.In(p.Name)) == 0 {
-		if err := apply.Each(names(p.Name), func(name string) error {
-			_, _, err := s.refresh(ctx, p, name)
+	if scope.CacheMayLag && scope.Fission.Dynamic() && len(s.tenants.In(scope.Name)) == 0 {
+		if err := apply.Each(names(scope.Name), func(name string) error {
+			_, _, err := s.refresh(ctx, scope, name)
 			return err
 		}); err != nil {
 			return err
 		}
 	}
-	doomed := slices.DeleteFunc(s.tenants.In(p.Name), func(tenant *fission.Tenant) bool { return !matches(tenant) })
-	if err := apply.Each(doomed, func(tenant *fission.Tenant) error { return s.delete(ctx, p, tenant) }); err != nil {
+	doomed := slices.DeleteFunc(s.tenants.In(scope.Name), func(tenant *fission.Tenant) bool { return !matches(tenant) })
+	if err := apply.Each(doomed, func(tenant *fission.Tenant) error { return s.delete(ctx, scope, tenant) }); err != nil {
 		return err
 	}
-	return s.freeOrphans(ctx, p)
+	return s.freeOrphans(ctx, scope)
 }
 
-func (s *Serving) delete(ctx context.Context, p *apply.Pass, tenant *fission.Tenant) error {
-	err := p.Write(apply.Change{Verb: "delete", Kind: kindTenant, Name: tenant.Name}, func() error {
-		return p.Cluster.Fission.Tenants().Delete(ctx, tenant.Name, metav1.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &tenant.UID}})
+func (s *Serving) delete(ctx context.Context, scope *apply.Scope, tenant *fission.Tenant) error {
+	err := scope.Write(apply.Change{Verb: "delete", Kind: kindTenant, Name: tenant.Name}, func() error {
+		return scope.Cluster.Fission.Tenants().Delete(ctx, tenant.Name, metav1.DeleteOptions{Preconditions: &metav1.Preconditions{UID: &tenant.UID}})
 	})
 	switch {
-	case err == nil && len(tenant.Finalizers) == 0 && !p.Fission.OwnControllerRuns():
+	case err == nil && len(tenant.Finalizers) == 0 && !scope.Fission.OwnControllerRuns():
 		s.tenants.Forget(tenant)
 		return nil
 	case err != nil && !apierrors.IsNotFound(err) && !apierrors.IsConflict(err):
 		return err
 	}
-	if _, _, readErr := s.refresh(ctx, p, tenant.Name); readErr != nil || !apierrors.IsConflict(err) {
+	if _, _, readErr := s.refresh(ctx, scope, tenant.Name); readErr != nil || !apierrors.IsConflict(err) {
 		return readErr
 	}
 	return apply.ErrStale
 }
 
 // freeOrphans takes Fission's finalizer off deleted FissionTenants while nobody runs who would.
-func (s *Serving) freeOrphans(ctx context.Context, p *apply.Pass) error {
-	if p.Fission.OwnControllerRuns() {
+func (s *Serving) freeOrphans(ctx context.Context, scope *apply.Scope) error {
+	if scope.Fission.OwnControllerRuns() {
 		return nil
 	}
-	return apply.Each(s.tenants.In(p.Name), func(tenant *fission.Tenant) error {
+	return apply.Each(s.tenants.In(scope.Name), func(tenant *fission.Tenant) error {
 		if living(tenant) || !slices.Contains(tenant.Finalizers, fission.FinalizerTenant) {
 			return nil
 		}
-		if _, _, err := apply.Edit(ctx, p, kindTenant, p.Cluster.Fission.Tenants(), tenant, func(tenant *fission.Tenant) []apply.Op {
+		if _, _, err := apply.Edit(ctx, scope, kindTenant, scope.Cluster.Fission.Tenants(), tenant, func(tenant *fission.Tenant) []apply.Op {
 			if living(tenant) {
 				return nil
 			}
@@ -79,17 +79,17 @@ func (s *Serving) freeOrphans(ctx context.Context, p *apply.Pass) error {
 		}); err != nil {
 			return err
 		}
-		_, _, err := s.refresh(ctx, p, tenant.Name)
+		_, _, err := s.refresh(ctx, scope, tenant.Name)
 		return err
 	})
 }
 
 // gone waits until the namespace's deleted FissionTenants have gone.
-func (s *Serving) gone(ctx context.Context, p *apply.Pass) error {
-	if err := s.freeOrphans(ctx, p); err != nil {
+func (s *Serving) gone(ctx context.Context, scope *apply.Scope) error {
+	if err := s.freeOrphans(ctx, scope); err != nil {
 		return err
 	}
-	for _, tenant := range s.tenants.In(p.Name) {
+	for _, tenant := range s.tenants.In(scope.Name) {
 		if !living(tenant) {
 			return apply.Held(kindTenant+" "+tenant.Name, tenant)
 		}

@@ -23,30 +23,30 @@ import (
 // namespace that has left, and hears of edits only while a FissionTenant names it.
 //
 // It is a wait if there were more triggers than one turn could park, so that no number of them delays the revocation.
-func (s *Serving) ParkTriggers(ctx context.Context, p *apply.Pass) error {
-	if dynamic := p.Fission.Dynamic() || (!p.Fission.Installed() && fission.IsDynamic(p.Before.FissionMode)); !dynamic {
+func (s *Serving) ParkTriggers(ctx context.Context, scope *apply.Scope) error {
+	if dynamic := scope.Fission.Dynamic() || (!scope.Fission.Installed() && fission.IsDynamic(scope.Before.FissionMode)); !dynamic {
 		return nil
 	}
 	// A refusal that lasts must not hide a failure that a retry can mend, so it is told last.
 	var refused atomic.Pointer[error]
-	err := apply.Each(s.triggerKinds(), func(k *triggerKind) error { return k.parkAll(ctx, p, &refused) })
+	err := apply.Each(s.triggerKinds(), func(k *triggerKind) error { return k.parkAll(ctx, scope, &refused) })
 	if err == nil && refused.Load() != nil {
 		return *refused.Load()
 	}
 	return err
 }
 
-func (k *triggerKind) parkAll(ctx context.Context, p *apply.Pass, refused *atomic.Pointer[error]) error {
-	if !runs(p, k.caller) {
+func (k *triggerKind) parkAll(ctx context.Context, scope *apply.Scope, refused *atomic.Pointer[error]) error {
+	if !runs(scope, k.caller) {
 		return nil
 	}
 	due := func(trigger *fission.Trigger) bool { return !k.parked(trigger) }
-	if cached, err := anyCached(ctx, p, k.cache, due); err != nil || (!cached && p.TornDown()) {
+	if cached, err := anyCached(ctx, scope, k.cache, due); err != nil || (!cached && scope.TornDown()) {
 		return err
 	}
-	list, err := p.Cluster.Fission.TriggersOf(k.resource, p.Name).List(ctx, metav1.ListOptions{})
+	list, err := scope.Cluster.Fission.TriggersOf(k.resource, scope.Name).List(ctx, metav1.ListOptions{})
 	if err != nil {
-		return listError(p, k.name+"s", err)
+		return listError(scope, k.name+"s", err)
 	}
 	triggers := pick(list.Items, due)
 	if len(triggers) == 0 {
@@ -58,10 +58,10 @@ func (k *triggerKind) parkAll(ctx context.Context, p *apply.Pass, refused *atomi
 	turnEnds := time.Now().Add(timing.ParkingTurn)
 	err = apply.Each(triggers, func(trigger *fission.Trigger) error {
 		if time.Now().After(turnEnds) {
-			p.AgainIn(0)
-			return status.Wait(v1alpha1.ReasonRemoving, "The triggers of namespace %s are being parked.", p.Name)
+			scope.AgainIn(0)
+			return status.Wait(v1alpha1.ReasonRemoving, "The triggers of namespace %s are being parked.", scope.Name)
 		}
-		err := k.park(ctx, p, trigger)
+		err := k.park(ctx, scope, trigger)
 		if Unparkable(err) {
 			refused.Store(&err)
 			return nil
@@ -69,17 +69,17 @@ func (k *triggerKind) parkAll(ctx context.Context, p *apply.Pass, refused *atomi
 		return err
 	})
 
-	if len(p.FissionTenants) > 0 && err == nil {
+	if len(scope.FissionTenants) > 0 && err == nil {
 		// A Fission that says nothing has had its time when this ends.
 		_ = wait.PollUntilContextTimeout(ctx, timing.RouterPoll, timing.RouterDrop, true, func(context.Context) (bool, error) {
-			return !slices.ContainsFunc(k.cache.In(p.Name), unseen), nil
+			return !slices.ContainsFunc(k.cache.In(scope.Name), unseen), nil
 		})
 	}
 	return err
 }
 
-func (k *triggerKind) park(ctx context.Context, p *apply.Pass, trigger *fission.Trigger) error {
-	parked, exists, err := apply.Edit(ctx, p, k.name, p.Cluster.Fission.TriggersOf(k.resource, p.Name), trigger, func(trigger *fission.Trigger) []apply.Op {
+func (k *triggerKind) park(ctx context.Context, scope *apply.Scope, trigger *fission.Trigger) error {
+	parked, exists, err := apply.Edit(ctx, scope, k.name, scope.Cluster.Fission.TriggersOf(k.resource, scope.Name), trigger, func(trigger *fission.Trigger) []apply.Op {
 		if k.parked(trigger) {
 			return nil
 		}
@@ -104,4 +104,4 @@ func Unparkable(err error) bool {
 
 // Watched says whether kubewatcher may still have a watch open in the namespace. It keeps even
 // a parked one, and exits when that is refused, which interrupts the watches of every tenant.
-func (s *Serving) Watched(p *apply.Pass) bool { return len(s.watches.cache.In(p.Name)) > 0 }
+func (s *Serving) Watched(scope *apply.Scope) bool { return len(s.watches.cache.In(scope.Name)) > 0 }

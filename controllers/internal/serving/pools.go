@@ -29,8 +29,8 @@ func hasReplicasNote(pool *appsv1.Deployment) bool {
 }
 
 // scaleDown parks a pool or a connector. Deleting it would be for good: Fission remembers it, and never makes it again.
-func (s *Serving) scaleDown(ctx context.Context, p *apply.Pass, deployment *appsv1.Deployment, environment string) error {
-	return s.editDeployment(ctx, p, deployment, func(deployment *appsv1.Deployment) []apply.Op {
+func (s *Serving) scaleDown(ctx context.Context, scope *apply.Scope, deployment *appsv1.Deployment, environment string) error {
+	return s.editDeployment(ctx, scope, deployment, func(deployment *appsv1.Deployment) []apply.Op {
 		if !isRunning(deployment) {
 			return nil
 		}
@@ -44,18 +44,18 @@ func (s *Serving) scaleDown(ctx context.Context, p *apply.Pass, deployment *apps
 }
 
 // RestoreWorkloads gives parked pools and connectors their replicas back, and then lets KEDA scale those again.
-func (s *Serving) RestoreWorkloads(ctx context.Context, p *apply.Pass) error {
-	poolNoted, err := anyCached(ctx, p, s.deployments, hasReplicasNote)
+func (s *Serving) RestoreWorkloads(ctx context.Context, scope *apply.Scope) error {
+	poolNoted, err := anyCached(ctx, scope, s.deployments, hasReplicasNote)
 	if err != nil {
 		return err
 	}
 	// Connectors have no label to watch them by, so their ScaledObjects tell.
-	if connectorNoted, err := anyCached(ctx, p, s.scalers, hasPauseNote); err != nil || (!poolNoted && !connectorNoted && !returning(p)) {
+	if connectorNoted, err := anyCached(ctx, scope, s.scalers, hasPauseNote); err != nil || (!poolNoted && !connectorNoted && !returning(scope)) {
 		return err
 	}
-	list, err := p.Cluster.Kube.AppsV1().Deployments(p.Name).List(ctx, metav1.ListOptions{})
+	list, err := scope.Cluster.Kube.AppsV1().Deployments(scope.Name).List(ctx, metav1.ListOptions{})
 	if err != nil {
-		return listError(p, "Deployments", err)
+		return listError(scope, "Deployments", err)
 	}
 	parked := pick(list.Items, func(deployment *appsv1.Deployment) bool {
 		return hasReplicasNote(deployment) && (pools.Matches(labels.Set(deployment.Labels)) || fission.OfQueueTrigger(deployment))
@@ -64,15 +64,15 @@ func (s *Serving) RestoreWorkloads(ctx context.Context, p *apply.Pass) error {
 	var known environments
 	var executorSince time.Time
 	if slices.ContainsFunc(parked, hasEnvironmentNote) {
-		if known, err = listEnvironments(ctx, p); err != nil {
+		if known, err = listEnvironments(ctx, scope); err != nil {
 			return err
 		}
-		if executorSince, err = p.Cluster.Processes.Since(ctx, v1alpha1.ComponentExecutor); err != nil {
+		if executorSince, err = scope.Cluster.Processes.Since(ctx, v1alpha1.ComponentExecutor); err != nil {
 			return err
 		}
 	}
 	err = apply.Each(parked, func(deployment *appsv1.Deployment) error {
-		return s.editDeployment(ctx, p, deployment, func(deployment *appsv1.Deployment) []apply.Op {
+		return s.editDeployment(ctx, scope, deployment, func(deployment *appsv1.Deployment) []apply.Op {
 			if !hasReplicasNote(deployment) {
 				return nil
 			}
@@ -89,11 +89,11 @@ func (s *Serving) RestoreWorkloads(ctx context.Context, p *apply.Pass) error {
 		// The notes on the ScaledObjects stay, so that the retry looks at the connectors again.
 		return err
 	}
-	return s.editScalers(ctx, p, hasPauseNote, resume)
+	return s.editScalers(ctx, scope, hasPauseNote, resume)
 }
 
-func (s *Serving) editDeployment(ctx context.Context, p *apply.Pass, deployment *appsv1.Deployment, opsFor func(*appsv1.Deployment) []apply.Op) error {
-	edited, exists, err := apply.Edit(ctx, p, kindDeployment, p.Cluster.Kube.AppsV1().Deployments(p.Name), deployment, opsFor)
+func (s *Serving) editDeployment(ctx context.Context, scope *apply.Scope, deployment *appsv1.Deployment, opsFor func(*appsv1.Deployment) []apply.Op) error {
+	edited, exists, err := apply.Edit(ctx, scope, kindDeployment, scope.Cluster.Kube.AppsV1().Deployments(scope.Name), deployment, opsFor)
 	// The watch would never catch up with a connector, which it does not select.
 	if err == nil && exists && pools.Matches(labels.Set(edited.Labels)) {
 		s.deployments.Observe(edited)

@@ -74,9 +74,9 @@ func (s *Serving) FissionTenants(ctx context.Context, namespace string) ([]*fiss
 }
 
 // Served says whether Fission has been told to serve the namespace by now, which includes the steps of this sync.
-func (s *Serving) Served(p *apply.Pass) bool {
-	now := p.Standing
-	now.FissionTenants = s.tenants.In(p.Name)
+func (s *Serving) Served(scope *apply.Scope) bool {
+	now := scope.Standing
+	now.FissionTenants = s.tenants.In(scope.Name)
 	return now.Served()
 }
 
@@ -95,24 +95,24 @@ func essentials(meta metav1.ObjectMeta, notes ...string) metav1.ObjectMeta {
 }
 
 // runs says whether a component is, or was for this tenant, Fission's own. An external one stops its own work.
-func runs(p *apply.Pass, component string) bool {
-	return (p.Fission.Installed() || p.Before.FissionMode != "") && !p.External(component)
+func runs(scope *apply.Scope, component string) bool {
+	return (scope.Fission.Installed() || scope.Before.FissionMode != "") && !scope.External(component)
 }
 
 // anyCached says whether a cached object of the tenant matches.
-func anyCached[T watch.Object](ctx context.Context, p *apply.Pass, cache *watch.Cache[T], matches func(T) bool) (bool, error) {
+func anyCached[T watch.Object](ctx context.Context, scope *apply.Scope, cache *watch.Cache[T], matches func(T) bool) (bool, error) {
 	if err := cache.Sync(ctx); err != nil {
 		return false, err
 	}
-	return slices.ContainsFunc(cache.In(p.Name), matches), nil
+	return slices.ContainsFunc(cache.In(scope.Name), matches), nil
 }
 
 // listError explains a failed list. A resource whose CRD is missing has no objects.
-func listError(p *apply.Pass, resource string, err error) error {
+func listError(scope *apply.Scope, resource string, err error) error {
 	if apierrors.IsNotFound(err) {
 		return nil
 	}
-	return fmt.Errorf("cannot list the %s of namespace %s: %w", resource, p.Name, err)
+	return fmt.Errorf("cannot list the %s of namespace %s: %w", resource, scope.Name, err)
 }
 
 // pick returns the items that match.

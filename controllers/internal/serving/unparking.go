@@ -14,39 +14,41 @@ import (
 
 // RestoreTriggers undoes ParkTriggers.
 // One that intrudes on another tenant's routes stays parked, since those may have changed hands meanwhile.
-func (s *Serving) RestoreTriggers(ctx context.Context, p *apply.Pass, intrudes func(*fission.Trigger) bool) error {
+func (s *Serving) RestoreTriggers(ctx context.Context, scope *apply.Scope, intrudes func(*fission.Trigger) bool) error {
 	var worst error
 	// One after the other, since for most tenants each is only a look at a cache.
 	for _, k := range s.triggerKinds() {
-		worst = status.Worst(worst, k.unparkAll(ctx, p, intrudes))
+		worst = status.Worst(worst, k.unparkAll(ctx, scope, intrudes))
 	}
 	return worst
 }
 
 // returning says whether a tenant was stopped lately, so that the caches may have yet to show what was parked.
-func returning(p *apply.Pass) bool { return p.Before.RemovalStartTime != nil && p.Fission.Installed() }
+func returning(scope *apply.Scope) bool {
+	return scope.Before.RemovalStartTime != nil && scope.Fission.Installed()
+}
 
-func (k *triggerKind) unparkAll(ctx context.Context, p *apply.Pass, intrudes func(*fission.Trigger) bool) error {
-	if noted, err := anyCached(ctx, p, k.cache, k.touched); err != nil || (!noted && !returning(p)) {
+func (k *triggerKind) unparkAll(ctx context.Context, scope *apply.Scope, intrudes func(*fission.Trigger) bool) error {
+	if noted, err := anyCached(ctx, scope, k.cache, k.touched); err != nil || (!noted && !returning(scope)) {
 		return err
 	}
-	list, err := p.Cluster.Fission.TriggersOf(k.resource, p.Name).List(ctx, metav1.ListOptions{})
+	list, err := scope.Cluster.Fission.TriggersOf(k.resource, scope.Name).List(ctx, metav1.ListOptions{})
 	if err != nil {
-		return listError(p, k.name+"s", err)
+		return listError(scope, k.name+"s", err)
 	}
 	return apply.Each(pick(list.Items, k.touched), func(trigger *fission.Trigger) error {
 		if k.parked(trigger) && intrudes(trigger) {
 			return status.Fail(v1alpha1.ReasonRouteConflict,
-				"%s %s/%s stays parked, because it lies inside another tenant's routes. Move it into this tenant's, or delete it.", k.name, p.Name, trigger.Name)
+				"%s %s/%s stays parked, because it lies inside another tenant's routes. Move it into this tenant's, or delete it.", k.name, scope.Name, trigger.Name)
 		}
-		return k.unpark(ctx, p, trigger)
+		return k.unpark(ctx, scope, trigger)
 	})
 }
 
 // unpark takes two writes, since one that sets the field makes us its manager.
-func (k *triggerKind) unpark(ctx context.Context, p *apply.Pass, trigger *fission.Trigger) error {
-	client := p.Cluster.Fission.TriggersOf(k.resource, p.Name)
-	trigger, exists, err := apply.Edit(ctx, p, k.name, client, trigger, func(trigger *fission.Trigger) []apply.Op {
+func (k *triggerKind) unpark(ctx context.Context, scope *apply.Scope, trigger *fission.Trigger) error {
+	client := scope.Cluster.Fission.TriggersOf(k.resource, scope.Name)
+	trigger, exists, err := apply.Edit(ctx, scope, k.name, client, trigger, func(trigger *fission.Trigger) []apply.Op {
 		saved := k.saved(trigger)
 		if !k.parked(trigger) || saved == nil {
 			// A value that the user set meanwhile wins.
@@ -59,10 +61,10 @@ func (k *triggerKind) unpark(ctx context.Context, p *apply.Pass, trigger *fissio
 	}
 	if k.parked(trigger) {
 		return status.Fail(v1alpha1.ReasonConflict, "%s %s/%s is parked, and its annotation %s no longer holds what it had. Set its spec.%s again.",
-			k.name, p.Name, trigger.Name, k.note, k.field)
+			k.name, scope.Name, trigger.Name, k.note, k.field)
 	}
 
-	trigger, exists, err = apply.Edit(ctx, p, k.name, client, trigger, func(trigger *fission.Trigger) []apply.Op {
+	trigger, exists, err = apply.Edit(ctx, scope, k.name, client, trigger, func(trigger *fission.Trigger) []apply.Op {
 		if !k.noted(trigger) {
 			return nil
 		}

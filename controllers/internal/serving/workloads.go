@@ -70,18 +70,18 @@ func needsStopping(deployment *appsv1.Deployment) bool {
 // drain is one look at the workloads of one namespace.
 type drain struct {
 	*Serving
-	p                    *apply.Pass
+	scope                *apply.Scope
 	executor, buildermgr bool
 	found                atomic.Bool
 }
 
 // drain stops Fission's workloads in the namespace. It is a wait until a look finds none.
-func (s *Serving) drain(ctx context.Context, p *apply.Pass) error {
-	d := &drain{Serving: s, p: p, executor: runs(p, v1alpha1.ComponentExecutor), buildermgr: runs(p, v1alpha1.ComponentBuilderMgr)}
+func (s *Serving) drain(ctx context.Context, scope *apply.Scope) error {
+	d := &drain{Serving: s, scope: scope, executor: runs(scope, v1alpha1.ComponentExecutor), buildermgr: runs(scope, v1alpha1.ComponentBuilderMgr)}
 	if !d.executor && !d.buildermgr {
 		return nil
 	}
-	if running, err := anyCached(ctx, p, s.deployments, needsStopping); err != nil || (p.TornDown() && (!running || !d.executor)) {
+	if running, err := anyCached(ctx, scope, s.deployments, needsStopping); err != nil || (scope.TornDown() && (!running || !d.executor)) {
 		return err
 	}
 	err := apply.All(
@@ -94,9 +94,9 @@ func (s *Serving) drain(ctx context.Context, p *apply.Pass) error {
 			return d.deleteAll(ctx, "Pod", podResource, fission.SelectSpecialisedPods, func(metav1.Object) bool { return d.executor })
 		},
 	)
-	if err == nil && d.found.Load() && !p.TornDown() {
-		p.AgainIn(settleTime(p.RemovalAge()))
-		return status.Wait(v1alpha1.ReasonRemoving, "Fission's workloads in namespace %s are being stopped.", p.Name)
+	if err == nil && d.found.Load() && !scope.TornDown() {
+		scope.AgainIn(settleTime(scope.RemovalAge()))
+		return status.Wait(v1alpha1.ReasonRemoving, "Fission's workloads in namespace %s are being stopped.", scope.Name)
 	}
 	return err
 }
@@ -109,11 +109,11 @@ func (d *drain) disposable(object metav1.Object) bool {
 }
 
 func (d *drain) deployments(ctx context.Context) error {
-	list, err := d.p.Cluster.Kube.AppsV1().Deployments(d.p.Name).List(ctx, metav1.ListOptions{})
+	list, err := d.scope.Cluster.Kube.AppsV1().Deployments(d.scope.Name).List(ctx, metav1.ListOptions{})
 	if err != nil {
-		return listError(d.p, "Deployments", err)
+		return listError(d.scope, "Deployments", err)
 	}
-	environments := sync.OnceValues(func() (environments, error) { return listEnvironments(ctx, d.p) })
+	environments := sync.OnceValues(func() (environments, error) { return listEnvironments(ctx, d.scope) })
 	return apply.Each(list.Items, func(deployment appsv1.Deployment) error {
 		switch {
 		case d.disposable(&deployment):
@@ -122,10 +122,10 @@ func (d *drain) deployments(ctx context.Context) error {
 			d.found.Store(true)
 			// A pool must stop even if its Environment cannot be read. Without the note it merely always comes back.
 			known, _ := environments()
-			return d.scaleDown(ctx, d.p, &deployment, known.note(&deployment))
+			return d.scaleDown(ctx, d.scope, &deployment, known.note(&deployment))
 		case fission.OfQueueTrigger(&deployment) && isRunning(&deployment):
 			d.found.Store(true)
-			return d.scaleDown(ctx, d.p, &deployment, "")
+			return d.scaleDown(ctx, d.scope, &deployment, "")
 		default:
 			return nil
 		}
@@ -133,9 +133,9 @@ func (d *drain) deployments(ctx context.Context) error {
 }
 
 func (d *drain) deleteAll(ctx context.Context, kind string, resource schema.GroupVersionResource, selector string, matches func(metav1.Object) bool) error {
-	list, err := d.p.Cluster.Metadata.Resource(resource).Namespace(d.p.Name).List(ctx, metav1.ListOptions{LabelSelector: selector})
+	list, err := d.scope.Cluster.Metadata.Resource(resource).Namespace(d.scope.Name).List(ctx, metav1.ListOptions{LabelSelector: selector})
 	if err != nil {
-		return listError(d.p, resource.Resource, err)
+		return listError(d.scope, resource.Resource, err)
 	}
 	return apply.Each(pick(list.Items, func(object *metav1.PartialObjectMetadata) bool { return matches(object) }),
 		func(object *metav1.PartialObjectMetadata) error { return d.delete(ctx, kind, resource, object) })
@@ -147,8 +147,8 @@ func (d *drain) delete(ctx context.Context, kind string, resource schema.GroupVe
 	}
 	d.found.Store(true)
 	options := metav1.DeleteOptions{Preconditions: &metav1.Preconditions{UID: new(object.GetUID())}, PropagationPolicy: new(metav1.DeletePropagationBackground)}
-	err := d.p.Write(apply.Change{Verb: "delete", Kind: kind, Name: object.GetName()}, func() error {
-		return d.p.Cluster.Metadata.Resource(resource).Namespace(d.p.Name).Delete(ctx, object.GetName(), options)
+	err := d.scope.Write(apply.Change{Verb: "delete", Kind: kind, Name: object.GetName()}, func() error {
+		return d.scope.Cluster.Metadata.Resource(resource).Namespace(d.scope.Name).Delete(ctx, object.GetName(), options)
 	})
 	if apierrors.IsNotFound(err) || apierrors.IsConflict(err) {
 		return nil
@@ -157,11 +157,11 @@ func (d *drain) delete(ctx context.Context, kind string, resource schema.GroupVe
 }
 
 // Stop ends what Fission has left running for a tenant whose access is revoked. It is a wait until nothing is.
-func (s *Serving) Stop(ctx context.Context, p *apply.Pass) error {
+func (s *Serving) Stop(ctx context.Context, scope *apply.Scope) error {
 	return apply.All(
-		func() error { return s.drain(ctx, p) },
-		func() error { return s.editScalers(ctx, p, needsPausing, pause) },
-		func() error { return s.FreeFunctions(ctx, p, false) },
-		func() error { return s.gone(ctx, p) },
+		func() error { return s.drain(ctx, scope) },
+		func() error { return s.editScalers(ctx, scope, needsPausing, pause) },
+		func() error { return s.FreeFunctions(ctx, scope, false) },
+		func() error { return s.gone(ctx, scope) },
 	)
 }

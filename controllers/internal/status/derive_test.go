@@ -79,15 +79,15 @@ func expectedPhase(found Findings) v1alpha1.Phase {
 func TestAnyHistoryKeepsTheInvariants(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		foreign := metav1.Condition{Type: "Audited", Status: metav1.ConditionTrue, Reason: "Yes", LastTransitionTime: epoch}
-		record := &v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Name: "team", Generation: 1}}
-		record.Status.Conditions = []metav1.Condition{foreign}
+		tenant := &v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Name: "team", Generation: 1}}
+		tenant.Status.Conditions = []metav1.Condition{foreign}
 		for step := range rapid.IntRange(1, 12).Draw(t, "steps") {
-			record.Generation += int64(rapid.IntRange(0, 1).Draw(t, "edit"))
-			old, found, now := record.Status, anyFindings(t), metav1.NewTime(epoch.Add(time.Duration(step+1)*time.Minute))
-			record.Status = Derive(old, record.Generation, found, now)
-			next := record.Status
+			tenant.Generation += int64(rapid.IntRange(0, 1).Draw(t, "edit"))
+			old, found, now := tenant.Status, anyFindings(t), metav1.NewTime(epoch.Add(time.Duration(step+1)*time.Minute))
+			tenant.Status = Derive(old, tenant.Generation, found, now)
+			next := tenant.Status
 
-			if err := invariant.Check(record); err != nil {
+			if err := invariant.Check(tenant); err != nil {
 				t.Fatal(err)
 			}
 			if want := expectedPhase(found); next.Phase != want || len(next.Message) > maxMessage {
@@ -99,7 +99,7 @@ func TestAnyHistoryKeepsTheInvariants(t *testing.T) {
 			if !slices.Contains(next.Conditions, foreign) {
 				t.Fatal("somebody else's condition went")
 			}
-			if diff := cmp.Diff(next, Derive(next, record.Generation, found, metav1.NewTime(now.Add(time.Hour)))); diff != "" {
+			if diff := cmp.Diff(next, Derive(next, tenant.Generation, found, metav1.NewTime(now.Add(time.Hour)))); diff != "" {
 				t.Fatalf("the same findings changed the status:\n%s", diff)
 			}
 		}

@@ -32,20 +32,20 @@ func (t *Teams) Admit(tenant *v1alpha1.TenantNamespace, quota v1alpha1.ResourceL
 }
 
 // Release gives up any room that was kept for a tenant. It reads the quota first, since a write that failed may have happened.
-func (t *Teams) Release(ctx context.Context, p *apply.Pass) error {
+func (t *Teams) Release(ctx context.Context, scope *apply.Scope) error {
 	t.mu.Lock()
-	_, reserved := t.reserved[p.Name]
+	_, reserved := t.reserved[scope.Name]
 	t.mu.Unlock()
 	if !reserved {
 		return nil
 	}
-	if _, _, err := p.Kinds.Quotas.Refresh(ctx, p.Name, plan.ObjectName); err != nil {
+	if _, _, err := scope.Kinds.Quotas.Refresh(ctx, scope.Name, plan.ObjectName); err != nil {
 		return err
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	delete(t.reserved, p.Name)
-	t.index(p.Name)
+	delete(t.reserved, scope.Name)
+	t.index(scope.Name)
 	return nil
 }
 

@@ -14,12 +14,12 @@ import (
 // refuse is for a namespace that is never onboarded. One that was protected after its onboarding still loses the members who are taken out.
 func (s *syncer) refuse(ctx context.Context) result {
 	switch {
-	case s.p.Deleted():
+	case s.scope.Deleted():
 		return result{release: true}
 	case s.leaving():
 		return result{removed: status.Done(v1alpha1.ReasonOffboarded, "The namespace is refused, so there was nothing to remove.")}
 	case s.protectedSince():
-		if err := guardrails.Narrow(ctx, s.p); err != nil {
+		if err := guardrails.Narrow(ctx, s.scope); err != nil {
 			return s.blocked(err)
 		}
 	}
@@ -32,7 +32,7 @@ func (s *syncer) doWithoutNamespace(ctx context.Context) result {
 	if hadOne && s.Before.Phase != v1alpha1.PhaseRemoved {
 		leave = s.Serving.Leave
 	}
-	if err := leave(ctx, s.p); err != nil {
+	if err := leave(ctx, s.scope); err != nil {
 		return s.blocked(err)
 	}
 	if !hadOne && !s.leaving() {
@@ -44,43 +44,43 @@ func (s *syncer) doWithoutNamespace(ctx context.Context) result {
 
 // leaveStranger touches nothing in a namespace that only has the tenant's name.
 func (s *syncer) leaveStranger(ctx context.Context) result {
-	if err := s.Serving.Withdraw(ctx, s.p); err != nil {
+	if err := s.Serving.Withdraw(ctx, s.scope); err != nil {
 		return s.blocked(err)
 	}
-	return result{removed: removedWithoutNamespace(s.facts), release: s.p.Deleted()}
+	return result{removed: removedWithoutNamespace(s.facts), release: s.scope.Deleted()}
 }
 
 // letNamespaceGo clears the way for Kubernetes' namespace controller, and leaves the rest to it.
 func (s *syncer) letNamespaceGo(ctx context.Context) result {
-	p, leave := s.p, s.Serving.Leave
-	if p.Deleted() {
+	scope, leave := s.scope, s.Serving.Leave
+	if scope.Deleted() {
 		s.warnOfHazards()
 	}
-	if p.Fission.Enrolls(p.Namespace) && p.Before.Phase != v1alpha1.PhaseActive {
+	if scope.Fission.Enrolls(scope.Namespace) && scope.Before.Phase != v1alpha1.PhaseActive {
 		// Fission's own controller would make its FissionTenant again.
 		leave = s.Serving.Withdraw
 	}
 
 	// Fission goes on serving the namespace until it has cleaned up after the objects there.
-	err := s.Serving.AwaitCleanup(ctx, p)
+	err := s.Serving.AwaitCleanup(ctx, scope)
 	if err == nil {
-		err = leave(ctx, p)
+		err = leave(ctx, scope)
 	}
 	// Functions whose finalizer nobody else would remove must not keep the namespace.
-	if freeErr := s.Serving.FreeFunctions(ctx, p, s.Serving.Served(p) && !p.Deleted()); err != nil || !s.givesUpOn(freeErr) {
+	if freeErr := s.Serving.FreeFunctions(ctx, scope, s.Serving.Served(scope) && !scope.Deleted()); err != nil || !s.givesUpOn(freeErr) {
 		err = status.Worst(err, freeErr)
 	}
 
 	switch {
 	case err != nil:
 		return s.blocked(err)
-	case p.Deleted():
+	case scope.Deleted():
 		return result{release: true}
-	case s.leaving() && p.Tenant.Status.Phase == v1alpha1.PhaseRemoved:
+	case s.leaving() && scope.Tenant.Status.Phase == v1alpha1.PhaseRemoved:
 		return result{removed: removedWithoutNamespace(s.facts)}
 	default:
 		return s.blocked(status.Wait(v1alpha1.ReasonNamespaceTerminating,
-			"Namespace %[1]s is being deleted. If that does not end, see what holds it: kubectl describe namespace %[1]s", p.Name))
+			"Namespace %[1]s is being deleted. If that does not end, see what holds it: kubectl describe namespace %[1]s", scope.Name))
 	}
 }
 

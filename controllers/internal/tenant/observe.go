@@ -48,69 +48,69 @@ func (f facts) protectedSince() bool {
 	return f.refusal != nil && !f.leaving() && slices.Contains(f.Tenant.Finalizers, v1alpha1.Finalizer)
 }
 
-// observe gathers the facts, and makes the Pass that the steps share. That is nil where too little is known to write a status.
-func (c *Controller) observe(ctx context.Context, tenant *v1alpha1.TenantNamespace, cacheMayLag bool) (p *apply.Pass, f facts, err error) {
-	p = &apply.Pass{Cluster: c.Cluster, Kinds: c.Kinds, Name: tenant.Name, CacheMayLag: cacheMayLag}
-	p.Tenant, p.Before = tenant, plan.Carried(tenant.Status)
+// observe gathers the facts, and makes the Scope that the steps share. That is nil where too little is known to write a status.
+func (c *Controller) observe(ctx context.Context, tenant *v1alpha1.TenantNamespace, cacheMayLag bool) (scope *apply.Scope, f facts, err error) {
+	scope = &apply.Scope{Cluster: c.Cluster, Kinds: c.Kinds, Name: tenant.Name, CacheMayLag: cacheMayLag}
+	scope.Tenant, scope.Before = tenant, plan.Carried(tenant.Status)
 	// A tenant that resumes is no new one, which a fault of its guardrails would keep out.
-	p.Before.Served = p.Before.Served || p.Before.ServedBeforeSuspension
-	if p.Fission, err = c.Installation.Current(ctx); err != nil {
+	scope.Before.Served = scope.Before.Served || scope.Before.ServedBeforeSuspension
+	if scope.Fission, err = c.Installation.Current(ctx); err != nil {
 		return nil, f, err
 	}
-	p.Namespace, _ = c.Namespaces.Named(p.Name)
-	f.Standing = p.Standing
+	scope.Namespace, _ = c.Namespaces.Named(scope.Name)
+	f.Standing = scope.Standing
 
-	f.refusal = c.Refusal(p.Name)
+	f.refusal = c.Refusal(scope.Name)
 	if plan.Leaving(tenant) && slices.Contains(tenant.Finalizers, v1alpha1.Finalizer) {
 		// A namespace that was protected after it was onboarded can still be offboarded.
-		f.refusal = marks.Refusal(p.Name, c.FissionNamespace, c.Namespace)
+		f.refusal = marks.Refusal(scope.Name, c.FissionNamespace, c.Namespace)
 	}
 	if f.refusal != nil {
 		if f.protectedSince() {
-			c.Guardrails.Observe(ctx, p)
+			c.Guardrails.Observe(ctx, scope)
 		}
-		return p, f, nil
+		return scope, f, nil
 	}
-	if p.Deleted() {
+	if scope.Deleted() {
 		definition, err := c.LiveDefinition(ctx, tenantDefinition)
 		if f.uninstalling = definition == ""; f.uninstalling {
-			return p, f, err
+			return scope, f, err
 		}
 	}
 
-	if err := c.observeNamespace(ctx, p, &f); err != nil {
-		return p, f, err
+	if err := c.observeNamespace(ctx, scope, &f); err != nil {
+		return scope, f, err
 	}
-	f.askedFor = p.Namespace != nil && c.Enrollment.AsksFor(p.Namespace)
+	f.askedFor = scope.Namespace != nil && c.Enrollment.AsksFor(scope.Namespace)
 
 	// A tenant that Fission's FissionTenants cannot concern is onboarded without them.
-	if p.FissionTenants, err = c.Serving.FissionTenants(ctx, p.Name); err != nil && (p.Fission.Dynamic() || f.stopping()) {
-		return p, f, err
+	if scope.FissionTenants, err = c.Serving.FissionTenants(ctx, scope.Name); err != nil && (scope.Fission.Dynamic() || f.stopping()) {
+		return scope, f, err
 	}
-	c.Guardrails.Observe(ctx, p)
-	f.Standing = p.Standing
-	return p, f, nil
+	c.Guardrails.Observe(ctx, scope)
+	f.Standing = scope.Standing
+	return scope, f, nil
 }
 
 // observeNamespace tells the tenant's namespace from a missing one, and from a new one of the same name.
-func (c *Controller) observeNamespace(ctx context.Context, p *apply.Pass, f *facts) (err error) {
-	tenant := p.Tenant
+func (c *Controller) observeNamespace(ctx context.Context, scope *apply.Scope, f *facts) (err error) {
+	tenant := scope.Tenant
 	// A namespace that looks missing or new is read live, unless the status already says so.
 	replaced := func() bool {
-		return p.Namespace != nil && tenant.Status.NamespaceUID != "" && p.Namespace.UID != tenant.Status.NamespaceUID
+		return scope.Namespace != nil && tenant.Status.NamespaceUID != "" && scope.Namespace.UID != tenant.Status.NamespaceUID
 	}
 	stored := tenant.Status
 	settled := plan.Current(tenant) && ((stored.Phase == v1alpha1.PhaseRemoved && stored.Reason != v1alpha1.ReasonSuspended) || stored.Reason == v1alpha1.ReasonWaitingForNamespace)
-	if p.Deleted() || ((p.Namespace == nil || replaced()) && !settled) {
-		if p.Namespace, err = c.readNamespace(ctx, p.Name); err != nil {
+	if scope.Deleted() || ((scope.Namespace == nil || replaced()) && !settled) {
+		if scope.Namespace, err = c.readNamespace(ctx, scope.Name); err != nil {
 			return err
 		}
 	}
 	if f.replaced = replaced(); f.replaced {
-		p.Before = v1alpha1.TenantNamespaceStatus{}
-		f.dropped = c.Enrollment.Drops(tenant, p.Namespace)
-		hasAccess, accessErr := provision.Present(ctx, p)
-		hasGuardrails, guardrailsErr := guardrails.Present(ctx, p)
+		scope.Before = v1alpha1.TenantNamespaceStatus{}
+		f.dropped = c.Enrollment.Drops(tenant, scope.Namespace)
+		hasAccess, accessErr := provision.Present(ctx, scope)
+		hasGuardrails, guardrailsErr := guardrails.Present(ctx, scope)
 		if f.provisioned, err = hasAccess || hasGuardrails, status.Worst(accessErr, guardrailsErr); err != nil {
 			return err
 		}

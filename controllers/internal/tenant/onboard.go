@@ -18,89 +18,89 @@ import (
 
 // onboard has Fission serve the tenant. It also repairs a tenant that is served, and resumes one that was stopped.
 func (s *syncer) onboard(ctx context.Context) result {
-	p := s.p
+	scope := s.scope
 	if err := s.prepare(ctx); err != nil {
-		return result{conditions: everywhere(err, p.HadGuardrails() || guardrails.Summary(p) != "")}
+		return result{conditions: everywhere(err, scope.HadGuardrails() || guardrails.Summary(scope) != "")}
 	}
 
 	// Fission's access and the guardrails do not depend on each other, so they are written side by side.
 	errs := &conditionErrors{}
 	s.inParallel(ctx, errs, append(eachComponent(provision.Grant), guardrailsPart(s.Guardrails.Enforce))...)
-	errs.add(v1alpha1.ConditionGuardrailsReady, guardrails.EditAccounts(ctx, p))
+	errs.add(v1alpha1.ConditionGuardrailsReady, guardrails.EditAccounts(ctx, scope))
 
 	// Fission hears of the namespace only once those exist.
 	errs.addToComponents(s.serve(ctx, errs))
 
 	// A function would run only if Fission's own pods do.
 	for _, component := range plan.Components {
-		if p.External(component.Name) {
-			errs.add(component.Condition, s.Instances.Serving(ctx, p, component.Name, p.WasTrue(component.Condition)))
+		if scope.External(component.Name) {
+			errs.add(component.Condition, s.Instances.Serving(ctx, scope, component.Name, scope.WasTrue(component.Condition)))
 		} else {
-			errs.add(component.Condition, serving.Available(p, component))
+			errs.add(component.Condition, serving.Available(scope, component))
 		}
 	}
 
 	// Turning Active is a promise, so what was seen only in a cache is first read live.
-	if errs.worst() == nil && (p.Before.Phase != v1alpha1.PhaseActive || !plan.Current(p.Tenant) || p.CacheMayLag) {
-		errs.addToComponents(p.Confirm(ctx))
+	if errs.worst() == nil && (scope.Before.Phase != v1alpha1.PhaseActive || !plan.Current(scope.Tenant) || scope.CacheMayLag) {
+		errs.addToComponents(scope.Confirm(ctx))
 	}
-	return result{conditions: onboardingConditions(p, errs)}
+	return result{conditions: onboardingConditions(scope, errs)}
 }
 
 // prepare adds the finalizer and makes the namespace, where they are missing. The finalizer comes first, so that nothing can be left behind.
 func (s *syncer) prepare(ctx context.Context) error {
-	p := s.p
-	if p.Namespace != nil {
-		s.namespaceUID = p.Namespace.UID
+	scope := s.scope
+	if scope.Namespace != nil {
+		s.namespaceUID = scope.Namespace.UID
 	}
-	if !slices.Contains(p.Tenant.Finalizers, v1alpha1.Finalizer) {
+	if !slices.Contains(scope.Tenant.Finalizers, v1alpha1.Finalizer) {
 		if err := s.object.addFinalizer(ctx); err != nil {
 			return err
 		}
 	}
-	if p.Namespace != nil {
+	if scope.Namespace != nil {
 		return nil
 	}
 
 	// It is made with its marks and the guardrails' labels, which a policy may demand of a new namespace.
-	created, err := s.Kube.CoreV1().Namespaces().Create(ctx, s.Guardrails.NewNamespace(ctx, p), apply.CreateOptions)
+	created, err := s.Kube.CoreV1().Namespaces().Create(ctx, s.Guardrails.NewNamespace(ctx, scope), apply.CreateOptions)
 	if apierrors.IsAlreadyExists(err) {
-		if _, err := s.readNamespace(ctx, p.Name); err != nil {
+		if _, err := s.readNamespace(ctx, scope.Name); err != nil {
 			return err
 		}
 		return apply.ErrStale
 	} else if err != nil {
-		return fmt.Errorf("cannot create namespace %s: %w", p.Name, err)
+		return fmt.Errorf("cannot create namespace %s: %w", scope.Name, err)
 	}
 	s.Namespaces.Observe(created)
-	p.Namespace, s.namespaceUID = created, created.UID
+	scope.Namespace, s.namespaceUID = created, created.UID
 	return nil
 }
 
 // serve tells Fission of a tenant whose access exists, and brings back what an offboarding or a suspension has stopped.
 func (s *syncer) serve(ctx context.Context, errs *conditionErrors) error {
-	p := s.p
+	scope := s.scope
 	// Guardrails that fail keep a new tenant out, but never evict one.
-	ready := errs.worstOfComponents() == nil && (errs.of(v1alpha1.ConditionGuardrailsReady) == nil || p.Before.Served)
-	if p.Fission.Dynamic() {
-		if err := serving.Admit(p, ready); err != nil {
+	ready := errs.worstOfComponents() == nil && (errs.of(v1alpha1.ConditionGuardrailsReady) == nil || scope.Before.Served)
+	if scope.Fission.Dynamic() {
+		if err := serving.Admit(scope, ready); err != nil {
 			return err
 		}
 	} else if !ready {
 		return nil
 	}
-	errs.add(v1alpha1.ConditionExecutorReady, s.Serving.RestoreWorkloads(ctx, p))
-	if p.Fission.Dynamic() && ready {
-		if err := s.Serving.Join(ctx, p); err != nil {
+	errs.add(v1alpha1.ConditionExecutorReady, s.Serving.RestoreWorkloads(ctx, scope))
+	if scope.Fission.Dynamic() && ready {
+		if err := s.Serving.Join(ctx, scope); err != nil {
 			return err
 		}
 	}
-	errs.add(v1alpha1.ConditionRouterReady, s.Serving.RestoreTriggers(ctx, p, s.Guardrails.Routing.Intrudes))
+	errs.add(v1alpha1.ConditionRouterReady, s.Serving.RestoreTriggers(ctx, scope, s.Guardrails.Routing.Intrudes))
 	return nil
 }
 
 // onboardingConditions shows each error, and says of each other condition what is in place. A tenant without guardrails has no condition for them.
-func onboardingConditions(p *apply.Pass, errs *conditionErrors) (conditions []status.Finding) {
+func onboardingConditions(scope *apply.Scope, errs *conditionErrors) (conditions []status.Finding) {
 	add := func(condition, reason, message string) {
 		if err := errs.of(condition); err != nil {
 			conditions = append(conditions, status.Finding{Condition: condition, Outcome: status.Of(err)})
@@ -109,22 +109,22 @@ func onboardingConditions(p *apply.Pass, errs *conditionErrors) (conditions []st
 		}
 	}
 	for _, component := range plan.Components {
-		reason := ready(p).Reason
-		if p.External(component.Name) {
+		reason := ready(scope).Reason
+		if scope.External(component.Name) {
 			reason = v1alpha1.ReasonProvisioned
 		}
-		add(component.Condition, reason, provision.Summary(p, component.Name))
+		add(component.Condition, reason, provision.Summary(scope, component.Name))
 	}
-	add(v1alpha1.ConditionGuardrailsReady, v1alpha1.ReasonProvisioned, guardrails.Summary(p))
+	add(v1alpha1.ConditionGuardrailsReady, v1alpha1.ReasonProvisioned, guardrails.Summary(scope))
 	return conditions
 }
 
 // ready is the outcome of an Active tenant.
-func ready(p *apply.Pass) *status.Outcome {
+func ready(scope *apply.Scope) *status.Outcome {
 	switch {
-	case p.Fission.Installed():
+	case scope.Fission.Installed():
 		return status.Done(v1alpha1.ReasonProvisioned, "Fission serves the namespace.")
-	case len(p.Cluster.ExternalComponents) > 0:
+	case len(scope.Cluster.ExternalComponents) > 0:
 		return status.Done(v1alpha1.ReasonNoFission, "The access exists, and the external components serve the namespace. No Fission is installed.")
 	default:
 		return status.Done(v1alpha1.ReasonNoFission, "The access exists. No Fission is installed to use it.")

@@ -28,7 +28,7 @@ type result struct {
 
 // blocked is the result of an error that stands in the way of every component.
 func (s *syncer) blocked(err error) result {
-	return result{conditions: everywhere(err, s.p.HadGuardrails())}
+	return result{conditions: everywhere(err, s.scope.HadGuardrails())}
 }
 
 func everywhere(err error, hasGuardrails bool) (conditions []status.Finding) {
@@ -85,17 +85,17 @@ func (e *conditionErrors) worst() error {
 // part is the work behind one condition.
 type part struct {
 	name, condition string
-	do              func(context.Context, *apply.Pass) error
+	do              func(context.Context, *apply.Scope) error
 }
 
-func eachComponent(do func(context.Context, *apply.Pass, plan.Component) error) (parts []part) {
+func eachComponent(do func(context.Context, *apply.Scope, plan.Component) error) (parts []part) {
 	for _, component := range plan.Components {
-		parts = append(parts, part{component.Name, component.Condition, func(ctx context.Context, p *apply.Pass) error { return do(ctx, p, component) }})
+		parts = append(parts, part{component.Name, component.Condition, func(ctx context.Context, scope *apply.Scope) error { return do(ctx, scope, component) }})
 	}
 	return parts
 }
 
-func guardrailsPart(do func(context.Context, *apply.Pass) error) part {
+func guardrailsPart(do func(context.Context, *apply.Scope) error) part {
 	return part{"guardrails", v1alpha1.ConditionGuardrailsReady, do}
 }
 
@@ -107,12 +107,12 @@ func (s *syncer) inParallel(ctx context.Context, errs *conditionErrors, parts ..
 		operation := "add"
 		if s.stopping() {
 			operation = "remove"
-		} else if s.p.WasTrue(part.condition) || s.Before.Phase == v1alpha1.PhaseActive {
+		} else if s.scope.WasTrue(part.condition) || s.Before.Phase == v1alpha1.PhaseActive {
 			operation = "resync"
 		}
 		running.Go(func() {
 			began, failure := time.Now(), ""
-			err := panics.Contain(func() error { return part.do(ctx, s.p) })
+			err := panics.Contain(func() error { return part.do(ctx, s.scope) })
 			if err != nil && !errors.Is(err, apply.ErrStale) && ctx.Err() == nil && status.Of(err).Failed() {
 				failure = status.Of(err).Reason
 			}

@@ -20,9 +20,9 @@ import (
 // writeStatus stores the status that follows from a result, if that is news, and announces a change of phase.
 func (s *syncer) writeStatus(ctx context.Context, done result) error {
 	old := s.object.stored.Status
-	next := status.Derive(old, s.p.Tenant.Generation, s.findings(ctx, done), metav1.Now().Rfc3339Copy())
+	next := status.Derive(old, s.scope.Tenant.Generation, s.findings(ctx, done), metav1.Now().Rfc3339Copy())
 	if next.Phase == v1alpha1.PhaseActive {
-		defer s.Wake.TakeAskedAt(s.p.Name)
+		defer s.Wake.TakeAskedAt(s.scope.Name)
 	}
 	if equality.Semantic.DeepEqual(old, next) {
 		return nil
@@ -33,7 +33,7 @@ func (s *syncer) writeStatus(ctx context.Context, done result) error {
 
 	const blocks = v1alpha1.ConditionFissionRestartBlocked
 	if blocked := meta.FindStatusCondition(next.Conditions, blocks); blocked != nil && !meta.IsStatusConditionTrue(old.Conditions, blocks) {
-		s.p.Warn(blocked.Reason, blocked.Message)
+		s.scope.Warn(blocked.Reason, blocked.Message)
 	}
 	if old.Phase == next.Phase && old.Reason == next.Reason && (old.NamespaceUID == "" || old.NamespaceUID == next.NamespaceUID) {
 		return nil
@@ -41,38 +41,38 @@ func (s *syncer) writeStatus(ctx context.Context, done result) error {
 	if next.Phase == v1alpha1.PhaseActive && old.Phase != next.Phase {
 		s.Metrics.TimeToActive(time.Since(s.waitingSince(old)))
 	}
-	s.Log.Debug("A tenant changed phase", zap.String("tenant", s.p.Name), zap.String("phase", string(next.Phase)), zap.String("reason", next.Reason))
+	s.Log.Debug("A tenant changed phase", zap.String("tenant", s.scope.Name), zap.String("phase", string(next.Phase)), zap.String("reason", next.Reason))
 	eventType := corev1.EventTypeNormal
 	if next.Phase == v1alpha1.PhaseFailed || next.Reason == v1alpha1.ReasonNamespaceDeleted {
 		eventType = corev1.EventTypeWarning
 	}
-	s.Events.Record(ctx, cluster.OnTenant(s.p.Tenant), eventType, next.Reason, string(next.Phase)+": "+next.Message)
+	s.Events.Record(ctx, cluster.OnTenant(s.scope.Tenant), eventType, next.Reason, string(next.Phase)+": "+next.Message)
 	return nil
 }
 
 // findings adds to a result the warnings, and the fields in which the status keeps the tenant's state.
 func (s *syncer) findings(ctx context.Context, done result) status.Findings {
-	p, notes := s.p, s.p.Notes()
-	found := status.Findings{Components: done.conditions, Ready: ready(p), Removed: done.removed}
+	scope, notes := s.scope, s.scope.Notes()
+	found := status.Findings{Components: done.conditions, Ready: ready(scope), Removed: done.removed}
 	stopped := found.Removed != nil && (found.Removed.Reason == v1alpha1.ReasonOffboarded || found.Removed.Reason == v1alpha1.ReasonSuspended)
 	found.Removing = s.stopping() && (found.Removed == nil || stopped)
 
 	// What this sync does not set stays as it was. The routes are the TenantNamespace's, whatever becomes of its namespace.
-	fields := p.Before
-	fields.Routes = p.Tenant.Status.Routes
+	fields := scope.Before
+	fields.Routes = scope.Tenant.Status.Routes
 	fields.NamespaceUID = s.namespaceUID
-	fields.Reports = s.Instances.Kept(ctx, p, p.Tenant.Status.Reports)
+	fields.Reports = s.Instances.Kept(ctx, scope, scope.Tenant.Status.Reports)
 	if s.unread || s.refusal != nil {
 		if found.Fields = fields; s.unread {
-			found.Warnings = status.WarningsOf(p.Before)
+			found.Warnings = status.WarningsOf(scope.Before)
 		}
 		return found
 	}
 
 	fields.StillServedBy = done.stillServedBy
-	fields.Served = fields.Served || (p.Namespace != nil && s.Serving.Served(p))
-	fields.FissionMode = cmp.Or(p.Fission.Mode, fields.FissionMode)
-	fields.Profile, fields.ProfileSource, fields.ProfileDefinitionUID = p.Guardrails.Profile, p.Guardrails.Source, p.Guardrails.Definition
+	fields.Served = fields.Served || (scope.Namespace != nil && s.Serving.Served(scope))
+	fields.FissionMode = cmp.Or(scope.Fission.Mode, fields.FissionMode)
+	fields.Profile, fields.ProfileSource, fields.ProfileDefinitionUID = scope.Guardrails.Profile, scope.Guardrails.Source, scope.Guardrails.Definition
 	guarded := slices.ContainsFunc(found.Components, func(f status.Finding) bool { return f.Condition == v1alpha1.ConditionGuardrailsReady })
 	fields.ServedBeforeSuspension = fields.Served && found.Removed != nil && found.Removed.Reason == v1alpha1.ReasonSuspended
 	if found.Removed != nil {
@@ -87,13 +87,13 @@ func (s *syncer) findings(ctx context.Context, done result) status.Findings {
 	for _, amend := range notes.Amendments {
 		amend(&fields)
 	}
-	found.Fields, found.Warnings = fields, append(p.Hazards(s.stopping()), notes.Warnings...)
+	found.Fields, found.Warnings = fields, append(scope.Hazards(s.stopping()), notes.Warnings...)
 	return found
 }
 
 // waitingSince is when a tenant that has just turned Active began to wait for that.
 func (s *syncer) waitingSince(old v1alpha1.TenantNamespaceStatus) time.Time {
-	switch askedAt, noted := s.Wake.TakeAskedAt(s.p.Name); {
+	switch askedAt, noted := s.Wake.TakeAskedAt(s.scope.Name); {
 	case noted:
 		return askedAt
 	case old.Phase == v1alpha1.PhaseRemoved:
@@ -102,6 +102,6 @@ func (s *syncer) waitingSince(old v1alpha1.TenantNamespaceStatus) time.Time {
 	case old.LastTransitionTime != nil:
 		return old.LastTransitionTime.Time
 	default:
-		return s.p.Tenant.CreationTimestamp.Time
+		return s.scope.Tenant.CreationTimestamp.Time
 	}
 }

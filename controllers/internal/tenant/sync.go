@@ -23,7 +23,7 @@ import (
 type syncer struct {
 	*Controller
 	facts
-	p      *apply.Pass
+	scope  *apply.Scope
 	object *object
 	// namespaceUID is the namespace that the status is about. It changes only where the tenant takes that namespace on.
 	namespaceUID types.UID
@@ -38,12 +38,12 @@ func (c *Controller) sync(ctx context.Context, object *object, cacheMayLag, reco
 
 	// Observe what is. This reads the caches, and the API server only where a cache
 	// that lags could have something made or torn down by mistake.
-	p, facts, err := c.observe(ctx, tenant, cacheMayLag)
-	if p == nil {
+	scope, facts, err := c.observe(ctx, tenant, cacheMayLag)
+	if scope == nil {
 		return err
 	}
-	s := &syncer{Controller: c, facts: facts, p: p, object: object, namespaceUID: tenant.Status.NamespaceUID}
-	defer c.followUp(ctx, p, reconfigured)
+	s := &syncer{Controller: c, facts: facts, scope: scope, object: object, namespaceUID: tenant.Status.NamespaceUID}
+	defer c.followUp(ctx, scope, reconfigured)
 
 	// Act on the case that fits. What could not be read is not gone: then nothing is done, and the status says why.
 	var done result
@@ -62,7 +62,7 @@ func (c *Controller) sync(ctx context.Context, object *object, cacheMayLag, reco
 
 func (s *syncer) act(ctx context.Context) result {
 	// A deleted TenantNamespace gets no later chance to remove what the caches have yet to see.
-	s.p.CacheMayLag = s.p.CacheMayLag || (s.p.Deleted() && !offboarded(s.Before))
+	s.scope.CacheMayLag = s.scope.CacheMayLag || (s.scope.Deleted() && !offboarded(s.Before))
 
 	switch situationOf(s.facts) {
 	case refused:
@@ -77,7 +77,7 @@ func (s *syncer) act(ctx context.Context) result {
 		return s.blocked(status.Stall(v1alpha1.ReasonDeletionProtected,
 			"The TenantNamespace is deleted, but has spec.deletionProtection, so nothing is removed. Set that to false to let it go."))
 	case stillEnrolled:
-		s.Enrollment.Promise(s.p.Namespace)
+		s.Enrollment.Promise(s.scope.Namespace)
 		return result{release: true}
 	case namespaceReplaced:
 		return s.leaveStranger(ctx)
@@ -95,20 +95,20 @@ func (s *syncer) startOver(ctx context.Context, done result) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	p := s.p
+	scope := s.scope
 	for _, condition := range done.conditions {
 		err := condition.Unwrap()
 		if errors.Is(err, apply.ErrStale) {
 			return err
 		}
-		if p.Namespace != nil && (apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) || apierrors.IsNotFound(err)) {
+		if scope.Namespace != nil && (apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) || apierrors.IsNotFound(err)) {
 			// The namespace may be going, which the cache did not know.
-			if live, readErr := s.readNamespace(ctx, p.Name); readErr == nil && (live == nil || live.ResourceVersion != p.Namespace.ResourceVersion) {
+			if live, readErr := s.readNamespace(ctx, scope.Name); readErr == nil && (live == nil || live.ResourceVersion != scope.Namespace.ResourceVersion) {
 				return apply.ErrStale
 			}
 		}
 		// A busy server that asks for a moment's patience has not failed the tenant, unless it keeps asking.
-		if seconds, told := apierrors.SuggestsClientDelay(err); told && time.Duration(seconds)*time.Second <= timing.BriefThrottle && s.Wake.Queue.Failures(p.Name) < 2 {
+		if seconds, told := apierrors.SuggestsClientDelay(err); told && time.Duration(seconds)*time.Second <= timing.BriefThrottle && s.Wake.Queue.Failures(scope.Name) < 2 {
 			return err
 		}
 	}
@@ -117,10 +117,10 @@ func (s *syncer) startOver(ctx context.Context, done result) error {
 
 // conclude writes the status, and takes the finalizer off where nothing is left to tear down.
 func (s *syncer) conclude(ctx context.Context, done result) error {
-	tenant, going := s.p.Tenant, done.release && s.p.Deleted()
+	tenant, going := s.scope.Tenant, done.release && s.scope.Deleted()
 	var err error
 	if going && done.unmark {
-		err = s.Guardrails.Unmark(ctx, s.p)
+		err = s.Guardrails.Unmark(ctx, s.scope)
 	}
 	if err == nil && going && (done.removed == nil || len(tenant.Finalizers) == 1) {
 		// Nobody would see a status, so an Event tells how the tenant ended.
@@ -154,18 +154,18 @@ func (s *syncer) conclude(ctx context.Context, done result) error {
 }
 
 // followUp writes the Events that the sync asked for, plans the next sync, and counts the repairs.
-func (c *Controller) followUp(ctx context.Context, p *apply.Pass, reconfigured bool) {
-	notes := p.Notes()
+func (c *Controller) followUp(ctx context.Context, scope *apply.Scope, reconfigured bool) {
+	notes := scope.Notes()
 	for _, event := range notes.Events {
-		c.Events.WarnOnce(ctx, cluster.OnTenant(p.Tenant), event.Reason, event.Message)
+		c.Events.WarnOnce(ctx, cluster.OnTenant(scope.Tenant), event.Reason, event.Message)
 	}
 	if notes.Again > 0 {
-		c.Wake.Queue.AddAfter(p.Name, queue.Bulk, notes.Again)
+		c.Wake.Queue.AddAfter(scope.Name, queue.Bulk, notes.Again)
 	}
 
 	// A write is a repair only if the tenant was Active, and is to have what it had then.
-	reconfigured = reconfigured || c.Wake.IsReconfigured(p.Name) || p.Guardrails.Profile != p.Before.Profile
-	if p.Before.Phase != v1alpha1.PhaseActive || !plan.Current(p.Tenant) || reconfigured {
+	reconfigured = reconfigured || c.Wake.IsReconfigured(scope.Name) || scope.Guardrails.Profile != scope.Before.Profile
+	if scope.Before.Phase != v1alpha1.PhaseActive || !plan.Current(scope.Tenant) || reconfigured {
 		return
 	}
 	for _, change := range notes.Changes {

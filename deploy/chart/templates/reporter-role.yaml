@@ -10,7 +10,7 @@ rules:
   - apiGroups: [""]
     resources: [namespaces]
     verbs: [get, list, watch]
-  # To tell the deletion of the CRD from that of a record.
+  # To tell the deletion of the CRD from that of a TenantNamespace.
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     resourceNames: [tenantnamespaces.tenancy.fission.io]

@@ -27,29 +27,29 @@ type Grant struct {
 // Of sets the members that a tenant should have beside the RoleBindings in its namespace. What
 // those bind is the truth: it includes a member's role that somebody has bound by hand. With nil
 // sources, only the RoleBindings count.
-func Of(record *v1alpha1.TenantNamespace, sources *cluster.Sources, bindings []*rbacv1.RoleBinding) []Grant {
+func Of(tenant *v1alpha1.TenantNamespace, sources *cluster.Sources, bindings []*rbacv1.RoleBinding) []Grant {
 	grants := map[v1alpha1.Member]*Grant{}
 	grantOf := func(member v1alpha1.Member) *Grant {
 		if member.Kind == v1alpha1.MemberServiceAccount {
-			member.Namespace = cmp.Or(member.Namespace, record.Name)
+			member.Namespace = cmp.Or(member.Namespace, tenant.Name)
 		}
 		if grants[member] == nil {
-			grants[member] = &Grant{Tenant: record.Name, Member: member}
+			grants[member] = &Grant{Tenant: tenant.Name, Member: member}
 		}
 		return grants[member]
 	}
-	if sources != nil && !plan.Leaving(record) {
+	if sources != nil && !plan.Leaving(tenant) {
 		for _, source := range []struct {
 			origin  plan.Origin
 			members []v1alpha1.Member
 		}{
-			{plan.FromTenant, record.Spec.Members},
-			{plan.FromTeam, sources.TeamMembers(record)},
-			{plan.FromProfile, sources.Inherited(record).Members},
+			{plan.FromTenant, tenant.Spec.Members},
+			{plan.FromTeam, sources.TeamMembers(tenant)},
+			{plan.FromProfile, sources.Inherited(tenant).Members},
 		} {
 			for _, member := range source.members {
 				grant := grantOf(member)
-				grant.From = append(grant.From, sources.Name(source.origin, record))
+				grant.From = append(grant.From, sources.Name(source.origin, tenant))
 			}
 		}
 	}

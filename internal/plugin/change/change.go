@@ -28,7 +28,7 @@ const (
 	DryRunServer DryRun = "server"
 )
 
-// Action is what became of a record.
+// Action is what became of a TenantNamespace.
 type Action string
 
 // The values of Action.
@@ -38,7 +38,7 @@ const (
 	Unchanged Action = "unchanged"
 )
 
-// Change holds the fields to set. Empty ones, and all others of the record, stay as they are.
+// Change holds the fields to set. Empty ones, and all others of the TenantNamespace, stay as they are.
 type Change struct {
 	State           v1alpha1.State
 	NamespacePolicy v1alpha1.NamespacePolicy
@@ -49,77 +49,77 @@ type Change struct {
 	Suspension bool
 }
 
-// Check says why the change cannot be made to a record, which is nil where there is none.
-func (c Change) Check(record *v1alpha1.TenantNamespace) error {
+// Check says why the change cannot be made to a TenantNamespace, which is nil where there is none.
+func (c Change) Check(tenant *v1alpha1.TenantNamespace) error {
 	switch {
-	case record == nil:
+	case tenant == nil:
 		return nil
-	case c.State != v1alpha1.StateOffboarded && record.DeletionTimestamp != nil:
-		return fmt.Errorf("the record of %s is being deleted; onboard it again once kubectl wait --for=delete tns/%[1]s returns", record.Name)
-	case c.State == v1alpha1.StateOffboarded && record.Spec.DeletionProtection:
-		return fmt.Errorf(`%s has deletionProtection; to lift it, run: kubectl patch tns %[1]s --type=merge -p '{"spec":{"deletionProtection":false}}'`, record.Name)
+	case c.State != v1alpha1.StateOffboarded && tenant.DeletionTimestamp != nil:
+		return fmt.Errorf("the TenantNamespace of %s is being deleted; onboard it again once kubectl wait --for=delete tns/%[1]s returns", tenant.Name)
+	case c.State == v1alpha1.StateOffboarded && tenant.Spec.DeletionProtection:
+		return fmt.Errorf(`%s has deletionProtection; to lift it, run: kubectl patch tns %[1]s --type=merge -p '{"spec":{"deletionProtection":false}}'`, tenant.Name)
 	}
 	return nil
 }
 
-// Applied returns a copy of a record with the change made.
-func (c Change) Applied(record *v1alpha1.TenantNamespace) *v1alpha1.TenantNamespace {
-	record = record.DeepCopy()
-	spec := &record.Spec
+// Applied returns a copy of a TenantNamespace with the change made.
+func (c Change) Applied(tenant *v1alpha1.TenantNamespace) *v1alpha1.TenantNamespace {
+	tenant = tenant.DeepCopy()
+	spec := &tenant.Spec
 	spec.State = c.State
 	spec.NamespacePolicy = cmp.Or(c.NamespacePolicy, spec.NamespacePolicy)
 	spec.RemovalStrategy = cmp.Or(c.RemovalStrategy, spec.RemovalStrategy)
 	spec.Profile = cmp.Or(c.Profile, spec.Profile)
 	spec.Team = cmp.Or(c.Team, spec.Team)
-	return record
+	return tenant
 }
 
-// Alters says whether the change makes a difference to a record.
-func (c Change) Alters(record *v1alpha1.TenantNamespace) bool {
-	old, next := record.Spec, c.Applied(record).Spec
-	return c.keeps(record) || old.State != next.State || old.NamespacePolicy != next.NamespacePolicy ||
+// Alters says whether the change makes a difference to a TenantNamespace.
+func (c Change) Alters(tenant *v1alpha1.TenantNamespace) bool {
+	old, next := tenant.Spec, c.Applied(tenant).Spec
+	return c.keeps(tenant) || old.State != next.State || old.NamespacePolicy != next.NamespacePolicy ||
 		old.RemovalStrategy != next.RemovalStrategy || old.Profile != next.Profile || old.Team != next.Team
 }
 
-// Write makes the change to the record that was read as old, or creates one where old is nil.
+// Write makes the change to the TenantNamespace that was read as old, or creates one where old is nil.
 func (c Change) Write(ctx context.Context, client *cluster.Client, name string, old *v1alpha1.TenantNamespace) (*v1alpha1.TenantNamespace, Action, error) {
 	if old == nil {
-		record, err := c.create(ctx, client, name)
+		tenant, err := c.create(ctx, client, name)
 		if !apierrors.IsAlreadyExists(err) {
-			return record, Created, err
+			return tenant, Created, err
 		}
 		// Enrollment, or somebody else, was quicker.
-		records, err := client.Records(ctx, name)
+		tenants, err := client.Tenants(ctx, name)
 		if err != nil {
 			return nil, "", err
 		}
-		old = records[0]
+		old = tenants[0]
 	}
 	if !c.Alters(old) {
 		return old, Unchanged, nil
 	}
-	record, err := c.update(ctx, client, old)
-	return record, Updated, err
+	tenant, err := c.update(ctx, client, old)
+	return tenant, Updated, err
 }
 
 func (c Change) create(ctx context.Context, client *cluster.Client, name string) (*v1alpha1.TenantNamespace, error) {
-	record := c.Applied(&v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Name: name}})
+	tenant := c.Applied(&v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Name: name}})
 	if c.DryRun == DryRunClient {
-		return record, nil
+		return tenant, nil
 	}
-	return client.Tenancy.TenantNamespaces().Create(ctx, record, metav1.CreateOptions{FieldManager: marks.PluginFieldManager, DryRun: c.dryRunOption()})
+	return client.Tenancy.TenantNamespaces().Create(ctx, tenant, metav1.CreateOptions{FieldManager: marks.PluginFieldManager, DryRun: c.dryRunOption()})
 }
 
 // declares says whether the change takes a TenantNamespace from enrollment, which would undo it otherwise.
 // Enrollment leaves a suspension alone, and a preview that is only stopped must still expire.
-func (c Change) declares(record *v1alpha1.TenantNamespace) bool {
-	_, preview := plan.PreviewOf(record)
-	return c.keeps(record) || (!preview && !c.Suspension)
+func (c Change) declares(tenant *v1alpha1.TenantNamespace) bool {
+	_, preview := plan.PreviewOf(tenant)
+	return c.keeps(tenant) || (!preview && !c.Suspension)
 }
 
 // keeps says whether the change onboards a preview, which makes it an ordinary tenant.
-func (c Change) keeps(record *v1alpha1.TenantNamespace) bool {
-	_, preview := plan.PreviewOf(record)
+func (c Change) keeps(tenant *v1alpha1.TenantNamespace) bool {
+	_, preview := plan.PreviewOf(tenant)
 	return preview && c.State == v1alpha1.StateOnboarded && !c.Suspension
 }
 
@@ -127,18 +127,18 @@ func (c Change) keeps(record *v1alpha1.TenantNamespace) bool {
 func (c Change) update(ctx context.Context, client *cluster.Client, old *v1alpha1.TenantNamespace) (*v1alpha1.TenantNamespace, error) {
 	declares := c.declares(old)
 	if declares && c.Profile == "" {
-		// A declared record does not follow the namespace's label, so it must name the profile itself.
+		// A declared TenantNamespace does not follow the namespace's label, so it must name the profile itself.
 		var err error
 		if c.Profile, err = client.PickedProfile(ctx, old); err != nil {
 			return nil, err
 		}
 	}
 	if c.DryRun == DryRunClient {
-		record := c.Applied(old)
+		tenant := c.Applied(old)
 		if declares {
-			delete(record.Labels, v1alpha1.LabelSource)
+			delete(tenant.Labels, v1alpha1.LabelSource)
 		}
-		return record, nil
+		return tenant, nil
 	}
 	var patch mergePatch
 	patch.Metadata.UID = old.UID
@@ -160,7 +160,7 @@ func (c Change) update(ctx context.Context, client *cluster.Client, old *v1alpha
 
 type mergePatch struct {
 	Metadata struct {
-		// UID keeps the patch off a later record of the same name.
+		// UID keeps the patch off a later TenantNamespace of the same name.
 		UID types.UID `json:"uid"`
 		// Labels that are nil are removed.
 		Labels      map[string]*string `json:"labels,omitempty"`
@@ -176,18 +176,18 @@ func (c Change) dryRunOption() []string {
 	return nil
 }
 
-// Caveat says who else has a say in a record that the change alters. It is empty where nobody has.
-func (c Change) Caveat(record *v1alpha1.TenantNamespace) string {
+// Caveat says who else has a say in a TenantNamespace that the change alters. It is empty where nobody has.
+func (c Change) Caveat(tenant *v1alpha1.TenantNamespace) string {
 	switch {
-	case record == nil || !c.Alters(record):
+	case tenant == nil || !c.Alters(tenant):
 		return ""
-	case c.keeps(record):
-		return fmt.Sprintf("it was the preview of the claim %s, and now stays for good", record.Annotations[v1alpha1.AnnotationClaim])
-	case marks.Enrolled(record) && c.declares(record):
-		return fmt.Sprintf("the label %s and the static list no longer decide over this record; to let them again, delete it", v1alpha1.LabelManaged)
+	case c.keeps(tenant):
+		return fmt.Sprintf("it was the preview of the claim %s, and now stays for good", tenant.Annotations[v1alpha1.AnnotationClaim])
+	case marks.Enrolled(tenant) && c.declares(tenant):
+		return fmt.Sprintf("the label %s and the static list no longer decide over this TenantNamespace; to let them again, delete it", v1alpha1.LabelManaged)
 	}
-	if tool := cluster.GitOpsTool(record); tool != "" {
-		return tool + " manages this record and may undo the change; make it in Git too"
+	if tool := cluster.GitOpsTool(tenant); tool != "" {
+		return tool + " manages this TenantNamespace and may undo the change; make it in Git too"
 	}
 	return ""
 }

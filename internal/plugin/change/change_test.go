@@ -14,7 +14,7 @@ func TestWhichChangeDeclaresATenant(t *testing.T) {
 		preview  = `{metadata: {labels: {tenancy.fission.io/source: claim}}, spec: {state: Onboarded, profile: small}}`
 	)
 	for _, c := range []struct {
-		record   string
+		tenant   string
 		change   Change
 		declared bool
 	}{
@@ -27,7 +27,7 @@ func TestWhichChangeDeclaresATenant(t *testing.T) {
 		{preview, Change{State: v1alpha1.StateOnboarded}, true},
 	} {
 		var old v1alpha1.TenantNamespace
-		if err := yaml.UnmarshalStrict([]byte(c.record), &old); err != nil {
+		if err := yaml.UnmarshalStrict([]byte(c.tenant), &old); err != nil {
 			t.Fatal(err)
 		}
 		c.change.DryRun = DryRunClient
@@ -36,7 +36,7 @@ func TestWhichChangeDeclaresATenant(t *testing.T) {
 			t.Fatal(err)
 		}
 		if declared, warned := written.Labels[v1alpha1.LabelSource] == "", c.change.Caveat(&old) != ""; declared != c.declared || warned != c.declared {
-			t.Errorf("%+v on %s: declared %t, warned %t", c.change, c.record, declared, warned)
+			t.Errorf("%+v on %s: declared %t, warned %t", c.change, c.tenant, declared, warned)
 		}
 	}
 }

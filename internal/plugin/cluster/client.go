@@ -25,7 +25,7 @@ import (
 // ErrNotInstalled means that the cluster does not know TenantNamespaces.
 var ErrNotInstalled = errors.New("the TenantNamespace CRD is not installed in this cluster; install fission-tenancy with kubectl apply -f deploy/install.yaml")
 
-// NoTenant is the error for a name that has no record.
+// NoTenant is the error for a name that has no TenantNamespace.
 func NoTenant(name string) error {
 	return fmt.Errorf("%q is not a tenant; kubectl get tns lists those that are", name)
 }
@@ -81,9 +81,9 @@ func (c counting) RoundTrip(request *http.Request) (*http.Response, error) {
 	return c.next.RoundTrip(request)
 }
 
-// Record reads one TenantNamespace. It returns nil where there is none.
-func (c *Client) Record(ctx context.Context, name string) (*v1alpha1.TenantNamespace, error) {
-	record, err := c.Tenancy.TenantNamespaces().Get(ctx, name, metav1.GetOptions{})
+// Tenant reads one TenantNamespace. It returns nil where there is none.
+func (c *Client) Tenant(ctx context.Context, name string) (*v1alpha1.TenantNamespace, error) {
+	tenant, err := c.Tenancy.TenantNamespaces().Get(ctx, name, metav1.GetOptions{})
 	switch {
 	case unknownResource(err):
 		return nil, ErrNotInstalled
@@ -92,7 +92,7 @@ func (c *Client) Record(ctx context.Context, name string) (*v1alpha1.TenantNames
 	case err != nil:
 		return nil, err
 	}
-	return record, nil
+	return tenant, nil
 }
 
 // unknownResource tells a missing CRD from a missing object: for the first, the server answers with plain text and not a Status.
@@ -102,35 +102,35 @@ func unknownResource(err error) bool {
 
 // Existing reads those of the named TenantNamespaces that exist, or all where no name is given.
 func (c *Client) Existing(ctx context.Context, names ...string) ([]*v1alpha1.TenantNamespace, error) {
-	records, err := among(names, (*v1alpha1.TenantNamespace).GetName, func(name string) ([]*v1alpha1.TenantNamespace, error) {
+	tenants, err := among(names, (*v1alpha1.TenantNamespace).GetName, func(name string) ([]*v1alpha1.TenantNamespace, error) {
 		if name == "" {
 			return list[*v1alpha1.TenantNamespace](c.Tenancy.TenantNamespaces().List(ctx, metav1.ListOptions{}))
 		}
-		record, err := c.Record(ctx, name)
-		if record == nil {
+		tenant, err := c.Tenant(ctx, name)
+		if tenant == nil {
 			return nil, err
 		}
-		return []*v1alpha1.TenantNamespace{record}, nil
+		return []*v1alpha1.TenantNamespace{tenant}, nil
 	})
 	if apierrors.IsNotFound(err) {
 		return nil, ErrNotInstalled
 	}
-	return records, err
+	return tenants, err
 }
 
-// Records is Existing, with an error for each name that is no tenant.
-func (c *Client) Records(ctx context.Context, names ...string) ([]*v1alpha1.TenantNamespace, error) {
-	records, err := c.Existing(ctx, names...)
+// Tenants is Existing, with an error for each name that is no tenant.
+func (c *Client) Tenants(ctx context.Context, names ...string) ([]*v1alpha1.TenantNamespace, error) {
+	tenants, err := c.Existing(ctx, names...)
 	if err != nil {
 		return nil, err
 	}
-	found := ByName(records)
+	found := ByName(tenants)
 	for _, name := range names {
 		if found[name] == nil {
 			err = errors.Join(err, NoTenant(name))
 		}
 	}
-	return records, err
+	return tenants, err
 }
 
 // Triggers reads the HTTPTriggers of some namespaces, or of all where none is named. Without Fission's CRD there are none.

@@ -134,9 +134,9 @@ func All[T metav1.Object](i *Inventory, namespace string) []T {
 }
 
 // Standing says how a tenant stands with Fission. The namespace is nil where it does not exist.
-func (i *Inventory) Standing(record *v1alpha1.TenantNamespace, namespace *corev1.Namespace, installation *fission.Installation) plan.Standing {
+func (i *Inventory) Standing(tenant *v1alpha1.TenantNamespace, namespace *corev1.Namespace, installation *fission.Installation) plan.Standing {
 	return plan.Standing{
-		Tenant: record, Before: plan.Carried(record.Status), Namespace: namespace,
-		Fission: installation, FissionTenants: All[*fission.Tenant](i, record.Name),
+		Tenant: tenant, Before: plan.Carried(tenant.Status), Namespace: namespace,
+		Fission: installation, FissionTenants: All[*fission.Tenant](i, tenant.Name),
 	}
 }

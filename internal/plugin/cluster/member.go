@@ -11,10 +11,10 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
-// RecordsAsMember is Records for a user who may read no TenantNamespace. The controller copies what
+// TenantsAsMember is Tenants for a user who may read no TenantNamespace. The controller copies what
 // members may see of a status to the tenant's namespace, so the result has no spec and no labels.
-func (c *Client) RecordsAsMember(ctx context.Context, names []string) ([]*v1alpha1.TenantNamespace, error) {
-	var records []*v1alpha1.TenantNamespace
+func (c *Client) TenantsAsMember(ctx context.Context, names []string) ([]*v1alpha1.TenantNamespace, error) {
+	var tenants []*v1alpha1.TenantNamespace
 	for _, name := range names {
 		namespace, err := c.Kube.CoreV1().Namespaces().Get(ctx, name, metav1.GetOptions{})
 		switch {
@@ -25,14 +25,14 @@ func (c *Client) RecordsAsMember(ctx context.Context, names []string) ([]*v1alph
 		case err != nil:
 			return nil, err
 		}
-		record, err := plan.SeenByMembers(namespace)
+		tenant, err := plan.SeenByMembers(namespace)
 		if err != nil {
 			return nil, err
 		}
-		if record == nil {
+		if tenant == nil {
 			return nil, fmt.Errorf("namespace %s is no tenant with members, and you may not read TenantNamespaces", name)
 		}
-		records = append(records, record)
+		tenants = append(tenants, tenant)
 	}
-	return records, nil
+	return tenants, nil
 }

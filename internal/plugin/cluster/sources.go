@@ -53,20 +53,20 @@ func (c *Client) Sources(ctx context.Context, tenants ...string) (*Sources, erro
 }
 
 // Resolve says which guardrails a tenant is to have, as the controller works it out.
-func (s *Sources) Resolve(record *v1alpha1.TenantNamespace) plan.Resolution {
-	facts := s.facts(record)
-	return facts.WithTeam(plan.Resolve(facts), s.Teams[record.Spec.Team])
+func (s *Sources) Resolve(tenant *v1alpha1.TenantNamespace) plan.Resolution {
+	facts := s.facts(tenant)
+	return facts.WithTeam(plan.Resolve(facts), s.Teams[tenant.Spec.Team])
 }
 
 // Inherited returns what a tenant has from its profile alone.
-func (s *Sources) Inherited(record *v1alpha1.TenantNamespace) v1alpha1.Guardrails {
-	return plan.Resolve(s.facts(record)).Inherited
+func (s *Sources) Inherited(tenant *v1alpha1.TenantNamespace) v1alpha1.Guardrails {
+	return plan.Resolve(s.facts(tenant)).Inherited
 }
 
-func (s *Sources) facts(record *v1alpha1.TenantNamespace) plan.ProfileFacts {
-	namespace := s.Namespaces[record.Name]
+func (s *Sources) facts(tenant *v1alpha1.TenantNamespace) plan.ProfileFacts {
+	namespace := s.Namespaces[tenant.Name]
 	facts := plan.ProfileFacts{
-		Tenant: record, Before: plan.Carried(record.Status), Namespace: namespace, Profile: s.Profiles[plan.Choose(record, namespace).Name],
+		Tenant: tenant, Before: plan.Carried(tenant.Status), Namespace: namespace, Profile: s.Profiles[plan.Choose(tenant, namespace).Name],
 	}
 	if facts.Definition = facts.Before.ProfileDefinitionUID; s.definition != nil {
 		facts.Definition = *s.definition
@@ -75,25 +75,25 @@ func (s *Sources) facts(record *v1alpha1.TenantNamespace) plan.ProfileFacts {
 }
 
 // TeamMembers returns the members that a tenant has from its team.
-func (s *Sources) TeamMembers(record *v1alpha1.TenantNamespace) []v1alpha1.Member {
-	if team := s.Teams[record.Spec.Team]; team != nil {
+func (s *Sources) TeamMembers(tenant *v1alpha1.TenantNamespace) []v1alpha1.Member {
+	if team := s.Teams[tenant.Spec.Team]; team != nil {
 		return team.Spec.Members
 	}
 	return nil
 }
 
 // Origins lists the guardrails that a tenant is to have, and where each comes from.
-func (s *Sources) Origins(record *v1alpha1.TenantNamespace) []plan.Entry {
-	return plan.Origins(record.Spec, s.Inherited(record), s.TeamMembers(record))
+func (s *Sources) Origins(tenant *v1alpha1.TenantNamespace) []plan.Entry {
+	return plan.Origins(tenant.Spec, s.Inherited(tenant), s.TeamMembers(tenant))
 }
 
 // Name names an origin as users are told it: "tenant", "team NAME" or "profile NAME".
-func (s *Sources) Name(origin plan.Origin, record *v1alpha1.TenantNamespace) string {
+func (s *Sources) Name(origin plan.Origin, tenant *v1alpha1.TenantNamespace) string {
 	switch origin {
 	case plan.FromTeam:
-		return "team " + record.Spec.Team
+		return "team " + tenant.Spec.Team
 	case plan.FromProfile:
-		return "profile " + plan.Choose(record, s.Namespaces[record.Name]).Name
+		return "profile " + plan.Choose(tenant, s.Namespaces[tenant.Name]).Name
 	default:
 		return string(origin)
 	}
@@ -130,20 +130,20 @@ func (c *Client) Teams(ctx context.Context) (map[string]*v1alpha1.TenantTeam, er
 
 // PickedProfile returns the profile that a tenant has by its namespace's label, and that it must name
 // itself once it is declared. It is empty where the label names none, or one that a label may not pick.
-func (c *Client) PickedProfile(ctx context.Context, record *v1alpha1.TenantNamespace) (string, error) {
-	switch before := plan.Carried(record.Status); {
-	case record.Spec.Profile != "" || record.Labels[v1alpha1.LabelSource] == "":
+func (c *Client) PickedProfile(ctx context.Context, tenant *v1alpha1.TenantNamespace) (string, error) {
+	switch before := plan.Carried(tenant.Status); {
+	case tenant.Spec.Profile != "" || tenant.Labels[v1alpha1.LabelSource] == "":
 		return "", nil
-	case !marks.Enrolled(record) && before.ProfileSource == v1alpha1.ProfileFromLabel:
+	case !marks.Enrolled(tenant) && before.ProfileSource == v1alpha1.ProfileFromLabel:
 		return before.Profile, nil // A manifest has declared it, and the controller holds it to that profile.
-	case !marks.Enrolled(record):
+	case !marks.Enrolled(tenant):
 		return "", nil
 	}
-	namespaces, err := c.Namespaces(ctx, record.Name)
+	namespaces, err := c.Namespaces(ctx, tenant.Name)
 	if err != nil {
 		return "", fmt.Errorf("see whether the namespace's label picks a profile: %w", err)
 	}
-	choice := plan.Choose(record, namespaces[record.Name])
+	choice := plan.Choose(tenant, namespaces[tenant.Name])
 	if !choice.ByLabel {
 		return "", nil
 	}

@@ -62,13 +62,13 @@ type question struct {
 // checkAccess asks the API server's authorizer about Active tenants. The others claim no access.
 func (e *exam) checkAccess(ctx context.Context) error {
 	grants := e.readGrants(ctx)
-	active := slices.DeleteFunc(slices.Clone(e.records), func(r *v1alpha1.TenantNamespace) bool { return r.Status.Phase != v1alpha1.PhaseActive })
+	active := slices.DeleteFunc(slices.Clone(e.tenants), func(r *v1alpha1.TenantNamespace) bool { return r.Status.Phase != v1alpha1.PhaseActive })
 	denied := make([][]string, len(active))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelTenants)
-	for i, record := range active {
+	for i, tenant := range active {
 		group.Go(func() (err error) {
-			questions := append(e.fissionQuestions(record.Name), e.memberQuestions(record)...)
+			questions := append(e.fissionQuestions(tenant.Name), e.memberQuestions(tenant)...)
 			if i >= sampledTenants {
 				questions = slices.DeleteFunc(questions, grants.plainly)
 			}
@@ -79,10 +79,10 @@ func (e *exam) checkAccess(ctx context.Context) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	for i, record := range active {
+	for i, tenant := range active {
 		if len(denied[i]) > 0 {
-			e.add(Problem, "Check the RoleBindings that kubectl tenancy status "+record.Name+" shows, and the rules of their roles.",
-				"%s is Active, but %s.", record.Name, inspect.Some(denied[i]))
+			e.add(Problem, "Check the RoleBindings that kubectl tenancy status "+tenant.Name+" shows, and the rules of their roles.",
+				"%s is Active, but %s.", tenant.Name, inspect.Some(denied[i]))
 		}
 	}
 	e.passUnlessFound("The API server grants every Active tenant its access (%d in all).", len(active))
@@ -111,10 +111,10 @@ func (e *exam) fissionQuestions(name string) []question {
 	return questions
 }
 
-func (e *exam) memberQuestions(record *v1alpha1.TenantNamespace) []question {
-	name := record.Name
+func (e *exam) memberQuestions(tenant *v1alpha1.TenantNamespace) []question {
+	name := tenant.Name
 	var questions []question
-	for _, member := range e.sources.Resolve(record).Wanted.Members {
+	for _, member := range e.sources.Resolve(tenant).Wanted.Members {
 		subject := rbacv1.Subject{Kind: string(member.Kind), Name: member.Name}
 		if member.Kind == v1alpha1.MemberServiceAccount {
 			subject.Namespace = cmp.Or(member.Namespace, name)

@@ -29,7 +29,7 @@ func (e *exam) checkBoundary(ctx context.Context) error {
 			return err
 		}
 	}
-	for _, tenant := range e.records {
+	for _, tenant := range e.tenants {
 		for _, role := range plan.Roles {
 			binding := e.inventory.Find(tenant.Name, cluster.KindRoleBinding, plan.RoleName(role))
 			if bar := e.setup.Bar(tenant.Name, role); bar != nil && binding != nil {
@@ -79,7 +79,7 @@ func (e *exam) checkStoredObjects(ctx context.Context) error {
 			}
 		}
 	}
-	for _, tenant := range e.records {
+	for _, tenant := range e.tenants {
 		grant, _ := marks.GrantOf(e.namespaces[tenant.Name])
 		for _, breach := range boundary.Describe(breaches[tenant.Name], grant) {
 			e.add(Problem, "Mend or delete it. It stays in force until then.", "In tenant %s, %s can reach beyond the tenant, and would be refused today.", tenant.Name, breach)

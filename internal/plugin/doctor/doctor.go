@@ -46,7 +46,7 @@ type exam struct {
 	inventory  *cluster.Inventory
 	sources    *cluster.Sources
 	namespaces map[string]*corev1.Namespace
-	records    []*v1alpha1.TenantNamespace
+	tenants    []*v1alpha1.TenantNamespace
 	byName     map[string]*v1alpha1.TenantNamespace
 	// installed is false where the CRD is missing.
 	installed bool
@@ -62,7 +62,7 @@ func Examine(ctx context.Context, client *cluster.Client, overrides cluster.Over
 	e := &exam{client: client}
 	var reads errgroup.Group
 	reads.Go(func() (err error) {
-		e.records, err = client.Records(ctx)
+		e.tenants, err = client.Tenants(ctx)
 		if e.installed = err == nil; errors.Is(err, cluster.ErrNotInstalled) {
 			return nil
 		}
@@ -74,7 +74,7 @@ func Examine(ctx context.Context, client *cluster.Client, overrides cluster.Over
 	if err := reads.Wait(); err != nil {
 		return Report{}, err
 	}
-	e.byName, e.namespaces = cluster.ByName(e.records), e.sources.Namespaces
+	e.byName, e.namespaces = cluster.ByName(e.tenants), e.sources.Namespaces
 
 	for _, check := range []struct {
 		name string
@@ -116,8 +116,8 @@ func (e *exam) passUnlessFound(format string, args ...any) {
 
 // served says whether Fission was told to serve a namespace.
 func (e *exam) served(namespace string) bool {
-	record := &v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}
-	return e.inventory.Standing(record, e.namespaces[namespace], e.setup.Fission).Served()
+	tenant := &v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}
+	return e.inventory.Standing(tenant, e.namespaces[namespace], e.setup.Fission).Served()
 }
 
 // living says whether a namespace exists, and is not being deleted.

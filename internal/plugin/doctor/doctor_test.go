@@ -24,13 +24,13 @@ func TestWhichStatusIsAFinding(t *testing.T) {
 		`{phase: Active, conditions: [{type: KeyRotationPending, status: "True", message: restart it}]}`:     "Warning The rotation of Fission's master key has not reached a (KeyRotationPending). restart it",
 		`{phase: Active, reports: [{component: billing, instance: b-0, state: Failed, message: no ledger}]}`: "Warning a: the billing in process b-0 reports a failure: no ledger",
 	} {
-		record := &v1alpha1.TenantNamespace{}
-		if err := yaml.UnmarshalStrict([]byte("{metadata: {name: a}, status: "+status+"}"), record); err != nil {
+		tenant := &v1alpha1.TenantNamespace{}
+		if err := yaml.UnmarshalStrict([]byte("{metadata: {name: a}, status: "+status+"}"), tenant); err != nil {
 			t.Fatal(err)
 		}
-		e := &exam{records: []*v1alpha1.TenantNamespace{record}, setup: &cluster.Setup{Fission: fission.Detect("fission", nil, nil)}, inventory: &cluster.Inventory{}}
+		e := &exam{tenants: []*v1alpha1.TenantNamespace{tenant}, setup: &cluster.Setup{Fission: fission.Detect("fission", nil, nil)}, inventory: &cluster.Inventory{}}
 		e.checkRotation()
-		e.checkTenant(record)
+		e.checkTenant(tenant)
 		var got []string
 		for _, finding := range e.report.Findings {
 			got = append(got, fmt.Sprint(finding.Severity, " ", finding.Message, " ", finding.Fix))

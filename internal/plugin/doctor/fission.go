@@ -44,7 +44,7 @@ func (e *exam) checkFission(ctx context.Context) error {
 	e.checkPruner()
 	e.checkPodReuse()
 	e.checkRotation()
-	e.checkUnrecorded()
+	e.checkUnmanaged()
 	return e.checkConnectors(ctx)
 }
 
@@ -81,9 +81,9 @@ func (e *exam) checkComponents() {
 func (e *exam) checkPodReuse() {
 	installation, routerRole := e.setup.Fission, e.setup.ClusterRoles[fission.RouterRole] != nil
 	var affected []string
-	for _, record := range e.records {
-		if !plan.Leaving(record) && installation.WastesPods(record.Name, routerRole) {
-			affected = append(affected, record.Name)
+	for _, tenant := range e.tenants {
+		if !plan.Leaving(tenant) && installation.WastesPods(tenant.Name, routerRole) {
+			affected = append(affected, tenant.Name)
 		}
 	}
 	if len(affected) > 0 || installation.WastesPods("", routerRole) {
@@ -96,9 +96,9 @@ func (e *exam) checkPodReuse() {
 func (e *exam) checkRotation() {
 	var waiting []string
 	var message string
-	for _, record := range e.records {
-		if c := meta.FindStatusCondition(record.Status.Conditions, v1alpha1.ConditionKeyRotationPending); c != nil && c.Status == metav1.ConditionTrue {
-			waiting, message = append(waiting, record.Name), c.Message
+	for _, tenant := range e.tenants {
+		if c := meta.FindStatusCondition(tenant.Status.Conditions, v1alpha1.ConditionKeyRotationPending); c != nil && c.Status == metav1.ConditionTrue {
+			waiting, message = append(waiting, tenant.Name), c.Message
 		}
 	}
 	if len(waiting) > 0 {
@@ -132,8 +132,8 @@ func (e *exam) checkPruner() {
 	}
 	var atRisk []string
 	for _, name := range slices.Sorted(maps.Keys(e.namespaces)) {
-		record := e.byName[name]
-		wanted := record != nil && record.Spec.State != v1alpha1.StateOffboarded
+		tenant := e.byName[name]
+		wanted := tenant != nil && tenant.Spec.State != v1alpha1.StateOffboarded
 		if (wanted || e.served(name)) && installation.Prunes(name) {
 			atRisk = append(atRisk, name)
 		}
@@ -149,8 +149,8 @@ func (e *exam) checkPruner() {
 	}
 }
 
-// checkUnrecorded leaves out Fission's default namespace, which every installation has.
-func (e *exam) checkUnrecorded() {
+// checkUnmanaged leaves out Fission's default namespace, which every installation has.
+func (e *exam) checkUnmanaged() {
 	var names []string
 	for _, name := range slices.Sorted(maps.Keys(e.namespaces)) {
 		if e.byName[name] == nil && e.served(name) && name != e.setup.Fission.DefaultNamespace && e.setup.Controller.Refusal(name) == nil {
@@ -158,6 +158,6 @@ func (e *exam) checkUnrecorded() {
 		}
 	}
 	if len(names) > 0 {
-		e.add(Warning, "kubectl tenancy import", "Fission serves namespaces that have no record: %s.", inspect.Some(names))
+		e.add(Warning, "kubectl tenancy import", "Fission serves namespaces that have no TenantNamespace: %s.", inspect.Some(names))
 	}
 }

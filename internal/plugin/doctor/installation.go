@@ -56,7 +56,7 @@ func (e *exam) checkController(ctx context.Context) error {
 		return err
 	}
 	available := controller.Deployment != nil && controller.Deployment.Status.AvailableReplicas > 0
-	allSeen := len(e.records) > 0 && !slices.ContainsFunc(e.records, func(r *v1alpha1.TenantNamespace) bool { return !plan.Current(r) })
+	allSeen := len(e.tenants) > 0 && !slices.ContainsFunc(e.tenants, func(r *v1alpha1.TenantNamespace) bool { return !plan.Current(r) })
 	logs := fmt.Sprintf("kubectl --namespace %s logs deployment/%s", controller.Namespace, cluster.ControllerName)
 
 	podSeverity := Warning

@@ -26,11 +26,11 @@ func (e *exam) checkRoutes(ctx context.Context) error {
 	}
 	strangers := sets.New[string]()
 	triggers = slices.DeleteFunc(triggers, func(trigger *fission.Trigger) bool {
-		record := e.byName[trigger.Namespace]
+		tenant := e.byName[trigger.Namespace]
 		if plan.Parked(trigger) {
 			return true
 		}
-		if e.served(trigger.Namespace) || (record != nil && record.Spec.State != v1alpha1.StateOffboarded) {
+		if e.served(trigger.Namespace) || (tenant != nil && tenant.Spec.State != v1alpha1.StateOffboarded) {
 			return false
 		}
 		// A static router never sees the triggers of other namespaces. A dynamic one does.
@@ -61,7 +61,7 @@ func (e *exam) checkHolders(assigned *routes.Assignment, refused []routes.Ask) {
 	slices.SortFunc(refused, func(a, b routes.Ask) int { return cmp.Compare(a.Tenant(), b.Tenant()) })
 	for _, ask := range refused {
 		rival, route, found := assigned.Rival(ask)
-		if record := e.byName[ask.Tenant()]; !found || record == nil || plan.Leaving(record) {
+		if tenant := e.byName[ask.Tenant()]; !found || tenant == nil || plan.Leaving(tenant) {
 			continue
 		}
 		fix := "Change the routes of either. An offboarded tenant holds its routes until its TenantNamespace is deleted."
@@ -89,7 +89,7 @@ func (e *exam) checkTrespass(assigned *routes.Assignment, triggers []*fission.Tr
 	hasHosts := func(r *v1alpha1.TenantNamespace) bool {
 		return r.Status.Routes != nil && len(r.Status.Routes.Hosts) > 0
 	}
-	if onEveryHost.Len() > 0 && slices.ContainsFunc(e.records, hasHosts) {
+	if onEveryHost.Len() > 0 && slices.ContainsFunc(e.tenants, hasHosts) {
 		e.add(Warning, "Give those HTTPTriggers a host.",
 			"Namespaces whose routes are not checked have HTTPTriggers that name no host: %s. These also answer on the tenants' own hosts, wherever the tenant has no trigger.",
 			inspect.Some(sets.List(onEveryHost)))

@@ -14,10 +14,10 @@ import (
 // checkPullSecrets finds imagePullSecrets that name nothing. The controller cannot, as it may not read tenants' Secrets.
 func (e *exam) checkPullSecrets(ctx context.Context) error {
 	named := map[string][]v1alpha1.SecretReference{}
-	for _, record := range e.records {
-		accounts := e.sources.Resolve(record).Wanted.ServiceAccounts
-		if accounts != nil && len(accounts.ImagePullSecrets) > 0 && !plan.Leaving(record) && e.living(record.Name) {
-			named[record.Name] = accounts.ImagePullSecrets
+	for _, tenant := range e.tenants {
+		accounts := e.sources.Resolve(tenant).Wanted.ServiceAccounts
+		if accounts != nil && len(accounts.ImagePullSecrets) > 0 && !plan.Leaving(tenant) && e.living(tenant.Name) {
+			named[tenant.Name] = accounts.ImagePullSecrets
 		}
 	}
 	if len(named) == 0 {
@@ -29,11 +29,11 @@ func (e *exam) checkPullSecrets(ctx context.Context) error {
 		return err
 	}
 	missingIn := map[string][]string{}
-	for _, record := range e.records {
-		for _, secret := range named[record.Name] {
+	for _, tenant := range e.tenants {
+		for _, secret := range named[tenant.Name] {
 			// The controller makes the shared copy, and the tenant's status tells if it cannot.
-			if secret.Name != v1alpha1.PullSecretName && !slices.Contains(usable[record.Name], secret.Name) {
-				missingIn[secret.Name] = append(missingIn[secret.Name], record.Name)
+			if secret.Name != v1alpha1.PullSecretName && !slices.Contains(usable[tenant.Name], secret.Name) {
+				missingIn[secret.Name] = append(missingIn[secret.Name], tenant.Name)
 			}
 		}
 	}

@@ -14,8 +14,8 @@ import (
 )
 
 func (e *exam) checkTenants(context.Context) error {
-	for _, record := range e.records {
-		e.checkTenant(record)
+	for _, tenant := range e.tenants {
+		e.checkTenant(tenant)
 	}
 	for _, name := range slices.Sorted(maps.Keys(e.namespaces)) {
 		managed, err := marks.Managed(e.namespaces[name])
@@ -27,15 +27,15 @@ func (e *exam) checkTenants(context.Context) error {
 		}
 	}
 	if !e.fissionDown {
-		e.passUnlessFound("Every tenant is as its TenantNamespace asks (%d in all).", len(e.records))
+		e.passUnlessFound("Every tenant is as its TenantNamespace asks (%d in all).", len(e.tenants))
 	}
 	return nil
 }
 
-func (e *exam) checkTenant(record *v1alpha1.TenantNamespace) {
-	tenant := inspect.Describe(record, inspect.Surroundings{Setup: e.setup, Inventory: e.inventory, Sources: e.sources})
+func (e *exam) checkTenant(stored *v1alpha1.TenantNamespace) {
+	tenant := inspect.Describe(stored, inspect.Surroundings{Setup: e.setup, Inventory: e.inventory, Sources: e.sources})
 	fix, state := "kubectl tenancy status "+tenant.Name, inspect.WithReason(tenant.Phase, tenant.Reason)
-	for _, report := range inspect.FailedReports(record) {
+	for _, report := range inspect.FailedReports(stored) {
 		if tenant.Reason != v1alpha1.ReasonReportedFailure {
 			e.add(Warning, fix, "%s: the %s in process %s reports a failure: %s", tenant.Name, report.Component, report.Instance, report.Message)
 		}
@@ -46,7 +46,7 @@ func (e *exam) checkTenant(record *v1alpha1.TenantNamespace) {
 			e.add(Warning, fix, "%s has %s: %s", tenant.Name, hazard.Reason, hazard.Message)
 		}
 	}
-	why, _ := plan.Unhealthy(record)
+	why, _ := plan.Unhealthy(stored)
 	switch faults := tenant.Faults(); {
 	case why == plan.ReasonStale:
 		e.add(Warning, "", "%s: the controller has not seen its latest change.", tenant.Name)
@@ -54,7 +54,7 @@ func (e *exam) checkTenant(record *v1alpha1.TenantNamespace) {
 		// The check of Fission has said that once, for all tenants.
 	case why != "" && why == tenant.Reason:
 		severity := Problem
-		if tenant.Phase == v1alpha1.PhasePending && !inspect.Stalled(record) && !plan.NamespaceLost(record) {
+		if tenant.Phase == v1alpha1.PhasePending && !inspect.Stalled(stored) && !plan.NamespaceLost(stored) {
 			severity = Warning
 		}
 		e.add(severity, fix, "%s is %s: %s", tenant.Name, state, tenant.Message)
@@ -83,14 +83,14 @@ func (e *exam) checkOrphans(context.Context) error {
 		if namespace == nil || e.setup.Controller.Refusal(name) != nil {
 			fix = "Delete them with kubectl."
 		}
-		e.add(Problem, fix, "%s has no record, but has objects that the controller made: %s.", name, inspect.Some(objects))
+		e.add(Problem, fix, "%s has no TenantNamespace, but has objects that the controller made: %s.", name, inspect.Some(objects))
 	}
 	var unread []error
 	for _, kind := range slices.Sorted(maps.Keys(e.inventory.Unread)) {
 		unread = append(unread, e.inventory.Unread[kind])
 	}
 	if len(unread) == 0 {
-		e.passUnlessFound("Every object that the controller made has a record.")
+		e.passUnlessFound("Every object that the controller made has a TenantNamespace.")
 	}
 	return errors.Join(unread...)
 }

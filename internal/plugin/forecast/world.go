@@ -31,11 +31,11 @@ type World struct {
 
 // Observe reads the world. It reads all tenants, since a budget or a route that one takes is denied to another.
 func Observe(ctx context.Context, client *cluster.Client, overrides cluster.Overrides) (*World, error) {
-	records, err := client.Records(ctx)
+	tenants, err := client.Tenants(ctx)
 	if err != nil {
 		return nil, err
 	}
-	w := &World{Tenants: cluster.ByName(records)}
+	w := &World{Tenants: cluster.ByName(tenants)}
 	var sources *cluster.Sources
 	var reads errgroup.Group
 	reads.Go(func() (err error) { sources, err = client.Sources(ctx); return err })

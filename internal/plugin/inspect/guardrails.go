@@ -24,18 +24,18 @@ type Guardrail struct {
 }
 
 // GuardrailsOf returns nil for a tenant that has none, or is to be offboarded.
-func GuardrailsOf(record *v1alpha1.TenantNamespace, sources *cluster.Sources) *Guardrails {
+func GuardrailsOf(tenant *v1alpha1.TenantNamespace, sources *cluster.Sources) *Guardrails {
 	var all []Guardrail
-	for _, entry := range sources.Origins(record) {
-		all = append(all, Guardrail{entry.Path, entry.Value, sources.Name(entry.Origin, record)})
+	for _, entry := range sources.Origins(tenant) {
+		all = append(all, Guardrail{entry.Path, entry.Value, sources.Name(entry.Origin, tenant)})
 	}
-	for _, entry := range record.Spec.Unset {
-		all = append(all, Guardrail{"unset", string(entry), sources.Name(plan.FromTenant, record)})
+	for _, entry := range tenant.Spec.Unset {
+		all = append(all, Guardrail{"unset", string(entry), sources.Name(plan.FromTenant, tenant)})
 	}
-	if len(all) == 0 || plan.Leaving(record) {
+	if len(all) == 0 || plan.Leaving(tenant) {
 		return nil
 	}
-	applied := meta.IsStatusConditionPresentAndEqual(record.Status.Conditions, v1alpha1.ConditionGuardrailsReady, metav1.ConditionTrue) ||
-		record.Status.Reason == v1alpha1.ReasonSuspended
-	return &Guardrails{InForce: applied && plan.Current(record), Entries: all}
+	applied := meta.IsStatusConditionPresentAndEqual(tenant.Status.Conditions, v1alpha1.ConditionGuardrailsReady, metav1.ConditionTrue) ||
+		tenant.Status.Reason == v1alpha1.ReasonSuspended
+	return &Guardrails{InForce: applied && plan.Current(tenant), Entries: all}
 }

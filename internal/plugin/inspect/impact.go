@@ -87,14 +87,14 @@ var (
 
 // Preview works out, by tenant, what offboarding would do, and writes nothing. What it
 // cannot read becomes a warning. A nil installation shows no hazards.
-func Preview(ctx context.Context, client *cluster.Client, installation *fission.Installation, records []*v1alpha1.TenantNamespace) map[string]*Impact {
+func Preview(ctx context.Context, client *cluster.Client, installation *fission.Installation, tenants []*v1alpha1.TenantNamespace) map[string]*Impact {
 	impacts, torn := map[string]*Impact{}, map[string]*Impact{}
-	for _, record := range records {
-		impacts[record.Name] = &Impact{}
-		if record.Spec.RemovalStrategy == v1alpha1.RemovalStrategyTrackOnly {
-			impacts[record.Name].warn("removalStrategy is TrackOnly: every object stays, and Fission may go on serving the namespace.")
+	for _, tenant := range tenants {
+		impacts[tenant.Name] = &Impact{}
+		if tenant.Spec.RemovalStrategy == v1alpha1.RemovalStrategyTrackOnly {
+			impacts[tenant.Name].warn("removalStrategy is TrackOnly: every object stays, and Fission may go on serving the namespace.")
 		} else {
-			torn[record.Name] = impacts[record.Name]
+			torn[tenant.Name] = impacts[tenant.Name]
 		}
 	}
 	names := slices.Sorted(maps.Keys(torn))
@@ -131,19 +131,19 @@ func Preview(ctx context.Context, client *cluster.Client, installation *fission.
 	unread("RoleBindings", inventory.Unread[cluster.KindRoleBinding])
 	namespaces, err := client.Namespaces(ctx, names...)
 	unread("namespace", err)
-	for _, record := range records {
-		if impact := torn[record.Name]; impact != nil {
-			impact.addTenancy(record, namespaces[record.Name], inventory)
-			impact.addHazards(inventory.Standing(record, namespaces[record.Name], installation))
+	for _, tenant := range tenants {
+		if impact := torn[tenant.Name]; impact != nil {
+			impact.addTenancy(tenant, namespaces[tenant.Name], inventory)
+			impact.addHazards(inventory.Standing(tenant, namespaces[tenant.Name], installation))
 		}
 	}
 	return impacts
 }
 
 // addTenancy adds what the controller itself gave the tenant. The namespace may be nil.
-func (i *Impact) addTenancy(record *v1alpha1.TenantNamespace, namespace *corev1.Namespace, inventory *cluster.Inventory) {
+func (i *Impact) addTenancy(tenant *v1alpha1.TenantNamespace, namespace *corev1.Namespace, inventory *cluster.Inventory) {
 	var bindings []*rbacv1.RoleBinding
-	for _, object := range inventory.ByNamespace[record.Name] {
+	for _, object := range inventory.ByNamespace[tenant.Name] {
 		if marks.OwnerOf(object) != marks.Ours && object.Kind != cluster.KindFissionTenant {
 			continue
 		}
@@ -157,13 +157,13 @@ func (i *Impact) addTenancy(record *v1alpha1.TenantNamespace, namespace *corev1.
 		}
 	}
 	slices.Sort(i.Revoked)
-	for _, grant := range access.Of(record, nil, bindings) {
+	for _, grant := range access.Of(tenant, nil, bindings) {
 		i.Members = append(i.Members, fmt.Sprintf("%s of %s %s", grant.Role, grant.Kind, grant.Subject()))
 	}
 	if namespace == nil {
 		return
 	}
-	restored, problem := plan.EditNamespace(plan.Additions(record.Status.Additions).Namespace(namespace), v1alpha1.Guardrails{})
+	restored, problem := plan.EditNamespace(plan.Additions(tenant.Status.Additions).Namespace(namespace), v1alpha1.Guardrails{})
 	if problem != nil {
 		i.warn("The namespace keeps the labels and annotations that the guardrails set: " + problem.Message)
 		return

@@ -43,19 +43,19 @@ func (o Object) String() string { return o.Kind + "/" + o.Name }
 func (o Object) Faulty() bool { return o.State != Present && o.State != Unknown }
 
 type finder struct {
-	record *v1alpha1.TenantNamespace
+	stored *v1alpha1.TenantNamespace
 	Surroundings
 }
 
 func (f finder) addObjects(tenant *Tenant) {
 	switch {
-	case plan.Leaving(f.record) || f.record.Spec.State == v1alpha1.StateSuspended:
+	case plan.Leaving(f.stored) || f.stored.Spec.State == v1alpha1.StateSuspended:
 		tenant.Objects = f.remaining()
 		return
-	case f.record.Status.NamespaceUID == "" || f.record.Status.Phase == v1alpha1.PhaseRemoved || f.record.Status.Reason == v1alpha1.ReasonNamespaceTerminating:
+	case f.stored.Status.NamespaceUID == "" || f.stored.Status.Phase == v1alpha1.PhaseRemoved || f.stored.Status.Reason == v1alpha1.ReasonNamespaceTerminating:
 		// There is no namespace to hold any, or they are going with it.
 		return
-	case f.record.Status.FissionMode != "" && !f.Setup.Fission.Installed():
+	case f.stored.Status.FissionMode != "" && !f.Setup.Fission.Installed():
 		// While Fission is out of sight nothing is rebound, so there is no plan to compare with.
 		tenant.Objects = f.remaining()
 		return
@@ -73,7 +73,7 @@ func (f finder) addObjects(tenant *Tenant) {
 		}
 	}
 	// It is held back until the rest is ready, and a namespace in the static list is served without one.
-	due := f.record.Status.Served && len(f.Setup.Fission.ListedBy(tenant.Name)) == 0
+	due := f.stored.Status.Served && len(f.Setup.Fission.ListedBy(tenant.Name)) == 0
 	if object := f.find(cluster.KindFissionTenant, ""); f.Setup.Fission.Dynamic() && (due || object.State != Missing) {
 		tenant.Objects = []Object{object}
 	}
@@ -83,11 +83,11 @@ const watcherStays = "stays while the tenant has a KubernetesWatchTrigger, since
 
 func (f finder) remaining() []Object {
 	state := Present
-	if f.record.Status.Reason == v1alpha1.ReasonOffboarded {
+	if f.stored.Status.Reason == v1alpha1.ReasonOffboarded {
 		state = Leftover
 	}
 	var objects []Object
-	for _, object := range f.Inventory.Ours(f.record.Name) {
+	for _, object := range f.Inventory.Ours(f.stored.Name) {
 		found := Object{Kind: object.Kind, Name: object.GetName(), State: state}
 		if state == Leftover && found.Name == plan.WatcherBinding {
 			found.State, found.Detail = Present, watcherStays
@@ -99,7 +99,7 @@ func (f finder) remaining() []Object {
 
 func (f finder) guardrails() []Object {
 	var objects []Object
-	for _, object := range f.Inventory.Ours(f.record.Name) {
+	for _, object := range f.Inventory.Ours(f.stored.Name) {
 		forMembers := slices.ContainsFunc(plan.Roles, func(role v1alpha1.MemberRole) bool { return plan.RoleName(role) == object.GetName() })
 		if forMembers || object.GetName() == v1alpha1.PullSecretName || (object.GetName() == plan.ObjectName && object.Kind != cluster.KindFissionTenant) {
 			objects = append(objects, Object{Kind: object.Kind, Name: object.GetName(), State: Present})
@@ -117,9 +117,9 @@ func (f finder) withWantedGuardrails(objects []Object) []Object {
 		}
 		return &objects[slices.Index(objects, object)]
 	}
-	name, want := f.record.Name, f.record.Spec.Guardrails
+	name, want := f.stored.Name, f.stored.Spec.Guardrails
 	if f.Sources != nil {
-		want = f.Sources.Resolve(f.record).Wanted
+		want = f.Sources.Resolve(f.stored).Wanted
 	}
 	if want.PullSecretFrom != "" {
 		add(cluster.KindSecret, v1alpha1.PullSecretName)
@@ -158,9 +158,9 @@ func (f finder) isolation(component string) []Object {
 	// Only the profile could tell whether one that is missing is wanted.
 	wanted := false
 	if f.Sources != nil {
-		resolved := f.Sources.Resolve(f.record)
+		resolved := f.Sources.Resolve(f.stored)
 		wanted = resolved.Hold == nil && resolved.Wanted.NetworkIsolation != v1alpha1.NetworkOpen &&
-			(name != plan.BuildersPolicy || !plan.AwaitsBuilder(f.record, f.Sources.Namespaces[f.record.Name]))
+			(name != plan.BuildersPolicy || !plan.AwaitsBuilder(f.stored, f.Sources.Namespaces[f.stored.Name]))
 	}
 	if object := f.find(cluster.KindNetworkPolicy, name); wanted || object.State == Present {
 		return []Object{object}
@@ -198,9 +198,9 @@ func (f finder) access(access plan.Access) []Object {
 // find looks for an object of the tenant. An empty name matches any.
 func (f finder) find(kind, name string) Object {
 	object := Object{Kind: kind, Name: name, State: Present}
-	found := f.Inventory.Find(f.record.Name, kind, name)
+	found := f.Inventory.Find(f.stored.Name, kind, name)
 	if name == "" {
-		object.Name = f.record.Name
+		object.Name = f.stored.Name
 	}
 	switch {
 	case f.Inventory.Unread[kind] != nil:
@@ -217,7 +217,7 @@ func (f finder) find(kind, name string) Object {
 
 func (f finder) binding(want plan.Binding) Object {
 	object := f.find(cluster.KindRoleBinding, want.Name)
-	binding, found := f.Inventory.Find(f.record.Name, cluster.KindRoleBinding, want.Name).(*rbacv1.RoleBinding)
+	binding, found := f.Inventory.Find(f.stored.Name, cluster.KindRoleBinding, want.Name).(*rbacv1.RoleBinding)
 	if !found {
 		return object
 	}

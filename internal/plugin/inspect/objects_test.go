@@ -15,14 +15,14 @@ import (
 )
 
 func TestGuardrailsThatAreGoneAreFaults(t *testing.T) {
-	var record v1alpha1.TenantNamespace
+	var stored v1alpha1.TenantNamespace
 	if err := yaml.UnmarshalStrict([]byte(`
 metadata: {name: a}
 spec: {profile: closed, quota: {pods: 5}, members: [{kind: User, name: dev, role: Owner}]}
-status: {phase: Active, namespaceUID: a}`), &record); err != nil {
+status: {phase: Active, namespaceUID: a}`), &stored); err != nil {
 		t.Fatal(err)
 	}
-	record.Status.Conditions = []metav1.Condition{{Type: v1alpha1.ConditionGuardrailsReady, Status: metav1.ConditionTrue}}
+	stored.Status.Conditions = []metav1.Condition{{Type: v1alpha1.ConditionGuardrailsReady, Status: metav1.ConditionTrue}}
 	var profile v1alpha1.TenantProfile
 	profile.Spec.NetworkIsolation = "Isolated"
 	around := Surroundings{
@@ -30,7 +30,7 @@ status: {phase: Active, namespaceUID: a}`), &record); err != nil {
 		Sources: &cluster.Sources{Profiles: map[string]*v1alpha1.TenantProfile{"closed": &profile}},
 	}
 
-	tenant := Describe(&record, around)
+	tenant := Describe(&stored, around)
 	want := []Object{
 		{Kind: cluster.KindNetworkPolicy, Name: "fission-tenancy", State: Missing},
 		{Kind: cluster.KindResourceQuota, Name: "fission-tenancy", State: Missing},
@@ -42,7 +42,7 @@ status: {phase: Active, namespaceUID: a}`), &record); err != nil {
 }
 
 func TestOnlyKubewatchersBindingMayOutlastATenant(t *testing.T) {
-	record := &v1alpha1.TenantNamespace{
+	stored := &v1alpha1.TenantNamespace{
 		ObjectMeta: metav1.ObjectMeta{Name: "a"},
 		Spec:       v1alpha1.TenantNamespaceSpec{State: v1alpha1.StateOffboarded},
 		Status:     v1alpha1.TenantNamespaceStatus{Phase: v1alpha1.PhaseRemoved, Reason: v1alpha1.ReasonOffboarded},
@@ -50,7 +50,7 @@ func TestOnlyKubewatchersBindingMayOutlastATenant(t *testing.T) {
 	for name, healthy := range map[string]bool{plan.WatcherBinding: true, "fission-fetcher": false} {
 		left := cluster.Object{Kind: cluster.KindRoleBinding, Object: new(marks.Meta("a", name))}
 		inventory := &cluster.Inventory{ByNamespace: map[string][]cluster.Object{"a": {left}}}
-		if tenant := Describe(record, Surroundings{Setup: &cluster.Setup{}, Inventory: inventory}); tenant.Healthy != healthy {
+		if tenant := Describe(stored, Surroundings{Setup: &cluster.Setup{}, Inventory: inventory}); tenant.Healthy != healthy {
 			t.Errorf("with RoleBinding %s: %+v", name, tenant)
 		}
 	}

@@ -24,7 +24,7 @@ type Tenant struct {
 	Name  string         `json:"name"`
 	Phase v1alpha1.Phase `json:"phase"`
 	Explanation
-	// Stale means that the controller has not seen the record's latest change.
+	// Stale means that the controller has not seen the TenantNamespace's latest change.
 	Stale bool `json:"stale,omitempty"`
 	// Healthy means that nothing in the tree needs attention.
 	Healthy bool `json:"healthy"`
@@ -62,8 +62,8 @@ type Component struct {
 }
 
 // Stalled says whether no retry can help a tenant.
-func Stalled(record *v1alpha1.TenantNamespace) bool {
-	return meta.IsStatusConditionTrue(record.Status.Conditions, v1alpha1.ConditionStalled)
+func Stalled(tenant *v1alpha1.TenantNamespace) bool {
+	return meta.IsStatusConditionTrue(tenant.Status.Conditions, v1alpha1.ConditionStalled)
 }
 
 // Surroundings are what a tenant's objects are compared with.
@@ -78,10 +78,10 @@ type Surroundings struct {
 var summaries = []string{v1alpha1.ConditionReady, v1alpha1.ConditionReconciling, v1alpha1.ConditionStalled}
 
 // Describe builds a tenant's tree. Without a Setup it has no objects.
-func Describe(record *v1alpha1.TenantNamespace, around Surroundings) Tenant {
-	status := record.Status
+func Describe(stored *v1alpha1.TenantNamespace, around Surroundings) Tenant {
+	status := stored.Status
 	tenant := Tenant{
-		Name: record.Name, Phase: status.Phase, Stale: !plan.Current(record), Explanation: explain(status.Reason, status.Message),
+		Name: stored.Name, Phase: status.Phase, Stale: !plan.Current(stored), Explanation: explain(status.Reason, status.Message),
 		Profile: status.Profile, Team: status.Team, Routes: status.Routes,
 	}
 	for _, c := range status.Conditions {
@@ -103,12 +103,12 @@ func Describe(record *v1alpha1.TenantNamespace, around Surroundings) Tenant {
 		}
 	}
 	if around.Setup != nil {
-		finder{record, around}.addObjects(&tenant)
+		finder{stored, around}.addObjects(&tenant)
 	}
 
-	_, unhealthy := plan.Unhealthy(record)
+	_, unhealthy := plan.Unhealthy(stored)
 	faulty := len(tenant.Faults()) > 0
-	tenant.Healthy = !unhealthy && !faulty && len(FailedReports(record)) == 0
+	tenant.Healthy = !unhealthy && !faulty && len(FailedReports(stored)) == 0
 	switch {
 	case tenant.Stale:
 		tenant.Fix = "The controller has not seen the TenantNamespace's latest change. kubectl tenancy doctor says whether it runs."
@@ -120,8 +120,8 @@ func Describe(record *v1alpha1.TenantNamespace, around Surroundings) Tenant {
 
 // FailedReports returns the failures that embedded components report. The phase
 // tells only of those that the controller waits for.
-func FailedReports(record *v1alpha1.TenantNamespace) []v1alpha1.Report {
-	return slices.DeleteFunc(slices.Clone(record.Status.Reports), func(report v1alpha1.Report) bool { return report.State != v1alpha1.ReportFailed })
+func FailedReports(tenant *v1alpha1.TenantNamespace) []v1alpha1.Report {
+	return slices.DeleteFunc(slices.Clone(tenant.Status.Reports), func(report v1alpha1.Report) bool { return report.State != v1alpha1.ReportFailed })
 }
 
 // Cause is the message, or empty where that adds nothing to the reason.

@@ -26,7 +26,7 @@ type survey struct {
 	installation   *fission.Installation
 	fissionTenants []*fission.Tenant
 	namespaces     map[string]*corev1.Namespace
-	records        map[string]*v1alpha1.TenantNamespace
+	tenants        map[string]*v1alpha1.TenantNamespace
 	profiles       map[string]*v1alpha1.TenantProfile
 	teams          map[string]*v1alpha1.TenantTeam
 	notes          []string
@@ -59,10 +59,10 @@ func Collect(ctx context.Context, client *cluster.Client, overrides cluster.Over
 func (s *survey) addRoutes(manifests []*v1alpha1.TenantNamespace, triggers []*fission.Trigger) {
 	// The proposals start from what each tenant would hold once its manifest is applied.
 	tenants := map[string]*v1alpha1.TenantNamespace{}
-	maps.Copy(tenants, s.records)
+	maps.Copy(tenants, s.tenants)
 	for _, manifest := range manifests {
 		applied := manifest.DeepCopy()
-		if stored := s.records[manifest.Name]; stored != nil {
+		if stored := s.tenants[manifest.Name]; stored != nil {
 			applied.CreationTimestamp, applied.Status = stored.CreationTimestamp, stored.Status
 		}
 		tenants[manifest.Name] = applied
@@ -92,11 +92,11 @@ func (s *survey) addRoutes(manifests []*v1alpha1.TenantNamespace, triggers []*fi
 }
 
 func (s *survey) read(ctx context.Context, client *cluster.Client, overrides cluster.Overrides) error {
-	records, err := client.Records(ctx)
+	tenants, err := client.Tenants(ctx)
 	if err != nil && !errors.Is(err, cluster.ErrNotInstalled) {
 		return err
 	}
-	s.records = cluster.ByName(records)
+	s.tenants = cluster.ByName(tenants)
 	if s.controller, err = client.Controller(ctx, overrides); err != nil {
 		return err
 	}
@@ -133,9 +133,9 @@ func (s *survey) candidates() []string {
 			names.Insert(name)
 		}
 	}
-	for name, record := range s.records {
-		// A declared record that is Offboarded counts too: it is what keeps a label from onboarding.
-		if record.Spec.State != v1alpha1.StateOffboarded || !marks.Enrolled(record) {
+	for name, stored := range s.tenants {
+		// A declared TenantNamespace that is Offboarded counts too: it is what keeps a label from onboarding.
+		if stored.Spec.State != v1alpha1.StateOffboarded || !marks.Enrolled(stored) {
 			names.Insert(name)
 		}
 	}
@@ -144,53 +144,53 @@ func (s *survey) candidates() []string {
 
 // obstacle says why a namespace gets no manifest. It is empty where it gets one.
 func (s *survey) obstacle(name string) string {
-	record, namespace := s.records[name], s.namespaces[name]
-	if record != nil {
-		if _, preview := plan.PreviewOf(record); preview {
+	tenant, namespace := s.tenants[name], s.namespaces[name]
+	if tenant != nil {
+		if _, preview := plan.PreviewOf(tenant); preview {
 			return "it is a preview, which a manifest would keep for good"
 		}
 	}
 	switch refusal := s.controller.Refusal(name); {
 	case refusal != nil:
 		return refusal.Error()
-	case record != nil && record.DeletionTimestamp != nil:
-		return "its record is being deleted"
-	case record != nil && !marks.Enrolled(record):
+	case tenant != nil && tenant.DeletionTimestamp != nil:
+		return "its TenantNamespace is being deleted"
+	case tenant != nil && !marks.Enrolled(tenant):
 		return ""
 	case namespace == nil || namespace.GetDeletionTimestamp() != nil:
 		return "the namespace does not exist, or is being deleted"
-	case record != nil && record.Spec.State == v1alpha1.StateOffboarded:
+	case tenant != nil && tenant.Spec.State == v1alpha1.StateOffboarded:
 		return "it was offboarded, though Fission may still serve it"
 	}
 	return ""
 }
 
-// manifest keeps the spec of a record that exists, so that applying it changes nothing about the tenant.
+// manifest keeps the spec of a TenantNamespace that exists, so that applying it changes nothing about the tenant.
 func (s *survey) manifest(name string) *v1alpha1.TenantNamespace {
-	record := s.records[name].DeepCopy()
-	if record == nil {
-		record = &v1alpha1.TenantNamespace{Spec: v1alpha1.TenantNamespaceSpec{NamespacePolicy: v1alpha1.NamespacePolicyExisting}}
+	tenant := s.tenants[name].DeepCopy()
+	if tenant == nil {
+		tenant = &v1alpha1.TenantNamespace{Spec: v1alpha1.TenantNamespaceSpec{NamespacePolicy: v1alpha1.NamespacePolicyExisting}}
 		if managed, _ := marks.Managed(s.namespaces[name]); managed {
-			record.Labels = map[string]string{v1alpha1.LabelSource: v1alpha1.SourceLabel}
+			tenant.Labels = map[string]string{v1alpha1.LabelSource: v1alpha1.SourceLabel}
 		}
 	}
-	// A declared record does not follow the namespace's label, so it must name the profile itself.
-	if choice := plan.Choose(record, s.namespaces[name]); choice.ByLabel {
+	// A declared TenantNamespace does not follow the namespace's label, so it must name the profile itself.
+	if choice := plan.Choose(tenant, s.namespaces[name]); choice.ByLabel {
 		if _, problem := choice.Accept(s.profiles[choice.Name]); problem == nil {
-			record.Spec.Profile = choice.Name
+			tenant.Spec.Profile = choice.Name
 		} else {
 			s.notes = append(s.notes, fmt.Sprintf("%s is given no profile: its label names %s, which does not exist or cannot be picked by label.", name, choice.Name))
 		}
 	}
 	bookkeeping := func(key, _ string) bool { return key == v1alpha1.LabelSource || cluster.IsToolKey(key) }
-	maps.DeleteFunc(record.Labels, bookkeeping)
-	maps.DeleteFunc(record.Annotations, bookkeeping)
+	maps.DeleteFunc(tenant.Labels, bookkeeping)
+	maps.DeleteFunc(tenant.Annotations, bookkeeping)
 
-	spec := record.Spec
+	spec := tenant.Spec
 	omit(&spec.State, v1alpha1.StateOnboarded)
 	omit(&spec.NamespacePolicy, v1alpha1.NamespacePolicyCreate)
 	omit(&spec.RemovalStrategy, v1alpha1.RemovalStrategyDispatchRemove)
-	return &v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: record.Labels, Annotations: record.Annotations}, Spec: spec}
+	return &v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: tenant.Labels, Annotations: tenant.Annotations}, Spec: spec}
 }
 
 // omit leaves out a field that has its default.

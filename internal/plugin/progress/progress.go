@@ -26,22 +26,22 @@ const relistPause = 500 * time.Millisecond
 type Follower struct {
 	Client tenancyv1alpha1.TenantNamespaceInterface
 	State  v1alpha1.State
-	// Seen is called with each status that describes its record's latest spec.
+	// Seen is called with each status that describes its TenantNamespace's latest spec.
 	Seen func(*v1alpha1.TenantNamespace)
-	// Gone is called for a record that was deleted.
+	// Gone is called for a TenantNamespace that was deleted.
 	Gone func(name string)
 
 	open   map[string]*v1alpha1.TenantNamespace
 	missed []error
 }
 
-// Follow returns once each record has got there or never will, or ctx ends.
+// Follow returns once each TenantNamespace has got there or never will, or ctx ends.
 // missed says why, for each one that did not. err means that they could not be read.
-func (f *Follower) Follow(ctx context.Context, records []*v1alpha1.TenantNamespace) (missed []error, err error) {
+func (f *Follower) Follow(ctx context.Context, tenants []*v1alpha1.TenantNamespace) (missed []error, err error) {
 	f.open = map[string]*v1alpha1.TenantNamespace{}
-	for _, record := range records {
-		f.open[record.Name] = record
-		f.observe(record)
+	for _, tenant := range tenants {
+		f.open[tenant.Name] = tenant
+		f.observe(tenant)
 	}
 	for len(f.open) > 0 && ctx.Err() == nil {
 		if listErr := f.listAndWatch(ctx); ctx.Err() == nil {
@@ -58,7 +58,7 @@ func (f *Follower) Follow(ctx context.Context, records []*v1alpha1.TenantNamespa
 		}
 	}
 	if err != nil {
-		return f.missed, fmt.Errorf("the records are written, but cannot be followed: %w", err)
+		return f.missed, fmt.Errorf("the TenantNamespaces are written, but cannot be followed: %w", err)
 	}
 	for _, name := range slices.Sorted(maps.Keys(f.open)) {
 		f.missed = append(f.missed, timedOut(f.open[name]))
@@ -70,7 +70,7 @@ func (f *Follower) Follow(ctx context.Context, records []*v1alpha1.TenantNamespa
 func (f *Follower) listAndWatch(ctx context.Context) error {
 	var options metav1.ListOptions
 	if len(f.open) == 1 {
-		// RBAC may let the user see this record alone.
+		// RBAC may let the user see this TenantNamespace alone.
 		options = cluster.Named(slices.Collect(maps.Keys(f.open))[0])
 	}
 	list, err := f.Client.List(ctx, options)
@@ -99,14 +99,14 @@ func (f *Follower) watch(ctx context.Context, options metav1.ListOptions) {
 	}
 	defer watcher.Stop()
 	for event := range watcher.ResultChan() {
-		record, ok := event.Object.(*v1alpha1.TenantNamespace)
+		tenant, ok := event.Object.(*v1alpha1.TenantNamespace)
 		switch {
 		case !ok:
 			return
 		case event.Type == watch.Deleted:
-			f.deleted(record.Name)
+			f.deleted(tenant.Name)
 		default:
-			f.observe(record)
+			f.observe(tenant)
 		}
 		if len(f.open) == 0 {
 			return
@@ -114,26 +114,26 @@ func (f *Follower) watch(ctx context.Context, options metav1.ListOptions) {
 	}
 }
 
-func (f *Follower) observe(record *v1alpha1.TenantNamespace) {
-	name := record.Name
+func (f *Follower) observe(tenant *v1alpha1.TenantNamespace) {
+	name := tenant.Name
 	if f.open[name] == nil {
 		return
 	}
-	f.open[name] = record
-	if record.Spec.State != f.State {
-		f.finish(name, fmt.Errorf("somebody else has set the state of %s to %s", name, record.Spec.State))
+	f.open[name] = tenant
+	if tenant.Spec.State != f.State {
+		f.finish(name, fmt.Errorf("somebody else has set the state of %s to %s", name, tenant.Spec.State))
 		return
 	}
-	if !plan.Current(record) {
+	if !plan.Current(tenant) {
 		return
 	}
-	f.Seen(record)
-	switch phase := record.Status.Phase; {
+	f.Seen(tenant)
+	switch phase := tenant.Status.Phase; {
 	case f.State == v1alpha1.StateOnboarded && phase == v1alpha1.PhaseActive,
 		f.State != v1alpha1.StateOnboarded && phase == v1alpha1.PhaseRemoved:
 		f.finish(name, nil)
-	case inspect.Stalled(record):
-		f.finish(name, errors.New(describe(record)))
+	case inspect.Stalled(tenant):
+		f.finish(name, errors.New(describe(tenant)))
 	}
 }
 
@@ -144,7 +144,7 @@ func (f *Follower) deleted(name string) {
 	f.Gone(name)
 	var err error
 	if f.State == v1alpha1.StateOnboarded {
-		err = fmt.Errorf("somebody has deleted the record of %s", name)
+		err = fmt.Errorf("somebody has deleted the TenantNamespace of %s", name)
 	}
 	f.finish(name, err)
 }
@@ -156,13 +156,13 @@ func (f *Follower) finish(name string, err error) {
 	}
 }
 
-func timedOut(record *v1alpha1.TenantNamespace) error {
-	if !plan.Current(record) {
-		return fmt.Errorf("timed out: the controller has not seen the change to %s; kubectl tenancy doctor says whether it runs", record.Name)
+func timedOut(tenant *v1alpha1.TenantNamespace) error {
+	if !plan.Current(tenant) {
+		return fmt.Errorf("timed out: the controller has not seen the change to %s; kubectl tenancy doctor says whether it runs", tenant.Name)
 	}
-	return fmt.Errorf("timed out, and the controller goes on: %s", describe(record))
+	return fmt.Errorf("timed out, and the controller goes on: %s", describe(tenant))
 }
 
-func describe(record *v1alpha1.TenantNamespace) string {
-	return fmt.Sprintf("%s is %s: %s", record.Name, inspect.WithReason(record.Status.Phase, record.Status.Reason), record.Status.Message)
+func describe(tenant *v1alpha1.TenantNamespace) string {
+	return fmt.Sprintf("%s is %s: %s", tenant.Name, inspect.WithReason(tenant.Status.Phase, tenant.Status.Reason), tenant.Status.Message)
 }

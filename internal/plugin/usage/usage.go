@@ -66,10 +66,10 @@ func Of(quotas []*corev1.ResourceQuota) []Resource {
 }
 
 // ByTenant gives the usage of each tenant, from the ResourceQuotas of each namespace.
-func ByTenant(records []*v1alpha1.TenantNamespace, quotas map[string][]*corev1.ResourceQuota) []Tenant {
+func ByTenant(all []*v1alpha1.TenantNamespace, quotas map[string][]*corev1.ResourceQuota) []Tenant {
 	tenants := []Tenant{}
-	for _, record := range records {
-		tenants = append(tenants, Tenant{record.Name, cmp.Or(record.Status.Team, record.Spec.Team), Of(quotas[record.Name])})
+	for _, tenant := range all {
+		tenants = append(tenants, Tenant{tenant.Name, cmp.Or(tenant.Status.Team, tenant.Spec.Team), Of(quotas[tenant.Name])})
 	}
 	return tenants
 }

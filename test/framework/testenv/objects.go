@@ -12,12 +12,12 @@ import (
 	tenancyclient "github.com/fission-tenancy/fission-tenancy/generated/clientset/versioned/typed/tenancy/v1alpha1"
 )
 
-// Tenants is the administrator's client for records.
+// Tenants is the administrator's client for TenantNamespaces.
 func (e *Env) Tenants() tenancyclient.TenantNamespaceInterface {
 	return e.Tenancy.TenancyV1alpha1().TenantNamespaces()
 }
 
-// CreateTenant creates a record, after any edits to it.
+// CreateTenant creates a TenantNamespace, after any edits to it.
 func (e *Env) CreateTenant(t testing.TB, name string, edits ...func(*v1alpha1.TenantNamespace)) *v1alpha1.TenantNamespace {
 	t.Helper()
 	tenant := &v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Name: name}}
@@ -29,7 +29,7 @@ func (e *Env) CreateTenant(t testing.TB, name string, edits ...func(*v1alpha1.Te
 	return tenant
 }
 
-// Tenant reads a record.
+// Tenant reads a TenantNamespace.
 func (e *Env) Tenant(t testing.TB, name string) *v1alpha1.TenantNamespace {
 	t.Helper()
 	tenant, err := e.Tenants().Get(context.Background(), name, metav1.GetOptions{})
@@ -37,13 +37,13 @@ func (e *Env) Tenant(t testing.TB, name string) *v1alpha1.TenantNamespace {
 	return tenant
 }
 
-// SetState onboards or offboards a record, and does not wait for the result.
+// SetState onboards or offboards a TenantNamespace, and does not wait for the result.
 func (e *Env) SetState(t testing.TB, name string, state v1alpha1.State) {
 	t.Helper()
 	Update(t, e.Tenants(), name, func(tenant *v1alpha1.TenantNamespace) { tenant.Spec.State = state })
 }
 
-// DeleteTenant deletes a record, and does not wait for it to go.
+// DeleteTenant deletes a TenantNamespace, and does not wait for it to go.
 func (e *Env) DeleteTenant(t testing.TB, name string) {
 	t.Helper()
 	Must(t, e.Tenants().Delete(context.Background(), name, metav1.DeleteOptions{}))

@@ -18,7 +18,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/invariant"
 )
 
-// statusWatcher checks every version of every record. It outlasts restarts of
+// statusWatcher checks every version of every TenantNamespace. It outlasts restarts of
 // the API server, and waits for a CRD that is missing.
 type statusWatcher struct {
 	tenants tenancyclient.TenantNamespaceInterface
@@ -31,10 +31,10 @@ type statusWatcher struct {
 	broken  map[string]error
 }
 
-// IgnoreStatus exempts one record from the check of statuses, for a test that writes its own.
+// IgnoreStatus exempts one TenantNamespace from the check of statuses, for a test that writes its own.
 func (e *Env) IgnoreStatus(name string) { e.statuses.ignored.Store(name, true) }
 
-// History returns the status of every version seen so far of the records of one
+// History returns the status of every version seen so far of the TenantNamespaces of one
 // name, oldest first. It may trail the API server by a moment.
 func (e *Env) History(name string) []v1alpha1.TenantNamespaceStatus {
 	e.statuses.mu.Lock()
@@ -97,7 +97,7 @@ func (w *statusWatcher) check(tenant *v1alpha1.TenantNamespace) error {
 	return nil
 }
 
-// Describe prints a record's status for a failure message.
+// Describe prints a TenantNamespace's status for a failure message.
 func Describe(tenant *v1alpha1.TenantNamespace) string {
 	var text strings.Builder
 	status := tenant.Status

@@ -64,7 +64,7 @@ func Gone[T any](_ T, err error) error {
 	return err
 }
 
-// WaitFor waits until the record's status describes its current generation and satisfies holds.
+// WaitFor waits until the TenantNamespace's status describes its current generation and satisfies holds.
 func (e *Env) WaitFor(t testing.TB, name, what string, holds func(*v1alpha1.TenantNamespace) bool) (tenant *v1alpha1.TenantNamespace) {
 	t.Helper()
 	Eventually(t, fmt.Sprintf("tenant %s to have %s", name, what), func() (err error) {
@@ -106,7 +106,7 @@ func (e *Env) WaitCondition(t testing.TB, name, conditionType string, status met
 	return *meta.FindStatusCondition(tenant.Status.Conditions, conditionType)
 }
 
-// WaitTenantGone waits until there is no record of that name.
+// WaitTenantGone waits until there is no TenantNamespace of that name.
 func (e *Env) WaitTenantGone(t testing.TB, name string) {
 	t.Helper()
 	Eventually(t, "tenant "+name+" to be gone", func() error {

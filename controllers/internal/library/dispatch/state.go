@@ -32,8 +32,8 @@ type Goal struct {
 	Granted bool
 	// Unfinished calls Remove even where this process never called Add: an earlier one may have.
 	Unfinished bool
-	// RecordDeleted means that only the deletion of the record asks for Remove.
-	RecordDeleted bool
+	// TenantNamespaceDeleted means that only the deletion of the TenantNamespace asks for Remove.
+	TenantNamespaceDeleted bool
 }
 
 // sameAs reports whether work done for one goal counts for the other.

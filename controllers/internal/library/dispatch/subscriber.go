@@ -27,7 +27,7 @@ const (
 type Options struct {
 	Logger                                  *zap.Logger
 	Deadline, RetryInterval, ResyncInterval time.Duration
-	// Uninstalling says whether records are being deleted because their CRD is.
+	// Uninstalling says whether TenantNamespaces are being deleted because their CRD is.
 	Uninstalling func(context.Context) (bool, error)
 	// Changed is called when the Result for a namespace may have changed.
 	Changed func(namespace string)

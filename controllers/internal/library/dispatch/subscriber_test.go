@@ -107,7 +107,7 @@ func TestCallsForEachChangeOfGoal(t *testing.T) {
 		"released and name reused":    {added, released, {Goal{Action: Release, UID: "2"}, []string{"remove 1"}}},
 		"an earlier process's":        {{Goal{UID: "1", Unfinished: true}, []string{"remove 1"}}, {Goal{UID: "1"}, nil}},
 		"static, with its UID unread": {{serve(""), []string{"add "}}, {serve("1"), []string{"resync "}}, {serve("2"), []string{"remove ", "add 2"}}},
-		"record deleted":              {added, {Goal{UID: "1", RecordDeleted: true}, []string{"remove 1"}}},
+		"TenantNamespace deleted":     {added, {Goal{UID: "1", TenantNamespaceDeleted: true}, []string{"remove 1"}}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
@@ -148,7 +148,7 @@ func TestAnUninstallRemovesNothing(t *testing.T) {
 		f.uninstalling.Store(true)
 		f.Set("team", serve("1"))
 		f.calls.Take()
-		f.Set("team", Goal{UID: "1", RecordDeleted: true})
+		f.Set("team", Goal{UID: "1", TenantNamespaceDeleted: true})
 		time.Sleep(2 * resyncInterval)
 		f.calls.Expect(t)
 		f.Set("team", Goal{})

@@ -78,7 +78,7 @@ func (s *Subscriber) rest(namespace string, st *state) {
 
 // spared keeps the deletion of the CRD from tearing every tenant down.
 func (s *Subscriber) spared(ctx context.Context, step step) (bool, error) {
-	if step.operation != remove || !step.goal.RecordDeleted {
+	if step.operation != remove || !step.goal.TenantNamespaceDeleted {
 		return false, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, s.options.Deadline)

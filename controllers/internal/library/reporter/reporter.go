@@ -31,11 +31,11 @@ const (
 	repeatInterval = time.Second
 )
 
-// View is what the process has to say about one record.
+// View is what the process has to say about one TenantNamespace.
 type View struct {
-	// Record is as cached, or nil where there is none.
-	Record *v1alpha1.TenantNamespace
-	// Reports are the entries that the record should hold, without their Instance.
+	// Tenant is as cached, or nil where there is none.
+	Tenant *v1alpha1.TenantNamespace
+	// Reports are the entries that the TenantNamespace should hold, without their Instance.
 	Reports []v1alpha1.Report
 	// Undecided names the components with no result yet. Their entries stay as they are.
 	Undecided []string
@@ -66,7 +66,7 @@ type Reporter struct {
 	written   map[string]write
 }
 
-// write is the last write to a record, which the cache may not show yet.
+// write is the last write to a TenantNamespace, which the cache may not show yet.
 type write struct {
 	reports         []v1alpha1.Report
 	resourceVersion string
@@ -84,7 +84,7 @@ func New(options Options) *Reporter {
 	}
 }
 
-// Changed has a record's reports checked: at once if every subscriber has a result, else soon.
+// Changed has a TenantNamespace's reports checked: at once if every subscriber has a result, else soon.
 func (r *Reporter) Changed(namespace string) {
 	if len(r.options.View(namespace).Undecided) > 0 {
 		r.queue.AddAfter(namespace, gathering)
@@ -128,15 +128,15 @@ func (r *Reporter) sync(ctx context.Context, namespace string) error {
 	view := r.options.View(namespace)
 	r.mu.Lock()
 	last := r.written[namespace]
-	if view.Record == nil {
+	if view.Tenant == nil {
 		delete(r.written, namespace)
 		r.withheld.Delete(namespace)
 	}
 	r.mu.Unlock()
-	if view.Record == nil {
+	if view.Tenant == nil {
 		return nil
 	}
-	stored := r.stored(view.Record, last)
+	stored := r.stored(view.Tenant, last)
 	wanted := r.wanted(view, stored)
 	if slices.Equal(stored, wanted) || r.withhold(namespace) {
 		return nil
@@ -145,15 +145,15 @@ func (r *Reporter) sync(ctx context.Context, namespace string) error {
 		r.queue.AddAfter(namespace, pause)
 		return nil
 	}
-	return r.apply(ctx, view.Record, wanted)
+	return r.apply(ctx, view.Tenant, wanted)
 }
 
 // stored returns this instance's entries as the API server has them.
-func (r *Reporter) stored(record *v1alpha1.TenantNamespace, last write) []v1alpha1.Report {
-	if order, err := resourceversion.CompareResourceVersion(record.ResourceVersion, last.resourceVersion); err == nil && order < 0 {
+func (r *Reporter) stored(tenant *v1alpha1.TenantNamespace, last write) []v1alpha1.Report {
+	if order, err := resourceversion.CompareResourceVersion(tenant.ResourceVersion, last.resourceVersion); err == nil && order < 0 {
 		return last.reports
 	}
-	own := slices.DeleteFunc(slices.Clone(record.Status.Reports), func(report v1alpha1.Report) bool { return report.Instance != r.options.Instance })
+	own := slices.DeleteFunc(slices.Clone(tenant.Status.Reports), func(report v1alpha1.Report) bool { return report.Instance != r.options.Instance })
 	return sorted(own)
 }
 
@@ -178,10 +178,10 @@ func sorted(reports []v1alpha1.Report) []v1alpha1.Report {
 	return reports
 }
 
-func (r *Reporter) apply(ctx context.Context, record *v1alpha1.TenantNamespace, reports []v1alpha1.Report) error {
+func (r *Reporter) apply(ctx context.Context, tenant *v1alpha1.TenantNamespace, reports []v1alpha1.Report) error {
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
-	applied, err := r.options.Tenancy.TenancyV1alpha1().TenantNamespaces().ApplyStatus(ctx, configuration(record, reports), r.applyOptions())
+	applied, err := r.options.Tenancy.TenancyV1alpha1().TenantNamespaces().ApplyStatus(ctx, configuration(tenant, reports), r.applyOptions())
 	if apierrors.IsNotFound(err) {
 		return nil
 	}
@@ -190,13 +190,13 @@ func (r *Reporter) apply(ctx context.Context, record *v1alpha1.TenantNamespace, 
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.written[record.Name] = write{reports: reports, resourceVersion: applied.ResourceVersion, at: time.Now()}
+	r.written[tenant.Name] = write{reports: reports, resourceVersion: applied.ResourceVersion, at: time.Now()}
 	return nil
 }
 
 // configuration names nothing but the reports, so that their field manager goes when they do.
-func configuration(record *v1alpha1.TenantNamespace, reports []v1alpha1.Report) *v1alpha1ac.TenantNamespaceApplyConfiguration {
-	configuration := v1alpha1ac.TenantNamespace(record.Name).WithUID(record.UID)
+func configuration(tenant *v1alpha1.TenantNamespace, reports []v1alpha1.Report) *v1alpha1ac.TenantNamespaceApplyConfiguration {
+	configuration := v1alpha1ac.TenantNamespace(tenant.Name).WithUID(tenant.UID)
 	if len(reports) == 0 {
 		return configuration
 	}

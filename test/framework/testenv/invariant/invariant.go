@@ -34,14 +34,14 @@ var (
 	}
 )
 
-// Check returns every rule that the record's status breaks, or nil.
+// Check returns every rule that the TenantNamespace's status breaks, or nil.
 func Check(tenant *v1alpha1.TenantNamespace) error {
 	c := &check{TenantNamespaceStatus: tenant.Status}
 	c.require(c.ObservedGeneration <= tenant.Generation, "observedGeneration is ahead of generation %d", tenant.Generation)
 	c.conditions()
 	switch {
 	case c.ObservedGeneration == -1:
-		c.require(c.Phase == v1alpha1.PhasePending && len(c.Conditions) == 0, "an unseen record must be Pending, with no conditions")
+		c.require(c.Phase == v1alpha1.PhasePending && len(c.Conditions) == 0, "an unseen TenantNamespace must be Pending, with no conditions")
 	case c.Phase == v1alpha1.PhaseRemoved:
 		c.removed()
 	default:
@@ -80,16 +80,16 @@ func (c *check) conditions() {
 }
 
 func (c *check) removed() {
-	c.require(!slices.ContainsFunc(components, c.has), "a Removed record has a component's condition")
+	c.require(!slices.ContainsFunc(components, c.has), "a Removed TenantNamespace has a component's condition")
 	if c.Reason == v1alpha1.ReasonNamespaceDeleted {
 		c.ready()
-		c.require(c.has(v1alpha1.ConditionStalled), "a record whose namespace was deleted is not Stalled")
+		c.require(c.has(v1alpha1.ConditionStalled), "a TenantNamespace whose namespace was deleted is not Stalled")
 		return
 	}
 	c.require(slices.Contains([]string{v1alpha1.ReasonOffboarded, v1alpha1.ReasonReleased, v1alpha1.ReasonSuspended}, c.Reason),
 		"%q is no reason to be Removed", c.Reason)
 	for _, conditionType := range []string{v1alpha1.ConditionReady, v1alpha1.ConditionReconciling, v1alpha1.ConditionStalled} {
-		c.require(!c.has(conditionType), "an offboarded record has the condition %s", conditionType)
+		c.require(!c.has(conditionType), "an offboarded TenantNamespace has the condition %s", conditionType)
 	}
 }
 
@@ -120,14 +120,14 @@ func (c *check) derivation() {
 		c.require(c.Phase == v1alpha1.PhaseActive, "every component is True in phase %s", c.Phase)
 	}
 	if c.Phase == v1alpha1.PhaseActive {
-		c.require(c.NamespaceUID != "", "an Active record has no namespaceUID")
+		c.require(c.NamespaceUID != "", "an Active TenantNamespace has no namespaceUID")
 		for _, name := range requiredComponents {
-			c.require(c.has(name), "an Active record lacks %s", name)
+			c.require(c.has(name), "an Active TenantNamespace lacks %s", name)
 		}
 	}
 }
 
-// kstatus checks how Flux and Helm read the record.
+// kstatus checks how Flux and Helm read the TenantNamespace.
 func (c *check) kstatus(tenant *v1alpha1.TenantNamespace) {
 	want := kstatus.InProgressStatus
 	switch {
@@ -140,7 +140,7 @@ func (c *check) kstatus(tenant *v1alpha1.TenantNamespace) {
 		want = kstatus.FailedStatus
 	}
 	got, err := readByKstatus(tenant)
-	c.require(err == nil, "kstatus cannot read the record: %v", err)
+	c.require(err == nil, "kstatus cannot read the TenantNamespace: %v", err)
 	c.require(err != nil || got.Status == want, "kstatus reads %v, not %s", got, want)
 }
 

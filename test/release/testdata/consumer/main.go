@@ -1,4 +1,4 @@
-// Command consumer is a program of another module, which applies a record with the generated clients.
+// Command consumer is a program of another module, which applies a TenantNamespace with the generated clients.
 package main
 
 import (
@@ -19,10 +19,10 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	records := versioned.NewForConfigOrDie(config).TenancyV1alpha1().TenantNamespaces()
-	record, err := records.Apply(context.Background(), applyv1alpha1.TenantNamespace("from-module"), metav1.ApplyOptions{FieldManager: "consumer"})
+	tenants := versioned.NewForConfigOrDie(config).TenancyV1alpha1().TenantNamespaces()
+	tenant, err := tenants.Apply(context.Background(), applyv1alpha1.TenantNamespace("from-module"), metav1.ApplyOptions{FieldManager: "consumer"})
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(record.Name, record.Spec.RemovalStrategy)
+	fmt.Println(tenant.Name, tenant.Spec.RemovalStrategy)
 }

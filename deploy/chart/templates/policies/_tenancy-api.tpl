@@ -85,7 +85,7 @@
       apiVersions: [v1alpha1]
       resources: [tenantnamespaces/status]
       operations: [UPDATE]
-  # A reporter is whoever may write a record's status but not the record itself.
+  # A reporter is whoever may write a TenantNamespace's status but not its spec.
   who: >-
     request.userInfo.username != '{{ include "fission-tenancy.account" . }}' &&
     !authorizer.group('tenancy.fission.io').resource('tenantnamespaces').name(request.name).check('patch').allowed()

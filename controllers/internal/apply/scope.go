@@ -19,9 +19,9 @@ import (
 // ErrStale means that a sync worked from an outdated cache, which has been corrected since. The sync starts over.
 var ErrStale = errors.New("the cache was out of date")
 
-// Pass is one sync of one tenant: what was observed, and what its steps have to tell.
+// Scope is one sync of one tenant: what was observed, and what its steps have to tell.
 // Steps only read its fields. They may call its methods side by side.
-type Pass struct {
+type Scope struct {
 	Cluster *cluster.Cluster
 	Kinds   *Kinds
 
@@ -40,7 +40,7 @@ type Pass struct {
 	notes   Notes
 }
 
-// Notes is what the steps of a Pass have told it.
+// Notes is what the steps of a Scope have told it.
 type Notes struct {
 	// Changes has the writes that succeeded.
 	Changes []Change
@@ -61,88 +61,88 @@ type Change struct{ Verb, Kind, Name string }
 type Event struct{ Reason, Message string }
 
 // WasTrue says whether a condition was True before this sync.
-func (p *Pass) WasTrue(condition string) bool {
-	return meta.IsStatusConditionTrue(p.Before.Conditions, condition)
+func (scope *Scope) WasTrue(condition string) bool {
+	return meta.IsStatusConditionTrue(scope.Before.Conditions, condition)
 }
 
 // HadGuardrails says whether guardrails may be in place from an earlier sync. A suspended tenant has them, and no condition to show it.
-func (p *Pass) HadGuardrails() bool {
-	return p.Before.Reason == v1alpha1.ReasonSuspended || meta.FindStatusCondition(p.Before.Conditions, v1alpha1.ConditionGuardrailsReady) != nil
+func (scope *Scope) HadGuardrails() bool {
+	return scope.Before.Reason == v1alpha1.ReasonSuspended || meta.FindStatusCondition(scope.Before.Conditions, v1alpha1.ConditionGuardrailsReady) != nil
 }
 
 // TornDown says whether an earlier sync finished stopping the tenant.
-func (p *Pass) TornDown() bool { return plan.TornDown(p.Before) }
+func (scope *Scope) TornDown() bool { return plan.TornDown(scope.Before) }
 
 // Deleted says whether the TenantNamespace is being deleted, so that this may be the tenant's last sync.
-func (p *Pass) Deleted() bool { return p.Tenant.DeletionTimestamp != nil }
+func (scope *Scope) Deleted() bool { return scope.Tenant.DeletionTimestamp != nil }
 
 // External says whether a component runs in another process, which reports on it.
-func (p *Pass) External(component string) bool {
-	return slices.Contains(p.Cluster.ExternalComponents, component)
+func (scope *Scope) External(component string) bool {
+	return slices.Contains(scope.Cluster.ExternalComponents, component)
 }
 
 // AccessOf plans what a component needs in the tenant's namespace. A ClusterRole that cannot be read counts as missing, and gives the error.
-func (p *Pass) AccessOf(ctx context.Context, component string) (access plan.Access, unread error) {
+func (scope *Scope) AccessOf(ctx context.Context, component string) (access plan.Access, unread error) {
 	hasClusterRole := func(name string) bool {
-		_, found, err := p.Cluster.ClusterRoles.Get(ctx, "", name)
+		_, found, err := scope.Cluster.ClusterRoles.Get(ctx, "", name)
 		unread = status.Worst(unread, err)
 		return found
 	}
-	access = plan.For(component, plan.Input{Namespace: p.Name, Fission: p.Fission, External: p.Cluster.ExternalComponents, HasClusterRole: hasClusterRole})
+	access = plan.For(component, plan.Input{Namespace: scope.Name, Fission: scope.Fission, External: scope.Cluster.ExternalComponents, HasClusterRole: hasClusterRole})
 	return access, unread
 }
 
 // RemovalAge is how long ago the tenant's removal began.
-func (p *Pass) RemovalAge() time.Duration {
-	if start := p.Tenant.Status.RemovalStartTime; start != nil {
+func (scope *Scope) RemovalAge() time.Duration {
+	if start := scope.Tenant.Status.RemovalStartTime; start != nil {
 		return time.Since(start.Time)
 	}
 	return 0
 }
 
 // Write makes a write, names it in its error, and notes it.
-func (p *Pass) Write(change Change, write func() error) error {
+func (scope *Scope) Write(change Change, write func() error) error {
 	if err := write(); err != nil {
-		return fmt.Errorf("cannot %s %s %s of tenant %s: %w", change.Verb, change.Kind, change.Name, p.Name, err)
+		return fmt.Errorf("cannot %s %s %s of tenant %s: %w", change.Verb, change.Kind, change.Name, scope.Name, err)
 	}
-	p.note(func(n *Notes) { n.Changes = append(n.Changes, change) })
+	scope.note(func(n *Notes) { n.Changes = append(n.Changes, change) })
 	return nil
 }
 
 // Amend sets fields of the status that this sync writes. Those that no step amends stay as they were.
-func (p *Pass) Amend(set func(*v1alpha1.TenantNamespaceStatus)) {
-	p.note(func(n *Notes) { n.Amendments = append(n.Amendments, set) })
+func (scope *Scope) Amend(set func(*v1alpha1.TenantNamespaceStatus)) {
+	scope.note(func(n *Notes) { n.Amendments = append(n.Amendments, set) })
 }
 
 // Raise adds a warning condition to the status. One that no step raises is cleared.
-func (p *Pass) Raise(warning plan.Warning) {
-	p.note(func(n *Notes) { n.Warnings = append(n.Warnings, warning) })
+func (scope *Scope) Raise(warning plan.Warning) {
+	scope.note(func(n *Notes) { n.Warnings = append(n.Warnings, warning) })
 }
 
 // RaiseOrKeep raises a warning if it has a reason. Where its facts could not be read, the
 // stored warning stays as it was, and the controller's readiness gives the cause.
-func (p *Pass) RaiseOrKeep(warning plan.Warning, unread error) {
-	if stored := meta.FindStatusCondition(p.Before.Conditions, warning.Condition); unread != nil && stored != nil {
+func (scope *Scope) RaiseOrKeep(warning plan.Warning, unread error) {
+	if stored := meta.FindStatusCondition(scope.Before.Conditions, warning.Condition); unread != nil && stored != nil {
 		warning.Reason, warning.Message = stored.Reason, stored.Message
 	}
 	if warning.Reason != "" {
-		p.Raise(warning)
+		scope.Raise(warning)
 	}
 }
 
 // Remark adds a sentence to the message that GuardrailsReady has if it is True.
-func (p *Pass) Remark(sentence string) {
-	p.note(func(n *Notes) { n.Remarks = append(n.Remarks, sentence) })
+func (scope *Scope) Remark(sentence string) {
+	scope.note(func(n *Notes) { n.Remarks = append(n.Remarks, sentence) })
 }
 
 // Warn asks for a warning Event on the TenantNamespace, unless the same one is stored.
-func (p *Pass) Warn(reason, message string) {
-	p.note(func(n *Notes) { n.Events = append(n.Events, Event{reason, message}) })
+func (scope *Scope) Warn(reason, message string) {
+	scope.note(func(n *Notes) { n.Events = append(n.Events, Event{reason, message}) })
 }
 
 // AgainIn asks for another sync, for a wait whose end no watch would see.
-func (p *Pass) AgainIn(delay time.Duration) {
-	p.note(func(n *Notes) {
+func (scope *Scope) AgainIn(delay time.Duration) {
+	scope.note(func(n *Notes) {
 		if delay = max(delay, time.Millisecond); n.Again == 0 || delay < n.Again {
 			n.Again = delay
 		}
@@ -150,43 +150,43 @@ func (p *Pass) AgainIn(delay time.Duration) {
 }
 
 // Notes returns what the steps have told so far.
-func (p *Pass) Notes() Notes {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.notes
+func (scope *Scope) Notes() Notes {
+	scope.mu.Lock()
+	defer scope.mu.Unlock()
+	return scope.notes
 }
 
-func (p *Pass) note(add func(*Notes)) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	add(&p.notes)
+func (scope *Scope) note(add func(*Notes)) {
+	scope.mu.Lock()
+	defer scope.mu.Unlock()
+	add(&scope.notes)
 }
 
 // Once runs do for the first caller with a key, and gives its result to every caller.
-func (p *Pass) Once(key string, do func() error) error {
-	p.mu.Lock()
-	if p.shared == nil {
-		p.shared = map[string]func() error{}
+func (scope *Scope) Once(key string, do func() error) error {
+	scope.mu.Lock()
+	if scope.shared == nil {
+		scope.shared = map[string]func() error{}
 	}
-	if p.shared[key] == nil {
-		p.shared[key] = sync.OnceValue(do)
+	if scope.shared[key] == nil {
+		scope.shared[key] = sync.OnceValue(do)
 	}
-	run := p.shared[key]
-	p.mu.Unlock()
+	run := scope.shared[key]
+	scope.mu.Unlock()
 	return run()
 }
 
 // Trust notes that an object was judged from the cache. Its check reads it live, and returns ErrStale if it differs.
-func (p *Pass) Trust(check func(context.Context) error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.trusted = append(p.trusted, check)
+func (scope *Scope) Trust(check func(context.Context) error) {
+	scope.mu.Lock()
+	defer scope.mu.Unlock()
+	scope.trusted = append(scope.trusted, check)
 }
 
 // Confirm runs the checks that were given to Trust.
-func (p *Pass) Confirm(ctx context.Context) error {
-	p.mu.Lock()
-	checks := p.trusted
-	p.mu.Unlock()
+func (scope *Scope) Confirm(ctx context.Context) error {
+	scope.mu.Lock()
+	checks := scope.trusted
+	scope.mu.Unlock()
 	return Each(checks, func(check func(context.Context) error) error { return check(ctx) })
 }
