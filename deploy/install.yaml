@@ -638,8 +638,8 @@ spec:
             properties:
               additions:
                 description: |-
-                  additions are digests of what guardrails added to the namespace and its
-                  ServiceAccounts, so that the controller can take it off.
+                  additions is no longer written. The controller moves what it finds here
+                  to the annotation tenancy.fission.io/guardrails, and clears it.
                 items:
                   maxLength: 16
                   type: string
@@ -2311,12 +2311,6 @@ metadata:
   name: fission-tenancy-marks
 spec:
   failurePolicy: Fail
-  matchConditions:
-  - expression: '[oldObject == null ? dyn({}) : dyn(oldObject).metadata].exists(was,
-      dyn(object).metadata.?labels[?''tenancy.fission.io/tenant''] != was.?labels[?''tenancy.fission.io/tenant'']
-      || [''tenancy.fission.io/routes'', ''tenancy.fission.io/stopped'', ''tenancy.fission.io/pod-security''].exists(key,
-      dyn(object).metadata.?annotations[?key] != was.?annotations[?key]))'
-    name: changes-a-mark
   matchConstraints:
     resourceRules:
     - apiGroups:
@@ -2330,15 +2324,45 @@ spec:
       - namespaces
       - namespaces/status
       - namespaces/finalize
+    - apiGroups:
+      - ""
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      - UPDATE
+      resourceNames:
+      - fission-fetcher
+      - fission-builder
+      resources:
+      - serviceaccounts
   validations:
-  - expression: 'oldObject == null ? authorizer.group(''tenancy.fission.io'').resource(''tenantnamespaces'').check(''patch'').allowed()
-      : (request.?options.?fieldManager.orValue('''') == ''tenant-controller'' &&
-      authorizer.group(''tenancy.fission.io'').resource(''tenantnamespaces'').check(''patch'').allowed())'
+  - expression: '!variables.changesAMark || variables.allowed'
     message: only the tenant controller may change a namespace's label tenancy.fission.io/tenant
       and its annotations tenancy.fission.io/routes, /stopped and /pod-security, which
       say what the tenant is granted. Edit its TenantNamespace, and leave these as
       they are
     reason: Forbidden
+  - expression: variables.now.?annotations[?'tenancy.fission.io/guardrails'] == variables.was.?annotations[?'tenancy.fission.io/guardrails']
+      || variables.allowed
+    message: only the tenant controller may change the annotation tenancy.fission.io/guardrails,
+      which says how to undo the guardrails' edits. Edit the TenantNamespace or its
+      profile, and leave the annotation as it is
+    reason: Forbidden
+  variables:
+  - expression: dyn(object).metadata
+    name: now
+  - expression: 'oldObject == null ? dyn({}) : dyn(oldObject).metadata'
+    name: was
+  - expression: request.resource.resource == 'namespaces' && ( variables.now.?labels[?'tenancy.fission.io/tenant']
+      != variables.was.?labels[?'tenancy.fission.io/tenant'] || ['tenancy.fission.io/routes',
+      'tenancy.fission.io/stopped', 'tenancy.fission.io/pod-security'].exists(key,
+      variables.now.?annotations[?key] != variables.was.?annotations[?key]))
+    name: changesAMark
+  - expression: 'oldObject == null ? authorizer.group(''tenancy.fission.io'').resource(''tenantnamespaces'').check(''patch'').allowed()
+      : (request.?options.?fieldManager.orValue('''') == ''tenant-controller'' &&
+      authorizer.group(''tenancy.fission.io'').resource(''tenantnamespaces'').check(''patch'').allowed())'
+    name: allowed
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
@@ -3094,6 +3118,11 @@ spec:
       resources:
       - httptriggers
   validations:
+  - expression: size(bytes(variables.newText)) <= 4096 || variables.newText == variables.oldText
+      || variables.unchecked
+    message: the hosts and paths of an HTTPTrigger may have at most 4096 bytes in
+      all. Shorten them, or use several triggers
+    reason: Forbidden
   - expression: size(variables.outside) == 0 || variables.unchecked
     message: the HTTPTrigger lies outside the routes of its tenant, which are in the
       tenant's status.routes
@@ -3160,6 +3189,12 @@ spec:
       {''by'': ''published route'', ''host'': string(host), ''path'': string(variables.newPublished[0].path).replace(''(/|$)'',
       ''/'')}))'
     name: newClaims
+  - expression: '[variables.newSpec].map(s, [s.?host, s.?relativeurl, s.?prefix, s.?ingressconfig.?host,
+      s.?ingressconfig.?path, s.?routeConfig.?path].map(text, text.orValue(''''))
+      + s.?routeConfig.?hostnames.orValue([]) + variables.newAnnotations.filter(k,
+      k.matches(''(/server-alias|^external-dns.*/hostname)$'')).map(k, dyn(k + ''
+      '' + variables.newAnnotations[k])))[0].join('' '')'
+    name: newText
   - expression: 'dyn(oldObject == null ? {} : dyn(oldObject)).?spec.orValue({})'
     name: oldSpec
   - expression: '[variables.oldSpec].map(s, s.?methods.orValue([]) + [s.?method.orValue('''')]
@@ -3187,6 +3222,12 @@ spec:
       {''by'': ''published route'', ''host'': string(host), ''path'': string(variables.oldPublished[0].path).replace(''(/|$)'',
       ''/'')}))'
     name: oldClaims
+  - expression: '[variables.oldSpec].map(s, [s.?host, s.?relativeurl, s.?prefix, s.?ingressconfig.?host,
+      s.?ingressconfig.?path, s.?routeConfig.?path].map(text, text.orValue(''''))
+      + s.?routeConfig.?hostnames.orValue([]) + variables.oldAnnotations.filter(k,
+      k.matches(''(/server-alias|^external-dns.*/hostname)$'')).map(k, dyn(k + ''
+      '' + variables.oldAnnotations[k])))[0].join('' '')'
+    name: oldText
   - expression: variables.routes.filter(r, r != '' && !r.startsWith('/'))
     name: hosts
   - expression: variables.routes.filter(r, r.startsWith('/'))

@@ -14,8 +14,8 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/component"
 	"github.com/fission-tenancy/fission-tenancy/controllers/informer"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/panics"
 	"github.com/fission-tenancy/fission-tenancy/internal/logging"
+	"github.com/fission-tenancy/fission-tenancy/internal/panics"
 )
 
 const (

@@ -12,8 +12,8 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/dispatch"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/reporter"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // maxMessage bounds a report's message, in bytes.

@@ -7,8 +7,8 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/library/listwatch"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/panics"
 	"github.com/fission-tenancy/fission-tenancy/internal/logging"
+	"github.com/fission-tenancy/fission-tenancy/internal/panics"
 )
 
 // EventType says what became of an object.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
-	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 )
 
 // Kind is one of Fission's kinds.
@@ -55,7 +55,7 @@ func Describe(breaches []Breach, grant marks.Grant) (named []string) {
 func Breaches(kind string, object *fission.Object) (found []Breach) {
 	add := func(waiver Waiver, fields []string) {
 		if len(fields) > 0 {
-			found = append(found, Breach{Object: kind + " " + object.Name, Field: fields[0], Waiver: waiver})
+			found = append(found, Breach{Object: kind + " " + object.Name, Field: fmt.Sprintf("%.400s", fields[0]), Waiver: waiver})
 		}
 	}
 	// One object that cannot be read must not hide the others, so each spec is decoded by itself.
@@ -84,7 +84,7 @@ func lies(kind string, object *fission.Object) (fields []string) {
 			fields = append(fields, "label "+key)
 		}
 	}
-	if kind == kindFunction && object.Name == plan.Nowhere.Name {
+	if kind == kindFunction && object.Name == standing.Nowhere.Name {
 		fields = append(fields, "its name")
 	}
 	return fields

@@ -46,30 +46,30 @@ func (m Master) Read(secret *corev1.Secret, pods []*corev1.Pod) Masters {
 func (m Masters) MayBeLost() bool { return len(m.Old) == 0 && (m.Unread || m.UnreadBySigner) }
 
 // Keys returns what a namespace's KeysSecret should hold, given what it holds now.
-// heldBack says that this is not yet what the current master gives.
+// keptOld says that this is not yet what the current master gives.
 //
 // A pod checks calls with its fetcher and builder keys, and accepts their old twins too, so those can
 // change at once. With its storage key it signs, and storagesvc knows only the masters that it started with.
-func (m Masters) Keys(namespace string, held map[string][]byte) (keys map[string][]byte, heldBack bool, err error) {
+func (m Masters) Keys(namespace string, present map[string][]byte) (keys map[string][]byte, keptOld bool, err error) {
 	keys, err = DeriveKeys(m.Current, m.Old, namespace)
 	switch {
-	case err != nil || bytes.Equal(held[storageKey], keys[storageKey]):
+	case err != nil || bytes.Equal(present[storageKey], keys[storageKey]):
 		return keys, false, err
 	case m.Unread && len(m.Old) > 0:
 		keys[storageKey] = keys[storageKey+oldSuffix]
 		return keys, !bytes.Equal(m.Current, m.Old), nil
-	case m.MayBeLost() && ofAnotherMaster(held, keys):
+	case m.MayBeLost() && ofAnotherMaster(present, keys):
 		// The master was replaced outright. All that is left of the one that Fission runs with is the keys.
-		return held, true, nil
+		return present, true, nil
 	default:
 		return keys, false, nil
 	}
 }
 
 // ofAnotherMaster tells a whole set of other keys from one that somebody has damaged, which is to be repaired.
-func ofAnotherMaster(held, keys map[string][]byte) bool {
+func ofAnotherMaster(present, keys map[string][]byte) bool {
 	for name, key := range keys {
-		if _, err := hex.AppendDecode(nil, held[name]); err != nil || len(held[name]) != len(key) || bytes.Equal(held[name], key) {
+		if _, err := hex.AppendDecode(nil, present[name]); err != nil || len(present[name]) != len(key) || bytes.Equal(present[name], key) {
 			return false
 		}
 	}

@@ -24,9 +24,9 @@ func TestATenantSignsOnlyWithAKeyThatStorageKnows(t *testing.T) {
 	damaged[storageKey] = derive(second, nil)[storageKey]
 
 	for name, test := range map[string]struct {
-		masters    Masters
-		held, want map[string][]byte
-		heldBack   bool
+		masters       Masters
+		present, want map[string][]byte
+		keptOld       bool
 	}{
 		"before the restart":                 {Masters{second, first, true, true}, derive(first, nil), between, true},
 		"a second sync before it":            {Masters{second, first, true, true}, between, between, true},
@@ -43,9 +43,9 @@ func TestATenantSignsOnlyWithAKeyThatStorageKnows(t *testing.T) {
 		"a rotation is undone half way":      {Masters{first, second, true, true}, between, derive(first, second), false},
 		"both masters are the same, and new": {Masters{first, first, true, true}, nil, derive(first, first), false},
 	} {
-		got, heldBack, err := test.masters.Keys("team-a", test.held)
-		if diff := cmp.Diff(test.want, got); err != nil || diff != "" || heldBack != test.heldBack {
-			t.Errorf("%s: held back %t, error %v, keys (-want +got):\n%s", name, heldBack, err, diff)
+		got, keptOld, err := test.masters.Keys("team-a", test.present)
+		if diff := cmp.Diff(test.want, got); err != nil || diff != "" || keptOld != test.keptOld {
+			t.Errorf("%s: present back %t, error %v, keys (-want +got):\n%s", name, keptOld, err, diff)
 		}
 	}
 }

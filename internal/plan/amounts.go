@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // The policy fission-tenancy-amounts refuses these mistakes at apply. They are looked for again
@@ -35,13 +36,13 @@ var (
 const fieldDefaultRequests = "containerDefaults.requests"
 
 // parseList returns the sound entries of a list, and a problem for each of the others.
-func parseList(field string, list v1alpha1.ResourceList, keyMistake func(key string) string) (parsed corev1.ResourceList, problems []Problem) {
+func parseList(field string, list v1alpha1.ResourceList, keyMistake func(key string) string) (parsed corev1.ResourceList, problems []*status.Problem) {
 	parsed = make(corev1.ResourceList, len(list))
 	for _, key := range slices.Sorted(maps.Keys(list)) {
 		text := string(list[key])
-		amount, _ := parseQuantity(text)
+		amount, _ := ParseQuantity(text)
 		if mistake := cmp.Or(keyMistake(key), amountMistake(field, key, text)); mistake != "" {
-			problems = append(problems, *problemf(v1alpha1.ReasonInvalidGuardrails, "%s[%.320s] %s", field, key, mistake))
+			problems = append(problems, status.Problemf(v1alpha1.ReasonInvalidGuardrails, "%s[%.320s] %s", field, key, mistake))
 			continue
 		}
 		parsed[corev1.ResourceName(key)] = amount
@@ -49,7 +50,8 @@ func parseList(field string, list v1alpha1.ResourceList, keyMistake func(key str
 	return parsed, problems
 }
 
-func parseQuantity(text string) (resource.Quantity, bool) {
+// ParseQuantity reads an amount as the API server would store it, and says whether it is valid.
+func ParseQuantity(text string) (resource.Quantity, bool) {
 	if !quantityPattern.MatchString(text) {
 		return resource.Quantity{}, false
 	}
@@ -65,7 +67,7 @@ func parseQuantity(text string) (resource.Quantity, bool) {
 
 // amountMistake says what to write instead of an amount, or is empty where the amount suits its key.
 func amountMistake(field, key, text string) string {
-	amount, valid := parseQuantity(text)
+	amount, valid := ParseQuantity(text)
 	var number, unit, advice string
 	if parts := numberAndUnit.FindStringSubmatch(strings.TrimSpace(text)); parts != nil {
 		number, unit = parts[1], parts[2]
@@ -100,38 +102,53 @@ func amountMistake(field, key, text string) string {
 
 // quotaKeyMistake says why a key of a quota limits nothing. The API server accepts any key that has a slash.
 func (k Kinds) quotaKeyMistake(key string) string {
-	limit, name := cutKey(corev1.ResourceName(key))
+	limit, name := CutKey(corev1.ResourceName(key))
 	switch counted, isCount := strings.CutPrefix(key, "count/"); {
 	case len(validation.IsQualifiedName(key)) > 0:
 		return "is not the name of a resource: write one such as pods, requests.cpu or count/functions.fission.io"
 	case isCount:
 		return k.countMistake(counted)
-	case quotaKey.MatchString(key), !limit && string(name) != key && extended(name):
+	case quotaKey.MatchString(key), !limit && string(name) != key && Extended(name):
 		return ""
-	case extended(name) && !strings.Contains(key, ".k8s.io/"):
+	case Extended(name) && !strings.Contains(key, ".k8s.io/"):
 		return "limits nothing, since only the requests of an extended resource are counted: write requests." + string(name)
 	default:
 		return "limits nothing: write a resource that a ResourceQuota knows, such as pods, requests.cpu, limits.memory or count/functions.fission.io"
 	}
 }
 
+// OfBytes says whether the amount under a key is a number of bytes.
+func OfBytes(key corev1.ResourceName) bool { return keyOfBytes.MatchString(string(key)) }
+
+// OfContainers says whether a container can ask for a resource.
+func OfContainers(name corev1.ResourceName) bool { return containerKeyMistake(string(name)) == "" }
+
 func containerKeyMistake(key string) string {
-	if containerKey.MatchString(key) || (extended(corev1.ResourceName(key)) && len(validation.IsQualifiedName(key)) == 0) {
+	if containerKey.MatchString(key) || (Extended(corev1.ResourceName(key)) && len(validation.IsQualifiedName(key)) == 0) {
 		return ""
 	}
 	return "is not a resource of a container: write one such as cpu, memory, ephemeral-storage or nvidia.com/gpu"
 }
 
-// extended says whether a resource is one that a device plugin or an administrator adds to nodes, such as nvidia.com/gpu.
-func extended(name corev1.ResourceName) bool {
+// Extended says whether a resource is one that a device plugin or an administrator adds to nodes, such as nvidia.com/gpu.
+func Extended(name corev1.ResourceName) bool {
 	domain, _, qualified := strings.Cut(string(name), "/")
 	first, _, _ := strings.Cut(domain, ".")
 	return qualified && !slices.Contains([]string{"requests", "limits", "count"}, first) && !strings.HasSuffix(domain, "fission.io") &&
 		(!strings.HasSuffix(domain, "kubernetes.io") || domain == "deviceclass.resource.kubernetes.io")
 }
 
-// cutKey says whether a key of a quota counts limits, and of which resource.
-func cutKey(key corev1.ResourceName) (limit bool, name corev1.ResourceName) {
+// CutKey says whether a key of a quota counts limits, and of which resource.
+func CutKey(key corev1.ResourceName) (limit bool, name corev1.ResourceName) {
 	rest, limit := strings.CutPrefix(strings.TrimPrefix(string(key), "requests."), "limits.")
 	return limit, corev1.ResourceName(rest)
+}
+
+// FormatList gives amounts as the guardrails write them.
+func FormatList(list corev1.ResourceList) v1alpha1.ResourceList {
+	formatted := make(v1alpha1.ResourceList, len(list))
+	for name, amount := range list {
+		formatted[string(name)] = v1alpha1.Quantity(amount.String())
+	}
+	return formatted
 }

@@ -1,10 +1,15 @@
 package plan
 
 import (
+	"crypto/sha256"
+	"encoding/base64"
 	"regexp"
+	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 )
@@ -47,4 +52,27 @@ func Carried(status v1alpha1.TenantNamespaceStatus) v1alpha1.TenantNamespaceStat
 		status.ProfileDefinitionUID = unknownDefinition
 	}
 	return status
+}
+
+// carry migrates status.additions, in which the second release kept a digest of each entry that it had set, in case the
+// ledger was removed or rewritten. An entry that has such a digest is ours, whatever the ledger says.
+func (l *ledger) carry(object *metav1.ObjectMeta, pullSecrets []corev1.LocalObjectReference, additions []string) {
+	added := func(field, key, value string) bool {
+		sum := sha256.Sum256([]byte(strings.Join([]string{object.Namespace, object.Name, field, key, value}, "\x00")))
+		return slices.Contains(additions, base64.RawURLEncoding.EncodeToString(sum[:9]))
+	}
+	recall := func(field string, current map[string]string, former formerValues) formerValues {
+		for key, value := range current {
+			if before, known := former[key]; (!known || (before != nil && *before == value)) && added(field, key, value) {
+				former = Overlay(formerValues{key: nil}, former)
+			}
+		}
+		return former
+	}
+	l.Labels, l.Annotations = recall("labels", object.Labels, l.Labels), recall("annotations", object.Annotations, l.Annotations)
+	for _, secret := range pullSecrets {
+		if added("imagePullSecrets", secret.Name, "") {
+			l.ImagePullSecrets = append(l.ImagePullSecrets, secret.Name)
+		}
+	}
 }

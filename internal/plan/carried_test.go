@@ -31,15 +31,15 @@ func TestWhichMissingDefaultProfilesAreHeld(t *testing.T) {
 		}
 		facts := ProfileFacts{Tenant: &v1alpha1.TenantNamespace{}, Before: Carried(stored), Definition: test.now}
 		resolved := Resolve(facts)
-		if (resolved.Hold != nil) != test.held {
-			t.Errorf("%s: the hold is %v", name, resolved.Hold)
+		if (resolved.Unresolved != nil) != test.held {
+			t.Errorf("%s: the hold is %v", name, resolved.Unresolved)
 		}
 
 		// The status alone must keep the answer when a CRD is there again.
 		stored.Profile, stored.ProfileSource, stored.ProfileDefinitionUID = resolved.Profile, resolved.Source, resolved.Definition
 		facts.Before, facts.Definition = Carried(stored), "new"
-		if again := Resolve(facts); (again.Hold != nil) != test.held {
-			t.Errorf("%s: with a new CRD the hold is %v", name, again.Hold)
+		if again := Resolve(facts); (again.Unresolved != nil) != test.held {
+			t.Errorf("%s: with a new CRD the hold is %v", name, again.Unresolved)
 		}
 	}
 }

@@ -11,19 +11,23 @@ type ChartGrant struct {
 	Optional bool
 }
 
-func chartGrants(component string, in Input) []ChartGrant {
-	installation := in.Fission
-	functions, builders := installation.PodNamespaces(in.Namespace)
+// ChartGrants lists what a component needs of Fission's chart. It is empty unless the component is Static.
+func (in Input) ChartGrants(of Component) []ChartGrant {
+	if !in.Static(of) {
+		return nil
+	}
+	installation, component := in.Fission, of.Name
+	functions, builders := installation.PodNamespaces(in.Tenant.Name)
 	own := serviceAccount(installation.Namespace, "fission-"+component)
 	named := func(suffix string, subject rbacv1.Subject) ChartGrant {
 		return ChartGrant{Name: installation.Release + "-" + suffix, Subject: subject}
 	}
 	resources := named(component+"-fission-cr", own)
 	switch component {
-	case executor:
+	case executor.Name:
 		fetcher := serviceAccount(functions, FetcherAccount)
 		return []ChartGrant{resources, named(component, own), named("fission-fetcher", fetcher), named("fission-fetcher-websocket", fetcher)}
-	case buildermgr:
+	case buildermgr.Name:
 		return []ChartGrant{resources, named(component, own), named("fission-builder", serviceAccount(builders, BuilderAccount))}
 	default:
 		dataplane := named("router-dataplane", own)

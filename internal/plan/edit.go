@@ -12,12 +12,15 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
-const labelPodSecurity = "pod-security.kubernetes.io/enforce"
+// LabelPodSecurity sets the Pod Security level of a namespace.
+const LabelPodSecurity = "pod-security.kubernetes.io/enforce"
 
 // ledger says how to undo the edits of one object. It is kept in the object's
-// AnnotationGuardrails, so that one write changes both.
+// AnnotationGuardrails, so that one write changes both, and a backup has both.
+// The policy fission-tenancy-marks lets nobody but the controller change it.
 type ledger struct {
 	Labels      formerValues `json:"labels,omitempty"`
 	Annotations formerValues `json:"annotations,omitempty"`
@@ -30,15 +33,12 @@ type formerValues map[string]*string
 
 // EditNamespace returns a copy of the namespace with what the guardrails set on it,
 // and with whatever they no longer set put back as it was. Annotations that do not fit
-// are a problem, and stay as they were in the copy. An unreadable ledger gives no copy.
-func EditNamespace(current *corev1.Namespace, g v1alpha1.Guardrails) (*corev1.Namespace, *Problem) {
-	book, problem := readLedger("Namespace", &current.ObjectMeta)
-	if problem != nil {
-		return nil, problem
-	}
+// are a problem, and stay as they were in the copy. additions are status.additions.
+func EditNamespace(current *corev1.Namespace, g v1alpha1.Guardrails, additions ...string) (*corev1.Namespace, *status.Problem) {
+	book := readLedger(&current.ObjectMeta, nil, additions)
 	want := orZero(g.NamespaceMetadata)
 	if g.PodSecurity != "" {
-		want.Labels = overlay(v1alpha1.Labels{labelPodSecurity: v1alpha1.LabelValue(g.PodSecurity)}, want.Labels)
+		want.Labels = Overlay(v1alpha1.Labels{LabelPodSecurity: v1alpha1.LabelValue(g.PodSecurity)}, want.Labels)
 	}
 	edited := current.DeepCopy()
 	edited.Labels, book.Labels = editEntries(current.Labels, book.Labels, want.Labels)
@@ -46,11 +46,8 @@ func EditNamespace(current *corev1.Namespace, g v1alpha1.Guardrails) (*corev1.Na
 }
 
 // EditServiceAccount does for one of Fission's accounts what EditNamespace does for the namespace.
-func EditServiceAccount(current *corev1.ServiceAccount, g v1alpha1.Guardrails) (*corev1.ServiceAccount, *Problem) {
-	book, problem := readLedger("ServiceAccount", &current.ObjectMeta)
-	if problem != nil {
-		return nil, problem
-	}
+func EditServiceAccount(current *corev1.ServiceAccount, g v1alpha1.Guardrails, additions ...string) (*corev1.ServiceAccount, *status.Problem) {
+	book := readLedger(&current.ObjectMeta, current.ImagePullSecrets, additions)
 	want := orZero(g.ServiceAccounts)
 	edited := current.DeepCopy()
 	edited.ImagePullSecrets, book.ImagePullSecrets = editPullSecrets(current.ImagePullSecrets, book.ImagePullSecrets, want.ImagePullSecrets)
@@ -102,7 +99,7 @@ func editEntries[V ~string](current map[string]string, former formerValues, want
 }
 
 // reserved reports whether a key is ours or Fission's. The schema refuses
-// those, but nothing checks a ledger, which anyone who annotates can write.
+// those, but a ledger may be older than the policy that protects it.
 func reserved(key string) bool {
 	prefix, _, qualified := strings.Cut(key, "/")
 	return qualified && strings.HasSuffix("."+prefix, ".fission.io")
@@ -125,28 +122,25 @@ func editPullSecrets(current []corev1.LocalObjectReference, added []string, want
 	return secrets, nowAdded
 }
 
-func readLedger(kind string, object *metav1.ObjectMeta) (ledger, *Problem) {
-	var book ledger
-	text, ok := object.Annotations[v1alpha1.AnnotationGuardrails]
-	if !ok {
-		return book, nil
+// readLedger takes a ledger that cannot be read for an empty one, since nobody else could mend it.
+func readLedger(object *metav1.ObjectMeta, pullSecrets []corev1.LocalObjectReference, additions []string) (book ledger) {
+	if text, kept := object.Annotations[v1alpha1.AnnotationGuardrails]; kept && json.Unmarshal([]byte(text), &book) != nil {
+		book = ledger{}
 	}
-	if err := json.Unmarshal([]byte(text), &book); err != nil {
-		return book, problemf(v1alpha1.ReasonConflict,
-			"annotation %s of %s %s, which says how to undo the guardrails' edits, cannot be read (%v): mend or remove it",
-			v1alpha1.AnnotationGuardrails, kind, object.Name, err)
+	if len(additions) > 0 {
+		book.carry(object, pullSecrets, additions)
 	}
-	return book, nil
+	return book
 }
 
 // annotate edits an object's annotations, unless they would be too large, and stores the ledger among them.
-func (l ledger) annotate(object *metav1.ObjectMeta, field string, want v1alpha1.Annotations) *Problem {
+func (l ledger) annotate(object *metav1.ObjectMeta, field string, want v1alpha1.Annotations) *status.Problem {
 	trial, book := metav1.ObjectMeta{}, l
 	trial.Annotations, book.Annotations = editEntries(object.Annotations, l.Annotations, want)
 	book.write(&trial)
 	if err := apivalidation.ValidateAnnotationsSize(trial.Annotations); err != nil {
 		l.write(object)
-		return problemf(v1alpha1.ReasonInvalidGuardrails,
+		return status.Problemf(v1alpha1.ReasonInvalidGuardrails,
 			"%s.annotations do not fit beside those that are there (%v): shorten them, in the TenantNamespace or its profile", field, err)
 	}
 	object.Annotations = trial.Annotations
@@ -160,4 +154,23 @@ func (l ledger) write(object *metav1.ObjectMeta) {
 	}
 	text, _ := json.Marshal(l) // Strings always marshal.
 	metav1.SetMetaDataAnnotation(object, v1alpha1.AnnotationGuardrails, string(text))
+}
+
+// SetOnNamespace returns the entries that guardrails have set on a namespace.
+func SetOnNamespace(namespace *corev1.Namespace, additions ...string) v1alpha1.Guardrails {
+	book := readLedger(&namespace.ObjectMeta, nil, additions)
+	return v1alpha1.Guardrails{NamespaceMetadata: &v1alpha1.NamespaceMetadata{
+		Labels:      entriesSet[v1alpha1.LabelValue](namespace.Labels, book.Labels),
+		Annotations: entriesSet[v1alpha1.AnnotationValue](namespace.Annotations, book.Annotations),
+	}}
+}
+
+func entriesSet[V ~string](current map[string]string, former formerValues) map[string]V {
+	set := make(map[string]V, len(former))
+	for key := range former {
+		if value, ok := current[key]; ok {
+			set[key] = V(value)
+		}
+	}
+	return set
 }

@@ -8,45 +8,46 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 )
 
-func edit[T any](t *testing.T, apply func(T, v1alpha1.Guardrails) (T, *Problem), object T, g v1alpha1.Guardrails) T {
+func edit[T any](t *testing.T, apply func(T, v1alpha1.Guardrails, ...string) (T, *status.Problem), object T, g v1alpha1.Guardrails) T {
 	t.Helper()
 	edited, problem := apply(object, g)
 	if problem != nil {
 		t.Fatal(problem.Message)
 	}
 	again, _ := apply(edited, g)
-	expectEqual(t, edited, again)
+	expect.Equal(t, edited, again)
 	return edited
 }
 
 func TestEditNamespace(t *testing.T) {
-	namespace := decode[*corev1.Namespace](t, "metadata: {labels: {pod-security.kubernetes.io/enforce: privileged, same: x}}")
+	namespace := expect.YAML[*corev1.Namespace](t, "metadata: {labels: {pod-security.kubernetes.io/enforce: privileged, same: x}}")
 	g := spec(t, "{podSecurity: baseline, namespaceMetadata: {labels: {same: x, mesh: enabled}, annotations: {cost: a}}}")
 
 	namespace = edit(t, EditNamespace, namespace, g)
-	want := map[string]string{labelPodSecurity: "baseline", "same": "x", "mesh": "enabled"}
-	expectEqual(t, want, namespace.Labels)
-	expectEqual(t, "a", namespace.Annotations["cost"])
+	want := map[string]string{LabelPodSecurity: "baseline", "same": "x", "mesh": "enabled"}
+	expect.Equal(t, want, namespace.Labels)
+	expect.Equal(t, "a", namespace.Annotations["cost"])
 
-	namespace.Labels[labelPodSecurity] = "restricted"
+	namespace.Labels[LabelPodSecurity] = "restricted"
 	namespace = edit(t, EditNamespace, namespace, g)
-	expectEqual(t, want, namespace.Labels)
+	expect.Equal(t, want, namespace.Labels)
 
 	namespace.Labels["theirs"] = "x"
-	expectEqual(t, decode[*corev1.Namespace](t, "metadata: {labels: {pod-security.kubernetes.io/enforce: privileged, same: x, theirs: x}}"),
+	expect.Equal(t, expect.YAML[*corev1.Namespace](t, "metadata: {labels: {pod-security.kubernetes.io/enforce: privileged, same: x, theirs: x}}"),
 		edit(t, EditNamespace, namespace, v1alpha1.Guardrails{}))
 }
 
 func TestLedgerWrittenByHand(t *testing.T) {
 	namespace := &corev1.Namespace{}
 	namespace.Annotations = map[string]string{v1alpha1.AnnotationGuardrails: `{"labels":{"fission.io/managed":"true"}}`}
-	expectEqual(t, &corev1.Namespace{}, edit(t, EditNamespace, namespace, v1alpha1.Guardrails{}))
+	expect.Equal(t, &corev1.Namespace{}, edit(t, EditNamespace, namespace, v1alpha1.Guardrails{}))
 
 	namespace.Annotations[v1alpha1.AnnotationGuardrails] = "{"
-	_, problem := EditNamespace(namespace, v1alpha1.Guardrails{})
-	expectEqual(t, v1alpha1.ReasonConflict, reasonOf(problem))
+	expect.Equal(t, &corev1.Namespace{}, edit(t, EditNamespace, namespace, v1alpha1.Guardrails{}))
 }
 
 func TestAnySeriesOfEditsIsUndone(t *testing.T) {
@@ -68,16 +69,16 @@ func TestAnySeriesOfEditsIsUndone(t *testing.T) {
 		for range 5 {
 			g := v1alpha1.Guardrails{ServiceAccounts: someAdditions()}
 			account = edit(t, EditServiceAccount, account, g)
-			expectEqual(t, nil, AccountLacks(account, g))
+			expect.Equal(t, nil, AccountLacks(account, g))
 		}
-		expectEqual(t, original, edit(t, EditServiceAccount, account, v1alpha1.Guardrails{}))
+		expect.Equal(t, original, edit(t, EditServiceAccount, account, v1alpha1.Guardrails{}))
 	}
 }
 
 func TestAccountLacks(t *testing.T) {
-	account := decode[*corev1.ServiceAccount](t, "{metadata: {annotations: {a: x, b: x}}, imagePullSecrets: [{name: p}]}")
+	account := expect.YAML[*corev1.ServiceAccount](t, "{metadata: {annotations: {a: x, b: x}}, imagePullSecrets: [{name: p}]}")
 	g := spec(t, "serviceAccounts: {annotations: {a: x, b: z, c: ''}, imagePullSecrets: [{name: p}, {name: q}]}")
-	expectEqual(t, []string{`annotation "b"`, `annotation "c"`, `image pull secret "q"`}, AccountLacks(account, g))
+	expect.Equal(t, []string{`annotation "b"`, `annotation "c"`, `image pull secret "q"`}, AccountLacks(account, g))
 }
 
 func TestAnnotationsThatDoNotFitHoldUpNothingElse(t *testing.T) {
@@ -88,47 +89,27 @@ func TestAnnotationsThatDoNotFitHoldUpNothingElse(t *testing.T) {
 	g := spec(t, "{podSecurity: baseline, namespaceMetadata: {"+annotations+"}, serviceAccounts: {imagePullSecrets: [{name: p}], "+annotations+"}}")
 
 	gotAccount, problem := EditServiceAccount(account, g)
-	expectEqual(t, v1alpha1.ReasonInvalidGuardrails, reasonOf(problem))
-	expectEqual(t, edit(t, EditServiceAccount, account, spec(t, "serviceAccounts: {imagePullSecrets: [{name: p}]}")), gotAccount)
+	expect.Equal(t, v1alpha1.ReasonInvalidGuardrails, reasonOf(problem))
+	expect.Equal(t, edit(t, EditServiceAccount, account, spec(t, "serviceAccounts: {imagePullSecrets: [{name: p}]}")), gotAccount)
 	gotNamespace, problem := EditNamespace(namespace, g)
-	expectEqual(t, v1alpha1.ReasonInvalidGuardrails, reasonOf(problem))
-	expectEqual(t, edit(t, EditNamespace, namespace, spec(t, "podSecurity: baseline")), gotNamespace)
+	expect.Equal(t, v1alpha1.ReasonInvalidGuardrails, reasonOf(problem))
+	expect.Equal(t, edit(t, EditNamespace, namespace, spec(t, "podSecurity: baseline")), gotNamespace)
 }
 
-func TestAdditionsGoWhateverBecameOfTheLedger(t *testing.T) {
-	for name, tamper := range map[string]func(annotations map[string]string){
-		"removed": func(annotations map[string]string) { delete(annotations, v1alpha1.AnnotationGuardrails) },
-		"emptied": func(annotations map[string]string) { annotations[v1alpha1.AnnotationGuardrails] = "{}" },
-		"rewritten": func(annotations map[string]string) {
-			annotations[v1alpha1.AnnotationGuardrails] = `{"annotations":{"role":"a"}}`
-		},
-		"garbled": func(annotations map[string]string) { annotations[v1alpha1.AnnotationGuardrails] = "oops" },
-	} {
-		t.Run(name, func(t *testing.T) {
-			original := decode[*corev1.ServiceAccount](t, "{metadata: {annotations: {same: x, other: x}}, imagePullSecrets: [{name: theirs}]}")
-			g := spec(t, "serviceAccounts: {annotations: {same: x, role: a}, imagePullSecrets: [{name: theirs}, {name: ours}]}")
-			account := edit(t, EditServiceAccount, original, g)
-			additions := Additions{}.On(&account.ObjectMeta, account.ImagePullSecrets)
-			tamper(account.Annotations)
-			expectEqual(t, additions, additions.On(&account.ObjectMeta, account.ImagePullSecrets))
+// The digests are those that 2c18efb stored for this account.
+func TestAdditionsOfTheSecondReleaseGoWhateverBecameOfTheLedger(t *testing.T) {
+	additions := []string{"QCoKSuv66gW0", "dhoo9nGxCLa6"}
+	for _, ledger := range []string{"", "{}", `{"annotations":{"role":"a"}}`, "oops"} {
+		original := expect.YAML[*corev1.ServiceAccount](t, "{metadata: {annotations: {same: x, other: x}}, imagePullSecrets: [{name: theirs}]}")
+		g := spec(t, "serviceAccounts: {annotations: {same: x, role: a}, imagePullSecrets: [{name: theirs}, {name: ours}]}")
+		account := edit(t, EditServiceAccount, original, g)
+		if account.Annotations[v1alpha1.AnnotationGuardrails] = ledger; ledger == "" {
+			delete(account.Annotations, v1alpha1.AnnotationGuardrails)
+		}
 
-			account, _ = additions.EditServiceAccount(account, g)
-			expectEqual(t, nil, AccountLacks(account, g))
-			account, problem := additions.EditServiceAccount(account, v1alpha1.Guardrails{})
-			if name == "garbled" {
-				expectEqual(t, v1alpha1.ReasonConflict, reasonOf(problem))
-				tamper(original.Annotations)
-			}
-			expectEqual(t, original, account)
-		})
+		// One edit moves them into the ledger, after which the status need not have them.
+		account, _ = EditServiceAccount(account, g, additions...)
+		expect.Equal(t, nil, AccountLacks(account, g))
+		expect.Equal(t, original, edit(t, EditServiceAccount, account, v1alpha1.Guardrails{}))
 	}
-}
-
-// The status can lag behind the edit that put a former value back.
-func TestValueThatWasPutBackIsNoAddition(t *testing.T) {
-	original := decode[*corev1.Namespace](t, "metadata: {labels: {"+labelPodSecurity+": baseline}}")
-	namespace := edit(t, EditNamespace, original, spec(t, "podSecurity: privileged"))
-	additions := Additions{}.On(&namespace.ObjectMeta, nil)
-	namespace = edit(t, EditNamespace, namespace, v1alpha1.Guardrails{})
-	expectEqual(t, original, edit(t, additions.EditNamespace, namespace, v1alpha1.Guardrails{}))
 }

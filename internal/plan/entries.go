@@ -54,8 +54,8 @@ func Without(profile v1alpha1.Guardrails, unset []v1alpha1.ProfileEntry) (rest v
 // Origins lists the guardrails that a tenant is to have, sorted by path, and says where each comes from.
 func Origins(spec v1alpha1.TenantNamespaceSpec, profile v1alpha1.Guardrails, team []v1alpha1.Member) []Entry {
 	inherited, _ := Without(profile, spec.Unset)
-	inForce := sets.New(flatten(Merge(spec.Guardrails, inherited))...)
-	inForce.Insert(flatten(v1alpha1.Guardrails{Members: team})...)
+	inForce := sets.New(Entries(Merge(spec.Guardrails, inherited))...)
+	inForce.Insert(Entries(v1alpha1.Guardrails{Members: team})...)
 
 	// An entry that several give counts as the first one's.
 	var entries []Entry
@@ -63,7 +63,7 @@ func Origins(spec v1alpha1.TenantNamespaceSpec, profile v1alpha1.Guardrails, tea
 		origin Origin
 		gives  v1alpha1.Guardrails
 	}{{FromTenant, spec.Guardrails}, {FromProfile, inherited}, {FromTeam, v1alpha1.Guardrails{Members: team}}} {
-		for _, entry := range flatten(source.gives) {
+		for _, entry := range Entries(source.gives) {
 			if inForce.Has(entry) {
 				inForce.Delete(entry)
 				entries = append(entries, Entry{entry.Path, entry.Value, source.origin})
@@ -74,7 +74,8 @@ func Origins(spec v1alpha1.TenantNamespaceSpec, profile v1alpha1.Guardrails, tea
 	return entries
 }
 
-func flatten(g v1alpha1.Guardrails) (entries []Entry) {
+// Entries lists what guardrails set, without origins.
+func Entries(g v1alpha1.Guardrails) (entries []Entry) {
 	filter(g, func(field, key, value string) bool {
 		entries = append(entries, Entry{Path: path(field, key), Value: value})
 		return true

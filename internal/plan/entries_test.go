@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 )
 
 const fullProfile = `
@@ -36,13 +37,13 @@ func TestUnsetTakesOutWhatItNamesAndNoMore(t *testing.T) {
 	} {
 		profile := spec(t, fullProfile)
 		rest, idle := Without(profile, []v1alpha1.ProfileEntry{unset})
-		want := slices.DeleteFunc(flatten(profile), func(entry Entry) bool { return slices.Contains(gone, entry.Path) })
-		expectEqual(t, len(flatten(profile))-len(gone), len(want))
-		if len(flatten(rest)) != len(want) || slices.ContainsFunc(flatten(rest), func(entry Entry) bool { return !slices.Contains(want, entry) }) {
-			t.Errorf("%s leaves %v", unset, flatten(rest))
+		want := slices.DeleteFunc(Entries(profile), func(entry Entry) bool { return slices.Contains(gone, entry.Path) })
+		expect.Equal(t, len(Entries(profile))-len(gone), len(want))
+		if len(Entries(rest)) != len(want) || slices.ContainsFunc(Entries(rest), func(entry Entry) bool { return !slices.Contains(want, entry) }) {
+			t.Errorf("%s leaves %v", unset, Entries(rest))
 		}
-		expectEqual(t, gone == nil, len(idle) == 1)
-		expectEqual(t, spec(t, fullProfile), profile) // It comes from a shared cache.
+		expect.Equal(t, gone == nil, len(idle) == 1)
+		expect.Equal(t, spec(t, fullProfile), profile) // It comes from a shared cache.
 	}
 }
 
@@ -54,15 +55,15 @@ func TestEveryFieldCanBeUnset(t *testing.T) {
 		all = append(all, v1alpha1.ProfileEntry(name))
 	}
 	rest, idle := Without(Merge(v1alpha1.Guardrails{}, spec(t, fullProfile)), all)
-	expectEqual(t, nil, idle)
-	expectEqual(t, false, AnySet(Merge(v1alpha1.Guardrails{}, rest)))
+	expect.Equal(t, nil, idle)
+	expect.Equal(t, false, AnySet(Merge(v1alpha1.Guardrails{}, rest)))
 }
 
 func TestOrigins(t *testing.T) {
-	tenant := decode[v1alpha1.TenantNamespaceSpec](t, "{quota: {pods: 9, cpu: 1}, unset: [podSecurity, quota.cpu], routes: {hosts: [own]}}")
+	tenant := expect.YAML[v1alpha1.TenantNamespaceSpec](t, "{quota: {pods: 9, cpu: 1}, unset: [podSecurity, quota.cpu], routes: {hosts: [own]}}")
 	profile := spec(t, "{quota: {pods: 5, cpu: 1, memory: 1Gi}, podSecurity: baseline, routes: {hosts: [shared]}, members: [{kind: User, name: a, role: Viewer}]}")
 	team := spec(t, "members: [{kind: User, name: a, role: Viewer}, {kind: User, name: a, role: Owner}]").Members
-	expectEqual(t, []Entry{
+	expect.Equal(t, []Entry{
 		{"members.a", "Owner (User)", FromTeam},
 		{"members.a", "Viewer (User)", FromProfile},
 		{"quota.cpu", "1", FromTenant},

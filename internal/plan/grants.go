@@ -1,27 +1,22 @@
 package plan
 
 import (
+	"slices"
+
 	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 )
 
-const (
-	executor   = v1alpha1.ComponentExecutor
-	router     = v1alpha1.ComponentRouter
-	buildermgr = v1alpha1.ComponentBuilderMgr
-)
-
 // WatcherBinding is the RoleBinding of Fission's kubewatcher.
 const WatcherBinding = "fission-tenancy-kubewatcher"
 
-var accounts = map[string]string{executor: FetcherAccount, buildermgr: BuilderAccount}
-
 // grant is one RoleBinding that a tenant can have.
 type grant struct {
-	component, binding, account string
-	fissionRole, ourRole        string
+	component            Component
+	binding, account     string
+	fissionRole, ourRole string
 	// optional marks a grant whose fissionRole only later Fission versions have.
 	optional bool
 	// trigger names the Deployment of an optional trigger, which the chart gives no
@@ -54,14 +49,14 @@ func (g grant) forTenantPods() bool {
 
 func (g grant) subject(in Input) rbacv1.Subject {
 	if g.forTenantPods() {
-		return serviceAccount(in.Namespace, g.account)
+		return serviceAccount(in.Tenant.Name, g.account)
 	}
 	return serviceAccount(in.Fission.Namespace, g.account)
 }
 
 // role picks the ClusterRole to bind, or none.
-func (g grant) role(in Input, external bool) string {
-	installation := in.Fission
+func (g grant) role(in Input) string {
+	installation, external := in.Fission, slices.Contains(in.External, g.component.Name)
 	if g.trigger != "" {
 		if _, installed := installation.Deployment(g.trigger); installed && installation.Dynamic() {
 			return g.ourRole
@@ -71,10 +66,10 @@ func (g grant) role(in Input, external bool) string {
 	switch {
 	case !installation.Installed():
 		return g.ourRole
-	case g.optional && len(installation.ListedBy(in.Namespace)) > 0:
+	case g.optional && len(installation.ListedBy(in.Tenant.Name)) > 0:
 		// In a listed namespace the chart makes this binding itself, under the same name.
 		return ""
-	case external && !in.HasClusterRole(g.fissionRole):
+	case external && !in.ClusterRoles.Has(g.fissionRole):
 		return g.ourRole
 	case external:
 		return g.fissionRole
@@ -83,7 +78,7 @@ func (g grant) role(in Input, external bool) string {
 	case installation.Mode == v1alpha1.FissionModeCluster && !g.forTenantPods():
 		// Fission's own accounts are bound cluster-wide.
 		return ""
-	case g.optional && !in.HasClusterRole(g.fissionRole):
+	case g.optional && !in.ClusterRoles.Has(g.fissionRole):
 		return ""
 	default:
 		return g.fissionRole

@@ -70,7 +70,7 @@ func (k Kinds) Lack(quota v1alpha1.ResourceList) (keys []string) {
 // countMistake says why count/NAME limits nothing and never will. A resource that
 // is like none that the cluster serves is no mistake, since its CRD may come later.
 func (k Kinds) countMistake(name string) string {
-	known := overlay(usualKinds, k)
+	known := Overlay(usualKinds, k)
 	if kind, served := known[name]; served && kind.Countable {
 		return ""
 	} else if served {

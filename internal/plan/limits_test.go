@@ -9,6 +9,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 )
 
 func TestQuotaReadsAnyStoredValue(t *testing.T) {
@@ -34,7 +36,7 @@ func TestQuotaReadsAnyStoredValue(t *testing.T) {
 }
 
 func TestMistakesNameTheEntryAndWhatToWrite(t *testing.T) {
-	kinds := KindsOf(decode[[]*metav1.APIResourceList](t, `
+	kinds := KindsOf(expect.YAML[[]*metav1.APIResourceList](t, `
 - {groupVersion: v1, resources: [{name: nodes, verbs: [watch]}, {name: events, kind: Event, namespaced: true, verbs: [watch]}]}
 - {groupVersion: autoscaling/v2, resources: [{name: horizontalpodautoscalers, shortNames: [hpa], namespaced: true, verbs: [watch]}]}`))
 	for entry, want := range map[string]string{
@@ -70,7 +72,7 @@ func TestMistakesNameTheEntryAndWhatToWrite(t *testing.T) {
 	} {
 		key, _, _ := strings.Cut(entry, ": ")
 		_, problems := parseList("quota", spec(t, "quota: {"+entry+"}").Quota, kinds.quotaKeyMistake)
-		got := orZero(Together(problems)).Message
+		got := orZero(status.Join(problems...)).Message
 		if (got == "") != (want == "") || (want != "" && (!strings.HasPrefix(got, "quota["+key+"] ") || !strings.Contains(got, want))) {
 			t.Errorf("%s: got %q, want %q", entry, got, want)
 		}
@@ -93,15 +95,8 @@ func TestLimitRange(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			got, problem := LimitRange("team", spec(t, "containerDefaults: "+test.defaults))
-			expectEqual(t, test.reason, reasonOf(problem))
-			expectEqual(t, decode[[]corev1.LimitRangeItem](t, test.want), orZero(got).Spec.Limits)
+			expect.Equal(t, test.reason, reasonOf(problem))
+			expect.Equal(t, expect.YAML[[]corev1.LimitRangeItem](t, test.want), orZero(got).Spec.Limits)
 		})
 	}
-}
-
-func TestRecordOverHeldDefaults(t *testing.T) {
-	held, _ := LimitRange("team", spec(t, "containerDefaults: {requests: {cpu: 100m}, limits: {cpu: 1, memory: 1Gi, ephemeral-storage: 1Gi}}"))
-	got, _ := LimitRange("team", Merge(spec(t, "containerDefaults: {limits: {cpu: 500m, memory: 64Mi}}"), heldByLimitRange(held)))
-	want, _ := LimitRange("team", spec(t, "containerDefaults: {requests: {cpu: 100m}, limits: {cpu: 500m, memory: 64Mi, ephemeral-storage: 1Gi}}"))
-	expectEqual(t, want, got)
 }

@@ -12,6 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // These are on a members' RoleBinding, and say which subjects the profile and the team gave,
@@ -29,14 +31,44 @@ func RoleName(role v1alpha1.MemberRole) string {
 	return ObjectName + "-" + strings.ToLower(string(role))
 }
 
-// MemberBinding returns the RoleBinding of a role, or nil if neither the tenant, its profile nor its team has such a member.
-func MemberBinding(namespace string, role v1alpha1.MemberRole, tenant, profile []v1alpha1.Member, team ...v1alpha1.Member) *rbacv1.RoleBinding {
+// members lists the RoleBinding of each role.
+func members(in Input) (list List) {
+	for _, role := range Roles {
+		name, own, resolved := RoleName(role), in.Tenant.Spec.Members, in.Guardrails
+		have := in.Bindings[name]
+		var want *rbacv1.RoleBinding
+		switch {
+		case resolved.Unresolved == nil:
+			want = memberBinding(in.Tenant.Name, role, own, resolved.Inherited.Members, resolved.TeamMembers...)
+		case have != nil && marks.OwnerOf(have) == marks.Ours:
+			want = narrowedBinding(have, role, own, resolved)
+		default:
+			list = append(list, guardrail(in, KindRoleBinding, name, want))
+			continue
+		}
+
+		// Whoever has a barred role keeps it, and nobody is added.
+		var barred *status.Problem
+		if bar := in.Bar(role); bar != nil {
+			if narrowed, leftOut := withoutNewcomers(want, have); leftOut {
+				want, barred = narrowed, bar
+			}
+		}
+		object := guardrail(in, KindRoleBinding, name, want)
+		object.Unknown, object.Problem = false, barred
+		list = append(list, object)
+	}
+	return list
+}
+
+// memberBinding returns the RoleBinding of a role, or nil if neither the tenant, its profile nor its team has such a member.
+func memberBinding(namespace string, role v1alpha1.MemberRole, tenant, profile []v1alpha1.Member, team ...v1alpha1.Member) *rbacv1.RoleBinding {
 	return binding(namespace, role, subjects(namespace, role, tenant), subjects(namespace, role, profile), subjects(namespace, role, team))
 }
 
-// NarrowedBinding stands in for MemberBinding while a tenant is held. It keeps those subjects of the current RoleBinding
+// narrowedBinding stands in for memberBinding while the tenant's profile or team cannot be had. It keeps those subjects of the current RoleBinding
 // that are still listed, or that came from a profile or team that cannot be had. It adds nobody, who would come without their limits.
-func NarrowedBinding(current *rbacv1.RoleBinding, role v1alpha1.MemberRole, tenant []v1alpha1.Member, held Resolution) *rbacv1.RoleBinding {
+func narrowedBinding(current *rbacv1.RoleBinding, role v1alpha1.MemberRole, tenant []v1alpha1.Member, resolved Resolution) *rbacv1.RoleBinding {
 	staying := func(members []v1alpha1.Member, known bool, annotation string) []rbacv1.Subject {
 		listed := sets.New(subjects(current.Namespace, role, members)...)
 		given := sets.New(strings.Split(current.Annotations[annotation], ",")...)
@@ -45,7 +77,7 @@ func NarrowedBinding(current *rbacv1.RoleBinding, role v1alpha1.MemberRole, tena
 		})
 	}
 	return binding(current.Namespace, role, staying(tenant, true, ""),
-		staying(held.Inherited.Members, held.ProfileKnown, annotationProfileMembers), staying(held.TeamMembers, held.TeamKnown, annotationTeamMembers))
+		staying(resolved.Inherited.Members, resolved.ProfileKnown, annotationProfileMembers), staying(resolved.TeamMembers, resolved.TeamKnown, annotationTeamMembers))
 }
 
 func binding(namespace string, role v1alpha1.MemberRole, own, profile, team []rbacv1.Subject) *rbacv1.RoleBinding {

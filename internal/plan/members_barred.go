@@ -7,27 +7,29 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
-// Bar says why a role of a tenant takes no new member, or returns nil. sharedKey means that
-// Fission shares its master key with tenants or has none, and that nobody has accepted that.
-func Bar(tenant string, role v1alpha1.MemberRole, sharedKey bool) *Problem {
+// Bar says why a role of the tenant takes no new member, or returns nil.
+func (in Input) Bar(role v1alpha1.MemberRole) *status.Problem {
+	// A static Fission that is being installed again has left its key behind.
+	sharedKey := in.Fission.SharesKey() || in.NoMaster || (!in.Fission.Installed() && in.Tenant.Status.FissionMode == v1alpha1.FissionModeStatic)
 	switch {
-	case tenant == metav1.NamespaceDefault:
-		return problemf(v1alpha1.ReasonMembersInDefault,
+	case in.Tenant.Name == metav1.NamespaceDefault:
+		return status.Problemf(v1alpha1.ReasonMembersInDefault,
 			"The tenant default takes no new member, since its members can read every tenant's Events, and its Functions can take other tenants' internal calls. "+
 				"Give them a tenant of their own. To do without those of a profile, set spec.unset to [members]")
-	case sharedKey && role != v1alpha1.RoleViewer:
-		return problemf(v1alpha1.ReasonSharedKey,
+	case sharedKey && !in.AcceptSharedKey && role != v1alpha1.RoleViewer:
+		return status.Problemf(v1alpha1.ReasonSharedKey,
 			"Fission shares its master key with tenants or has none, so an Owner or Developer can pass for Fission toward every tenant, and no new one is given access. "+
 				"Run Fission 1.27 or later in cluster or dynamic mode with internalAuth, or set the chart value fission.acceptSharedKey if the tenants trust each other")
 	}
 	return nil
 }
 
-// WithoutNewcomers narrows the wanted RoleBinding of a barred role to those whom the present one binds, and says whether it left anybody out.
+// withoutNewcomers narrows the wanted RoleBinding of a barred role to those whom the present one binds, and says whether it left anybody out.
 // Either may be nil, and so is the result where nobody stays.
-func WithoutNewcomers(want, have *rbacv1.RoleBinding) (narrowed *rbacv1.RoleBinding, leftOut bool) {
+func withoutNewcomers(want, have *rbacv1.RoleBinding) (narrowed *rbacv1.RoleBinding, leftOut bool) {
 	if want == nil {
 		return nil, false
 	}

@@ -6,6 +6,7 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 )
 
 func viewers(names ...string) []v1alpha1.Member {
@@ -17,21 +18,21 @@ func viewers(names ...string) []v1alpha1.Member {
 }
 
 func TestBinding(t *testing.T) {
-	tenant := decode[[]v1alpha1.Member](t, `[
+	tenant := expect.YAML[[]v1alpha1.Member](t, `[
 		{kind: User, name: b, role: Owner}, {kind: User, name: c, role: Viewer},
 		{kind: ServiceAccount, name: ci, role: Owner}, {kind: ServiceAccount, name: ci, namespace: tools, role: Owner}]`)
-	profile := decode[[]v1alpha1.Member](t, `[
+	profile := expect.YAML[[]v1alpha1.Member](t, `[
 		{kind: Group, name: b, role: Owner}, {kind: ServiceAccount, name: ci, namespace: team, role: Owner}]`)
 
-	owners := MemberBinding("team", v1alpha1.RoleOwner, tenant, profile)
-	expectEqual(t, "fission-tenancy-owner", owners.RoleRef.Name)
-	expectEqual(t, []rbacv1.Subject{
+	owners := memberBinding("team", v1alpha1.RoleOwner, tenant, profile)
+	expect.Equal(t, "fission-tenancy-owner", owners.RoleRef.Name)
+	expect.Equal(t, []rbacv1.Subject{
 		{Kind: "Group", APIGroup: rbacv1.GroupName, Name: "b"},
 		{Kind: "ServiceAccount", Namespace: "team", Name: "ci"},
 		{Kind: "ServiceAccount", Namespace: "tools", Name: "ci"},
 		{Kind: "User", APIGroup: rbacv1.GroupName, Name: "b"},
 	}, owners.Subjects)
-	expectEqual(t, nil, MemberBinding("team", v1alpha1.RoleDeveloper, tenant, profile))
+	expect.Equal(t, nil, memberBinding("team", v1alpha1.RoleDeveloper, tenant, profile))
 }
 
 func TestNarrowedBinding(t *testing.T) {
@@ -44,9 +45,18 @@ func TestNarrowedBinding(t *testing.T) {
 		"the last taken out":          {viewers("a"), nil, nil, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
-			current := MemberBinding("team", role, test.before, test.profile)
+			current := memberBinding("team", role, test.before, test.profile)
 			current.Subjects = append(current.Subjects, subjects("team", role, viewers("added by hand"))...)
-			expectEqual(t, MemberBinding("team", role, test.want, test.profile), NarrowedBinding(current, role, test.after, Resolution{}))
+			expect.Equal(t, memberBinding("team", role, test.want, test.profile), narrowedBinding(current, role, test.after, Resolution{}))
 		})
 	}
+}
+
+func TestAMemberCanBeTakenOutOfATeamWhileTheProfileIsMissingAndTheReverse(t *testing.T) {
+	const role = v1alpha1.RoleViewer
+	current := memberBinding("pay-dev", role, nil, viewers("p1", "p2"), viewers("t1", "t2")...)
+	noProfile := Resolution{TeamKnown: true, TeamMembers: viewers("t2", "new")}
+	expect.Equal(t, memberBinding("pay-dev", role, nil, viewers("p1", "p2"), viewers("t2")...), narrowedBinding(current, role, nil, noProfile))
+	noTeam := Resolution{ProfileKnown: true, Inherited: v1alpha1.Guardrails{Members: viewers("p2", "new")}}
+	expect.Equal(t, memberBinding("pay-dev", role, nil, viewers("p2"), viewers("t1", "t2")...), narrowedBinding(current, role, nil, noTeam))
 }

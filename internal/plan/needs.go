@@ -1,9 +1,8 @@
 package plan
 
 import (
-	"slices"
-
 	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/component-helpers/auth/rbac/validation"
 )
 
 type need struct{ verb, group, resource string }
@@ -23,13 +22,8 @@ var needs = map[string][]need{
 
 // Lacks names a right that a ClusterRole must give and does not, if there is one.
 func Lacks(role *rbacv1.ClusterRole) string {
-	has := func(entries []string, entry string) bool {
-		return slices.Contains(entries, entry) || slices.Contains(entries, "*")
-	}
 	for _, n := range needs[role.Name] {
-		if !slices.ContainsFunc(role.Rules, func(rule rbacv1.PolicyRule) bool {
-			return has(rule.Verbs, n.verb) && has(rule.APIGroups, n.group) && has(rule.Resources, n.resource) && len(rule.ResourceNames) == 0
-		}) {
+		if covered, _ := validation.Covers(role.Rules, []rbacv1.PolicyRule{{Verbs: []string{n.verb}, APIGroups: []string{n.group}, Resources: []string{n.resource}}}); !covered {
 			return n.verb + " " + n.resource
 		}
 	}

@@ -18,24 +18,33 @@ const (
 	runtimePort = 8888
 )
 
-// NetworkPolicyNames are the names that a tenant's NetworkPolicies can have.
-var NetworkPolicyNames = []string{FunctionsPolicy, BuildersPolicy, ObjectName}
-
 // Function pods and builders share no label, so each kind needs a NetworkPolicy of its own.
 const (
 	FunctionsPolicy = ObjectName + "-functions"
 	BuildersPolicy  = ObjectName + "-builders"
 )
 
-// AwaitsBuilder says whether a tenant gets BuildersPolicy only with its first builder. Most tenants never have one,
-// and a namespace that was not made for the tenant has already cost a write for its marks.
-func AwaitsBuilder(tenant *v1alpha1.TenantNamespace, namespace *corev1.Namespace) bool {
-	return tenant.Spec.NamespacePolicy == v1alpha1.NamespacePolicyExisting || namespace == nil || namespace.Labels[v1alpha1.LabelAllowed] != "true"
+// policies lists the tenant's NetworkPolicies.
+func policies(in Input) (list List) {
+	wanted := in.Guardrails.Wanted
+	if in.Guardrails.Unresolved != nil && wanted.NetworkIsolation == "" {
+		// What is in place, or is not, may be the profile's wish.
+		wanted.NetworkIsolation = v1alpha1.NetworkOpen
+	}
+	byName := networkPolicies(in.Tenant.Name, in.Fission.Namespace, wanted)
+	for _, name := range []string{FunctionsPolicy, BuildersPolicy, ObjectName} {
+		object := guardrail(in, KindNetworkPolicy, name, byName[name])
+		// Most tenants never have a builder, and a namespace that was not made for the tenant has already cost a write for its marks.
+		madeForTenant := in.Tenant.Spec.NamespacePolicy != v1alpha1.NamespacePolicyExisting && (in.Namespace == nil || in.Namespace.Labels[v1alpha1.LabelAllowed] == "true")
+		object.Optional = name == BuildersPolicy && !madeForTenant && !in.HasBuilder
+		list = append(list, object)
+	}
+	return list
 }
 
-// NetworkPolicies returns the tenant's NetworkPolicies, by name. They limit
+// networkPolicies returns the tenant's NetworkPolicies, by name. They limit
 // ingress only: pods must reach Fission's storage, the API server and DNS.
-func NetworkPolicies(namespace, fissionNamespace string, g v1alpha1.Guardrails) map[string]*networkingv1.NetworkPolicy {
+func networkPolicies(namespace, fissionNamespace string, g v1alpha1.Guardrails) map[string]*networkingv1.NetworkPolicy {
 	selectors := map[string]metav1.LabelSelector{
 		FunctionsPolicy: {MatchExpressions: []metav1.LabelSelectorRequirement{{
 			Key: fission.SelectExecutors, Operator: metav1.LabelSelectorOpIn, Values: []string{"container", "newdeploy", "poolmgr"},

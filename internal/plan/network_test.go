@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 )
 
 // pod is one end of a flow. One with no namespace is outside the pod network.
@@ -138,7 +139,7 @@ func TestFlowsUnderIsolation(t *testing.T) {
 }
 
 func policiesOf(namespace string, g v1alpha1.Guardrails) []*networkingv1.NetworkPolicy {
-	return slices.Collect(maps.Values(NetworkPolicies(namespace, "faas", g)))
+	return slices.Collect(maps.Values(networkPolicies(namespace, "faas", g)))
 }
 
 func TestByDefaultOnlyFissionsPodsAreClosed(t *testing.T) {
@@ -159,5 +160,5 @@ func TestByDefaultOnlyFissionsPodsAreClosed(t *testing.T) {
 }
 
 func TestOpenMakesNoPolicy(t *testing.T) {
-	expectEqual(t, 0, len(policiesOf("a", spec(t, "networkIsolation: Open"))))
+	expect.Equal(t, 0, len(policiesOf("a", spec(t, "networkIsolation: Open"))))
 }

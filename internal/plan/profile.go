@@ -10,6 +10,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // Choice is the profile that a tenant asks for.
@@ -46,16 +47,16 @@ func Labelled(tenant *v1alpha1.TenantNamespace, namespace *corev1.Namespace) str
 }
 
 // Accept returns the guardrails of the chosen profile, which is nil if it does not exist.
-func (c Choice) Accept(profile *v1alpha1.TenantProfile) (v1alpha1.Guardrails, *Problem) {
+func (c Choice) Accept(profile *v1alpha1.TenantProfile) (v1alpha1.Guardrails, *status.Problem) {
 	switch {
 	case profile == nil && !c.Named:
 		return v1alpha1.Guardrails{}, nil
 	case profile == nil:
-		return v1alpha1.Guardrails{}, problemf(v1alpha1.ReasonProfileNotFound,
+		return v1alpha1.Guardrails{}, status.Problemf(v1alpha1.ReasonProfileNotFound,
 			"TenantProfile %q does not exist: create it, or change %s. Until then the tenant keeps the guardrails that it has", c.Name, c.source())
 	// Naming the default picks nothing that leaving the label off would not.
 	case c.ByLabel && !profile.Spec.AllowLabelSelection && c.Name != v1alpha1.DefaultProfile:
-		return v1alpha1.Guardrails{}, problemf(v1alpha1.ReasonProfileNotSelectable,
+		return v1alpha1.Guardrails{}, status.Problemf(v1alpha1.ReasonProfileNotSelectable,
 			"TenantProfile %q cannot be picked by label: set its allowLabelSelection, or change %s. Until then the tenant keeps the guardrails that it has", c.Name, c.source())
 	}
 	return profile.Spec.Guardrails, nil
@@ -74,7 +75,7 @@ func Merge(tenant, profile v1alpha1.Guardrails) v1alpha1.Guardrails {
 	pullSecretFrom := cmp.Or(tenant.PullSecretFrom, profile.PullSecretFrom)
 	return v1alpha1.Guardrails{
 		Members:           slices.Concat(tenant.Members, profile.Members),
-		Quota:             overlay(tenant.Quota, profile.Quota),
+		Quota:             Overlay(tenant.Quota, profile.Quota),
 		ContainerDefaults: mergeDefaults(orZero(tenant.ContainerDefaults), orZero(profile.ContainerDefaults)),
 		NetworkIsolation:  cmp.Or(tenant.NetworkIsolation, profile.NetworkIsolation),
 		PodSecurity:       cmp.Or(tenant.PodSecurity, profile.PodSecurity),
@@ -92,7 +93,7 @@ func AnySet(g v1alpha1.Guardrails) bool {
 }
 
 func mergeDefaults(tenant, profile v1alpha1.ContainerDefaults) *v1alpha1.ContainerDefaults {
-	requests, limits := overlay(tenant.Requests, profile.Requests), overlay(tenant.Limits, profile.Limits)
+	requests, limits := Overlay(tenant.Requests, profile.Requests), Overlay(tenant.Limits, profile.Limits)
 	if requests == nil && limits == nil {
 		return nil
 	}
@@ -101,7 +102,7 @@ func mergeDefaults(tenant, profile v1alpha1.ContainerDefaults) *v1alpha1.Contain
 
 // mergeAccounts adds the copy of a shared pull Secret to the accounts' own, if the tenant gets one.
 func mergeAccounts(tenant, profile v1alpha1.ServiceAccounts, shared bool) *v1alpha1.ServiceAccounts {
-	annotations, secrets := overlay(tenant.Annotations, profile.Annotations), replace(tenant.ImagePullSecrets, profile.ImagePullSecrets)
+	annotations, secrets := Overlay(tenant.Annotations, profile.Annotations), replace(tenant.ImagePullSecrets, profile.ImagePullSecrets)
 	if copied := (v1alpha1.SecretReference{Name: v1alpha1.PullSecretName}); shared && !slices.Contains(secrets, copied) {
 		secrets = append(slices.Clip(secrets), copied)
 	}
@@ -112,7 +113,7 @@ func mergeAccounts(tenant, profile v1alpha1.ServiceAccounts, shared bool) *v1alp
 }
 
 func mergeMetadata(tenant, profile v1alpha1.NamespaceMetadata) *v1alpha1.NamespaceMetadata {
-	labels, annotations := overlay(tenant.Labels, profile.Labels), overlay(tenant.Annotations, profile.Annotations)
+	labels, annotations := Overlay(tenant.Labels, profile.Labels), Overlay(tenant.Annotations, profile.Annotations)
 	if labels == nil && annotations == nil {
 		return nil
 	}
@@ -136,8 +137,8 @@ func replace[T any](top, bottom []T) []T {
 	return bottom
 }
 
-// overlay returns a new map with the entries of both, or nil if there are none.
-func overlay[M ~map[K]V, K comparable, V any](top, bottom M) M {
+// Overlay returns a new map with the entries of both, or nil if there are none.
+func Overlay[M ~map[K]V, K comparable, V any](top, bottom M) M {
 	if len(top)+len(bottom) == 0 {
 		return nil
 	}

@@ -4,37 +4,19 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/yaml"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 )
-
-// decode reads a value from YAML, which keeps the tables short.
-func decode[T any](t *testing.T, text string) T {
-	t.Helper()
-	var value T
-	if err := yaml.UnmarshalStrict([]byte(text), &value); err != nil {
-		t.Fatalf("decoding %s: %v", text, err)
-	}
-	return value
-}
 
 func spec(t *testing.T, text string) v1alpha1.Guardrails {
 	t.Helper()
-	return decode[v1alpha1.Guardrails](t, text)
+	return expect.YAML[v1alpha1.Guardrails](t, text)
 }
 
-func expectEqual[T any](t *testing.T, want, got T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
-		t.Errorf("(-want +got):\n%s", diff)
-	}
-}
-
-func reasonOf(problem *Problem) string {
+func reasonOf(problem *status.Problem) string {
 	return orZero(problem).Reason
 }
 
@@ -63,14 +45,14 @@ func TestChoose(t *testing.T) {
 			if test.applied {
 				tenant.Annotations = map[string]string{corev1.LastAppliedConfigAnnotation: ""}
 			}
-			expectEqual(t, test.want, Choose(tenant, namespace))
+			expect.Equal(t, test.want, Choose(tenant, namespace))
 		})
 	}
 }
 
 func TestAccept(t *testing.T) {
-	closed := decode[*v1alpha1.TenantProfile](t, "spec: {podSecurity: baseline}")
-	open := decode[*v1alpha1.TenantProfile](t, "spec: {podSecurity: baseline, allowLabelSelection: true}")
+	closed := expect.YAML[*v1alpha1.TenantProfile](t, "spec: {podSecurity: baseline}")
+	open := expect.YAML[*v1alpha1.TenantProfile](t, "spec: {podSecurity: baseline, allowLabelSelection: true}")
 	byLabel := Choice{Name: "large", Named: true, ByLabel: true}
 	for name, test := range map[string]struct {
 		choice  Choice
@@ -89,8 +71,8 @@ func TestAccept(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			got, problem := test.choice.Accept(test.profile)
-			expectEqual(t, test.reason, reasonOf(problem))
-			expectEqual(t, test.applies, AnySet(got))
+			expect.Equal(t, test.reason, reasonOf(problem))
+			expect.Equal(t, test.applies, AnySet(got))
 		})
 	}
 }
@@ -139,11 +121,11 @@ func TestMerge(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			tenant, profile := spec(t, test.tenant), spec(t, test.profile)
 			got := Merge(tenant, profile)
-			expectEqual(t, spec(t, test.want), got)
-			expectEqual(t, test.want != "", AnySet(got))
+			expect.Equal(t, spec(t, test.want), got)
+			expect.Equal(t, test.want != "", AnySet(got))
 			// Both come from shared caches.
-			expectEqual(t, spec(t, test.tenant), tenant)
-			expectEqual(t, spec(t, test.profile), profile)
+			expect.Equal(t, spec(t, test.tenant), tenant)
+			expect.Equal(t, spec(t, test.profile), profile)
 		})
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // ProfileDefinition is the name of the CRD of TenantProfiles.
@@ -40,9 +41,9 @@ type Resolution struct {
 	Inherited, Wanted v1alpha1.Guardrails
 	// Idle lists the entries of spec.unset that name nothing in the profile.
 	Idle []string
-	// Hold says why the profile cannot be had. The tenant then keeps what is in place, and Wanted has only its own guardrails.
-	Hold *Problem
-	// TeamMembers are those of the tenant's team. Under Hold, ProfileKnown and TeamKnown say
+	// Unresolved says why the profile or the team cannot be had. The tenant then keeps what is in place, and Wanted has only its own guardrails.
+	Unresolved *status.Problem
+	// TeamMembers are those of the tenant's team. While Unresolved is set, ProfileKnown and TeamKnown say
 	// which of the two could be had all the same, so that a member who is taken out of that one goes.
 	TeamMembers             []v1alpha1.Member
 	ProfileKnown, TeamKnown bool
@@ -53,32 +54,32 @@ type Resolution struct {
 	Definition types.UID
 }
 
-// Resolve works out which profile is in force for a tenant, or why the tenant is held.
+// Resolve works out which profile is in force for a tenant, or why that cannot be told.
 func Resolve(facts ProfileFacts) Resolution {
 	choice, before := Choose(facts.Tenant, facts.Namespace), facts.Before
 	inherited, problem := choice.Accept(facts.Profile)
 
 	switch {
 	case dropsLabelledProfile(facts):
-		held := facts.Hold(problemf(v1alpha1.ReasonProfileNotSelectable,
+		unresolved := facts.Unresolved(status.Problemf(v1alpha1.ReasonProfileNotSelectable,
 			"The TenantNamespace has been declared, so the namespace's label %s no longer picks its profile: set spec.profile, or, to name none, "+
 				"remove the TenantNamespace's label %s. Until then the tenant keeps the guardrails that it has", v1alpha1.LabelProfile, v1alpha1.LabelSource))
-		held.Source = v1alpha1.ProfileFromLabel
-		return held
+		unresolved.Source = v1alpha1.ProfileFromLabel
+		return unresolved
 	case problem != nil:
-		held := facts.Hold(problem)
+		unresolved := facts.Unresolved(problem)
 		if problem.Reason == v1alpha1.ReasonProfileNotSelectable {
-			held.Source = v1alpha1.ProfileFromLabel
+			unresolved.Source = v1alpha1.ProfileFromLabel
 		}
-		return held
+		return unresolved
 	case facts.Profile == nil && wentWithDefinition(before.ProfileDefinitionUID, facts.Definition):
 		// Deleting the CRD looks like deleting the default profile, but must not lift it from every tenant.
-		held := facts.Hold(problemf(v1alpha1.ReasonProfileNotFound, "The CRD %s was deleted, and every profile with it: install it and apply the profiles again. "+
+		unresolved := facts.Unresolved(status.Problemf(v1alpha1.ReasonProfileNotFound, "The CRD %s was deleted, and every profile with it: install it and apply the profiles again. "+
 			"The tenant keeps the guardrails that it has until a TenantProfile default exists; an empty one will do", ProfileDefinition))
-		if held.Definition == unknownDefinition {
-			held.Definition = deletedDefinition
+		if unresolved.Definition == unknownDefinition {
+			unresolved.Definition = deletedDefinition
 		}
-		return held
+		return unresolved
 	}
 
 	resolved := Resolution{Choice: choice, Source: v1alpha1.ProfileFromDefault}
@@ -99,15 +100,15 @@ func Resolve(facts ProfileFacts) Resolution {
 	return resolved
 }
 
-// Hold is the Resolution of a tenant whose profile cannot be had.
-func (f ProfileFacts) Hold(why *Problem) Resolution {
+// Unresolved is the Resolution of a tenant whose profile cannot be had.
+func (f ProfileFacts) Unresolved(why *status.Problem) Resolution {
 	return Resolution{
-		Choice: Choose(f.Tenant, f.Namespace), Wanted: Merge(f.Tenant.Spec.Guardrails, v1alpha1.Guardrails{}), Hold: why,
+		Choice: Choose(f.Tenant, f.Namespace), Wanted: Merge(f.Tenant.Spec.Guardrails, v1alpha1.Guardrails{}), Unresolved: why,
 		Profile: f.Before.Profile, Source: cmp.Or(f.Before.ProfileSource, v1alpha1.ProfileFromDefault), Definition: f.Before.ProfileDefinitionUID,
 	}
 }
 
-// wentWithDefinition says whether the CRD that held a tenant's profile is gone, even if another has been installed since.
+// wentWithDefinition says whether the CRD of a tenant's profile is gone, even if another has been installed since.
 func wentWithDefinition(then, now types.UID) bool {
 	return then != "" && (now == "" || (then != unknownDefinition && then != now))
 }

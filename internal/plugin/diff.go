@@ -12,7 +12,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/forecast"
-	"github.com/fission-tenancy/fission-tenancy/internal/plugin/inspect"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 func (a *app) diffCommand() *cobra.Command {
@@ -46,7 +46,7 @@ is 0 for no difference, 1 for differences, and 2 for an error.`,
 			for _, manifest := range skipped {
 				names = append(names, manifest.String())
 			}
-			a.warn("only tenants, profiles and teams are compared, and not %s.", inspect.Some(names))
+			a.warn("only tenants, profiles and teams are compared, and not %s.", status.Names(names))
 		}
 		if err != nil {
 			return err

@@ -15,6 +15,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/inspect"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 type offboarding struct {
@@ -52,7 +53,7 @@ func (o *offboarding) run(ctx context.Context, client *cluster.Client) error {
 		return err
 	}
 	alters := slices.ContainsFunc(o.names, func(name string) bool { return o.change.Alters(o.stored[name]) })
-	if alters && !o.yes && !o.dryRun() && printers.IsTerminal(o.In) && !confirm(o.In, o.ErrOut, "Offboard "+inspect.Some(o.names)+"?") {
+	if alters && !o.yes && !o.dryRun() && printers.IsTerminal(o.In) && !confirm(o.In, o.ErrOut, "Offboard "+status.Names(o.names)+"?") {
 		return errors.New("cancelled; nothing was changed")
 	}
 	err := o.carryOut(ctx, client)

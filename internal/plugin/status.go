@@ -15,6 +15,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/inspect"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/usage"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // tenantsOutput is what --output prints about tenants, however many there are.
@@ -22,8 +23,8 @@ type tenantsOutput[T any] struct {
 	Tenants []T `json:"tenants"`
 }
 
-// status is one run of the command.
-type status struct {
+// statusReport is one run of the command.
+type statusReport struct {
 	*app
 	*selection
 	expand, unhealthy bool
@@ -41,13 +42,13 @@ The exit code is 3 where a tenant needs attention.`,
   kubectl tenancy status --team pay -l env=prod
   kubectl tenancy status team-a -o json`,
 	}
-	s := &status{app: a, selection: a.selects(command)}
+	s := &statusReport{app: a, selection: a.selects(command)}
 	command.Flags().BoolVar(&s.expand, "expand", false, "Show every tenant in full, as if it were named")
 	command.Flags().BoolVar(&s.unhealthy, "unhealthy", false, "Only tenants that need attention")
 	return a.command(command, s.run)
 }
 
-func (s *status) run(ctx context.Context, client *cluster.Client) error {
+func (s *statusReport) run(ctx context.Context, client *cluster.Client) error {
 	stop := s.reading(client)
 	tenants, unseen, err := s.describe(ctx, client)
 	stop()
@@ -78,13 +79,13 @@ func (s *status) run(ctx context.Context, client *cluster.Client) error {
 		s.print(tenants)
 	}
 	if err == nil && len(unwell) > 0 {
-		return unwellError{fmt.Errorf("not healthy: %s", inspect.Some(unwell))}
+		return unwellError{fmt.Errorf("not healthy: %s", status.Names(unwell))}
 	}
 	return err
 }
 
 // describe needs only the tenants' statuses. unseen says what else the user may not read.
-func (s *status) describe(ctx context.Context, client *cluster.Client) (tenants []inspect.Tenant, unseen []error, err error) {
+func (s *statusReport) describe(ctx context.Context, client *cluster.Client) (tenants []inspect.Tenant, unseen []error, err error) {
 	all, err := client.Tenants(ctx, s.names...)
 	asMember := apierrors.IsForbidden(err) && len(s.names) > 0
 	if asMember {
@@ -125,7 +126,7 @@ func (s *status) describe(ctx context.Context, client *cluster.Client) (tenants 
 	return tenants, unseen, nil
 }
 
-func (s *status) print(tenants []inspect.Tenant) {
+func (s *statusReport) print(tenants []inspect.Tenant) {
 	for i, tenant := range tenants {
 		switch {
 		case s.expand || len(s.names) > 0:
@@ -147,7 +148,7 @@ func (s *status) print(tenants []inspect.Tenant) {
 	}
 }
 
-func (s *status) printDetails(tenant inspect.Tenant) {
+func (s *statusReport) printDetails(tenant inspect.Tenant) {
 	line := func(heading string, values ...string) {
 		if text := strings.Join(values, ", "); text != "" {
 			printLine(s.Out, "%s: %s", heading, text)

@@ -10,6 +10,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 )
 
 // byDefault is what a tenant holds that is given no routes.
@@ -32,12 +33,12 @@ type Ask struct {
 func AskOf(tenant *v1alpha1.TenantNamespace, namespace *corev1.Namespace, guardrails plan.Resolution) Ask {
 	ask := Holding(tenant.Name, tenant, namespace)
 	wanted := guardrails.Wanted.Routes
-	if plan.Leaving(tenant) {
+	if standing.Leaving(tenant) {
 		wanted = tenant.Spec.Routes // No profile is in force for it.
 	}
 	// A namespace takes with it the label that picked the profile.
 	lostNamespace := namespace == nil && tenant.Status.NamespaceUID != ""
-	if plan.Leaving(tenant) || guardrails.Hold != nil || lostNamespace {
+	if standing.Leaving(tenant) || guardrails.Unresolved != nil || lostNamespace {
 		// What it should have cannot be known, so it keeps what it has. It can still be trusted less.
 		if len(ask.had) == 0 {
 			ask.wanted = entriesOf(tenant.Name, wanted)

@@ -6,14 +6,14 @@ import (
 	"slices"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // Assign gives the tenants their routes, and says for each that cannot have them why not.
 //
 // A tenant gets all that it asks for, or keeps what it had. The holder of a route
 // wins over whoever else asks for it, and the older tenant wins a route that is free.
-func Assign(asks []Ask) (*Assignment, map[string]*plan.Problem) {
+func Assign(asks []Ask) (*Assignment, map[string]*status.Problem) {
 	asks = slices.SortedFunc(slices.Values(asks), func(a, b Ask) int {
 		return cmp.Or(cmp.Compare(a.rank(), b.rank()), a.created.Compare(b.created), cmp.Compare(a.tenant, b.tenant))
 	})
@@ -28,7 +28,7 @@ func Assign(asks []Ask) (*Assignment, map[string]*plan.Problem) {
 		}
 	}
 
-	assigned, problems := newAssignment(), map[string]*plan.Problem{}
+	assigned, problems := newAssignment(), map[string]*status.Problem{}
 	grant := func(tenant, entry string) {
 		reserved.add(tenant, keys(entry)...)
 		assigned.grant(tenant, entry)
@@ -72,15 +72,15 @@ func (a Ask) rank() int {
 }
 
 // obstacle says why a tenant cannot have what it asks for. Its members read that, so it names no other tenant and none of their routes.
-func obstacle(ask Ask, reserved index) *plan.Problem {
+func obstacle(ask Ask, reserved index) *status.Problem {
 	const meanwhile = " Until then the tenant may route only inside status.routes"
 	for _, entry := range ask.wanted {
 		if !valid(entry) {
-			return &plan.Problem{Reason: v1alpha1.ReasonInvalidGuardrails, Message: fmt.Sprintf(
+			return &status.Problem{Reason: v1alpha1.ReasonInvalidGuardrails, Message: fmt.Sprintf(
 				"With $(NAMESPACE) filled in, route %q is too long or is the router's own: give the tenant other routes.", entry) + meanwhile}
 		}
 		if !reserved.free(ask.tenant, entry) {
-			return &plan.Problem{Reason: v1alpha1.ReasonRouteConflict, Message: fmt.Sprintf(
+			return &status.Problem{Reason: v1alpha1.ReasonRouteConflict, Message: fmt.Sprintf(
 				"Route %s overlaps the routes of another tenant, which `kubectl tenancy doctor` names: change the routes of either.", entry) + meanwhile}
 		}
 	}

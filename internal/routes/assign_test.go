@@ -13,11 +13,12 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/traffic"
 )
 
 // outcome gives lines such as "a: /a" and "b: (RouteConflict)".
-func outcome(assigned *Assignment, problems map[string]*plan.Problem) string {
+func outcome(assigned *Assignment, problems map[string]*status.Problem) string {
 	var lines []string
 	for _, tenant := range slices.Sorted(maps.Keys(assigned.held)) {
 		words := append([]string{tenant + ":"}, assigned.held[tenant]...)
@@ -49,7 +50,7 @@ func TestAssign(t *testing.T) {
 		"a name that makes a bad route":   {"", "fission-function: /$(NAMESPACE)", "fission-function: (InvalidGuardrails)"},
 		"a name that makes a long label":  {"", "ab: " + strings.Repeat("x", 62) + "$(NAMESPACE).a.test", "ab: (InvalidGuardrails)"},
 	} {
-		expect(t, name, c.want, outcome(Assign(after(holding(strings.Split(c.held, ", ")...), asking(strings.Split(c.asked, ", ")...)))))
+		expectAnswer(t, name, c.want, outcome(Assign(after(holding(strings.Split(c.held, ", ")...), asking(strings.Split(c.asked, ", ")...)))))
 	}
 }
 
@@ -73,7 +74,7 @@ func TestATenantThatIsGivenNoRoutesHoldsItsName(t *testing.T) {
 		{Anywhere: new(true)}:          {Anywhere: new(true)},
 	} {
 		assigned, _ := Assign([]Ask{AskOf(named("a"), nil, plan.Resolution{Wanted: v1alpha1.Guardrails{Routes: routes}})})
-		expect(t, fmt.Sprint(routes), want, assigned.Of("a"))
+		expectAnswer(t, fmt.Sprint(routes), want, assigned.Of("a"))
 	}
 }
 
@@ -87,25 +88,25 @@ func TestATenantKeepsItsRoutesWhileItsWishCannotBeKnownOrMet(t *testing.T) {
 		"offboarded":                AskOf(&offboarded, namespace, prefixes("/new")),
 		"being deleted":             AskOf(&deleted, namespace, plan.Resolution{}),
 		"without namespace":         AskOf(&tenant, nil, plan.Resolution{}),
-		"without profile":           AskOf(&tenant, namespace, plan.Resolution{Hold: &plan.Problem{}}),
+		"without profile":           AskOf(&tenant, namespace, plan.Resolution{Unresolved: &status.Problem{}}),
 		"with its status alone":     AskOf(&tenant, namespace, prefixes("/x")),
 		"with its marks alone":      AskOf(named("a"), markedWith("a", "/x"), prefixes("/x")),
 		"without a TenantNamespace": Holding("a", nil, markedWith("a", "/x")),
 	} {
-		expect(t, name, "a: /x, b: (RouteConflict)", outcome(Assign(append(asking("b: /x"), ask))))
+		expectAnswer(t, name, "a: /x, b: (RouteConflict)", outcome(Assign(append(asking("b: /x"), ask))))
 	}
 }
 
 func TestMarksThatARestoreBringsBackLoseToThePresentHolder(t *testing.T) {
 	restored, holder := named("a"), named("b")
 	restored.CreationTimestamp, holder.Status.Routes = metav1.Time{}, &v1alpha1.Routes{PathPrefixes: []string{"/x"}}
-	expect(t, "outcome", "a: (RouteConflict), b: /x", outcome(Assign([]Ask{
+	expectAnswer(t, "outcome", "a: (RouteConflict), b: /x", outcome(Assign([]Ask{
 		AskOf(restored, markedWith("a", "/x"), prefixes("/x")), AskOf(holder, markedWith("b", "/x"), prefixes("/x")),
 	})))
 
 	copied := markedWith("b", "/x")
 	copied.Name = "copy"
-	expect(t, "a copy under another name", nil, Holding("copy", nil, copied).entries())
+	expectAnswer(t, "a copy under another name", nil, Holding("copy", nil, copied).entries())
 }
 
 func TestAnyHistoryOfEditsKeepsRoutesApartAndSettles(t *testing.T) {
@@ -124,7 +125,7 @@ func TestAnyHistoryOfEditsKeepsRoutesApartAndSettles(t *testing.T) {
 				}
 			}
 			expectApart(t, seed, next.held)
-			expect(t, fmt.Sprint("a second round with seed ", seed), outcome(next, problems), outcome(Assign(after(next, asks))))
+			expectAnswer(t, fmt.Sprint("a second round with seed ", seed), outcome(next, problems), outcome(Assign(after(next, asks))))
 			assigned = next
 		}
 	}

@@ -60,9 +60,9 @@ func expect[T any](t *testing.T, what string, want, got T) {
 
 func TestOf(t *testing.T) {
 	assigned := holding("a: $(NAMESPACE).a.test *.a.a.test /teams/a/", "late: /teams")
-	expect(t, "a", &v1alpha1.Routes{Hosts: []string{"*.a.a.test", "a.a.test"}, PathPrefixes: []string{"/teams/a"}}, assigned.Of("a"))
-	expect(t, "a tenant in conflict", &v1alpha1.Routes{}, assigned.Of("late"))
-	expect(t, "a stranger", nil, assigned.Of("b"))
+	expectAnswer(t, "a", &v1alpha1.Routes{Hosts: []string{"*.a.a.test", "a.a.test"}, PathPrefixes: []string{"/teams/a"}}, assigned.Of("a"))
+	expectAnswer(t, "a tenant in conflict", &v1alpha1.Routes{}, assigned.Of("late"))
+	expectAnswer(t, "a stranger", nil, assigned.Of("b"))
 }
 
 func TestInvadedNamesTheTenantsWhoseRequestsATriggerCanTake(t *testing.T) {
@@ -78,12 +78,12 @@ func TestInvadedNamesTheTenantsWhoseRequestsATriggerCanTake(t *testing.T) {
 		`other/t {host: router, relativeurl: /api/pay}`: "pay",
 	} {
 		invader := trigger(t, line)
-		expect(t, line, want, strings.Join(assigned.Invaded(invader), " "))
+		expectAnswer(t, line, want, strings.Join(assigned.Invaded(invader), " "))
 
 		trespasses := NewTrespasses()
 		trespasses.Set(invader.Namespace, assigned.Outside(invader))
 		for tenant, held := range assigned.held {
-			expect(t, line+" reaches into "+tenant, strings.Contains(want, tenant), trespasses.Into(tenant, held))
+			expectAnswer(t, line+" reaches into "+tenant, strings.Contains(want, tenant), trespasses.Into(tenant, held))
 		}
 	}
 }

@@ -89,14 +89,6 @@ func (c Claim) usedKeys() []string {
 	return all
 }
 
-// Trim drops the annotations of a trigger that no claim follows from. Members write them, at any size.
-func Trim(spec *fission.TriggerSpec) {
-	idle := func(key, _ string) bool { return !namesHosts.MatchString(key) && !freeForm.MatchString(key) }
-	if maps.DeleteFunc(spec.IngressConfig.Annotations, idle); spec.RouteConfig != nil {
-		maps.DeleteFunc(spec.RouteConfig.Annotations, idle)
-	}
-}
-
 // claimsOf lists all that a trigger claims, in any version of Fission.
 func claimsOf(spec fission.TriggerSpec) []Claim {
 	var claims []Claim

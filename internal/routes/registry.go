@@ -7,7 +7,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // Answer is what a tenant's namespace may be marked with now.
@@ -15,7 +15,7 @@ type Answer struct {
 	Routes   []string
 	Anywhere bool
 	// Problem says why the tenant does not get what it asks for.
-	Problem *plan.Problem
+	Problem *status.Problem
 	// Awaited is a route that the tenant gets as soon as the namespace that gives it up has lost it.
 	Awaited string
 }

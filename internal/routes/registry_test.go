@@ -37,9 +37,9 @@ func TestMarksNeverOverlapWhileRoutesChangeHands(t *testing.T) {
 
 			assigned, problems := Assign(asks)
 			for _, ask := range asks {
-				expect(t, fmt.Sprintf("the answer to %s with seed %d", ask.tenant, seed),
+				expectAnswer(t, fmt.Sprintf("the answer to %s with seed %d", ask.tenant, seed),
 					Answer{Routes: assigned.held[ask.tenant], Problem: problems[ask.tenant]}, registry.Answer(ask.tenant))
-				expect(t, fmt.Sprintf("the marks of %s with seed %d", ask.tenant, seed), assigned.held[ask.tenant], marked[ask.tenant])
+				expectAnswer(t, fmt.Sprintf("the marks of %s with seed %d", ask.tenant, seed), assigned.held[ask.tenant], marked[ask.tenant])
 			}
 		}
 	}

@@ -31,7 +31,7 @@ func TestShadows(t *testing.T) {
 		for _, shadow := range assigned.Shadows([]*fission.Trigger{trigger(t, "a/t "+c[0]), trigger(t, "b/t "+c[1])}) {
 			got = append(got, shadow.Winner.Namespace+" takes "+shadow.Request)
 		}
-		expect(t, c[0]+" and "+c[1], c[2], strings.Join(got, ", "))
+		expectAnswer(t, c[0]+" and "+c[1], c[2], strings.Join(got, ", "))
 	}
 }
 
@@ -70,8 +70,8 @@ func TestPropose(t *testing.T) {
 	for namespace, routes := range proposals {
 		got[namespace] = strings.Join(entriesOf(namespace, routes), " ")
 	}
-	expect(t, "proposals", map[string]string{"pay": "/api/pay /cards /pay pay.a.test", "shop": "/api/shop"}, got)
-	expect(t, "skipped", map[string]string{
+	expectAnswer(t, "proposals", map[string]string{"pay": "/api/pay /cards /pay pay.a.test", "shop": "/api/shop"}, got)
+	expectAnswer(t, "skipped", map[string]string{
 		"shop": `its relativeurl "shared.a.test/shop" has no host or prefix that is the namespace's alone`,
 		"blog": `its relativeurl "shared.a.test/blog/new" has no host or prefix that is the namespace's alone`,
 		"one":  `its relativeurl "/same" has no host or prefix that is the namespace's alone`,
@@ -95,7 +95,7 @@ func TestProposalsConflictWithNothingAndAdmitEveryTriggerOrSayWhyNot(t *testing.
 		}
 		proposed += len(asks)
 		assigned, problems := Assign(asks)
-		expect(t, fmt.Sprint("problems with seed ", seed), 0, len(problems))
+		expectAnswer(t, fmt.Sprint("problems with seed ", seed), 0, len(problems))
 		for _, drawn := range triggers {
 			if outside := assigned.Outside(drawn); len(outside) > 0 && left[drawn.Namespace] == "" {
 				t.Fatalf("seed %d: %v refuses %s of %s", seed, assigned.held, outside, drawn.Namespace)

@@ -142,7 +142,8 @@ func (t *trial) writesOf(name string) []write {
 	for _, binding := range bindings(name) {
 		create("/apis/"+rbacv1.SchemeGroupVersion.String(), "rolebindings", binding)
 	}
-	policy := plan.NetworkPolicies(name, standin.Namespace, v1alpha1.Guardrails{})[plan.FunctionsPolicy]
+	in := plan.Input{Tenant: &v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Name: name}}, Fission: &fission.Installation{Namespace: standin.Namespace}}
+	policy := plan.Objects(in).Find(plan.KindNetworkPolicy, plan.FunctionsPolicy).Want.(*networkingv1.NetworkPolicy)
 	marks.Claim(policy, name)
 	create("/apis/"+networkingv1.SchemeGroupVersion.String(), "networkpolicies", policy)
 	keys, err := fission.DeriveKeys([]byte(standin.Master), nil, name)

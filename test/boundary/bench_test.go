@@ -2,10 +2,15 @@ package boundary_test
 
 import (
 	"fmt"
+	"os"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
 )
@@ -40,4 +45,36 @@ func BenchmarkAdmission(b *testing.B) {
 			b.ReportMetric(median(c.kind)-median("CanaryConfig"), "ms-added")
 		})
 	}
+}
+
+// BenchmarkLargeObjects measures the controller's peak memory while a member stores 150 triggers and 150 Functions of 1 MB
+// each, and that of the next controller, which lists them and then suspends their tenant. It reads /proc, so it needs Linux.
+func BenchmarkLargeObjects(b *testing.B) {
+	const tenant = "large"
+	onboard(b, tenant, "")
+	stopController()
+	peak := func(unit string, do func()) {
+		process, _ := env.StartControllerProcess(b, env.ControllerConfig(b))
+		do()
+		state, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", process.PID()))
+		testenv.Must(b, err)
+		kibibytes, err := strconv.ParseFloat(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(state)[1]), 64)
+		testenv.Must(b, err)
+		b.ReportMetric(kibibytes/1024, unit)
+		process.Kill()
+	}
+	peak("MiB-idle", func() { onboard(b, "large-idle", "") })
+	peak("MiB-running", func() {
+		filler := strings.Repeat("x", 1<<20)
+		for i := range 150 {
+			name := fmt.Sprint("o", i)
+			testenv.Must(b, member.create(b, httpTrigger(tenant, name, "{relativeurl: /large, functionref: {type: name, name: a}, ingressconfig: {annotations: {note: "+filler+"}}}")))
+			testenv.Must(b, member.create(b, object{kind: "Function", namespace: tenant, name: name, body: "spec: {podspec: {containers: [{name: a, args: [" + filler + "]}]}}"}))
+		}
+		onboard(b, "large-next", "")
+	})
+	peak("MiB-restarted", func() {
+		env.SetState(b, tenant, v1alpha1.StateSuspended)
+		env.WaitReason(b, tenant, v1alpha1.PhaseRemoved, v1alpha1.ReasonSuspended)
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
 )
@@ -35,8 +36,8 @@ func TestTheRouterChangesOnlyWhatItsOwnTriggerAsksFor(t *testing.T) {
 		platforms := object{kind, standin.Namespace, name + "-platform", "", fmt.Sprintf(c.spec, "platform.test")}
 		testenv.Must(t, admin.apply(t, platforms))
 		await(t, "deleting the platform's "+kind, func() error { return router.trying().delete(t, platforms) }, refusal)
-		expect(t, "annotating the platform's "+kind, router.patch(t, platforms, `{"metadata": {"annotations": {"a": "b"}}}`), refusal)
-		expect(t, "the controller's note on it", named(env, testenv.ServiceAccountUser(testenv.ControllerNamespace, testenv.ControllerAccount)).patch(t, platforms, `{"metadata": {"annotations": {"tenancy.fission.io/publishes": "none"}}}`), "that Fission made")
+		expectVerdict(t, "annotating the platform's "+kind, router.patch(t, platforms, `{"metadata": {"annotations": {"a": "b"}}}`), refusal)
+		expectVerdict(t, "the controller's note on it", named(env, testenv.ServiceAccountUser(testenv.ControllerNamespace, testenv.ControllerAccount)).patch(t, platforms, `{"metadata": {"annotations": {"tenancy.fission.io/publishes": "none"}}}`), "that Fission made")
 
 		testenv.Must(t, member.apply(t, asking(owner, "publisher.test")))
 		testenv.Must(t, router.apply(t, published("publisher.test")))
@@ -46,11 +47,11 @@ func TestTheRouterChangesOnlyWhatItsOwnTriggerAsksFor(t *testing.T) {
 			if err != nil {
 				return err
 			}
-			return differ("publisher.test/x", stored.GetAnnotations()[v1alpha1.AnnotationPublishes])
+			return expect.Diff("publisher.test/x", stored.GetAnnotations()[v1alpha1.AnnotationPublishes])
 		})
-		expect(t, "deleting a tenant's "+kind, router.delete(t, published("")), refusal)
-		expect(t, "replacing it", router.apply(t, published("namesake.test")), refusal)
-		expect(t, "annotating it", router.patch(t, published(""), `{"metadata": {"annotations": {"a": "b"}}}`), "")
+		expectVerdict(t, "deleting a tenant's "+kind, router.delete(t, published("")), refusal)
+		expectVerdict(t, "replacing it", router.apply(t, published("namesake.test")), refusal)
+		expectVerdict(t, "annotating it", router.patch(t, published(""), `{"metadata": {"annotations": {"a": "b"}}}`), "")
 		if message := waitWarning(t, other, v1alpha1.ConditionRoutesAtRisk, v1alpha1.ReasonIngressNameTaken); !strings.Contains(message, name) || strings.Contains(message, owner) {
 			t.Errorf("the other tenant is told: %s", message)
 		}
@@ -61,11 +62,11 @@ func TestTheRouterChangesOnlyWhatItsOwnTriggerAsksFor(t *testing.T) {
 		await(t, "moving it as its trigger asks", func() error { return router.apply(t, published("second.test")) }, "")
 		if kind == "Ingress" {
 			const issued = `{"metadata": {"annotations": {"cert-manager.io/issuer": "a"}}, "spec": {"tls": [{"secretName": %q}]}}`
-			expect(t, "its own certificate", router.patch(t, published(""), fmt.Sprintf(issued, owner+".tls")), "")
-			expect(t, "another's, under the annotation that it kept", router.patch(t, published(""), fmt.Sprintf(issued, other+".tls")), "has kept an annotation")
+			expectVerdict(t, "its own certificate", router.patch(t, published(""), fmt.Sprintf(issued, owner+".tls")), "")
+			expectVerdict(t, "another's, under the annotation that it kept", router.patch(t, published(""), fmt.Sprintf(issued, other+".tls")), "has kept an annotation")
 		}
 		testenv.Must(t, member.delete(t, asking(owner, "")))
 		await(t, "deleting it with its trigger", func() error { return router.delete(t, published("")) }, "")
-		expect(t, "an administrator's deletion", admin.delete(t, platforms), "")
+		expectVerdict(t, "an administrator's deletion", admin.delete(t, platforms), "")
 	}
 }

@@ -25,13 +25,13 @@ func TestAFunctionOrEnvironmentCannotReplaceFissionsLabels(t *testing.T) {
 		for _, kind := range []string{"Function", "Environment"} {
 			tried := object{kind, tenant, "tried", "labels: {" + labels + "}", "spec: {}"}
 			judge(t, tried, refusal)
-			expect(t, labels+" from an administrator", admin.trying().apply(t, tried), refusal)
+			expectVerdict(t, labels+" from an administrator", admin.trying().apply(t, tried), refusal)
 		}
 	}
 	judge(t, object{"Function", tenant, "own", "labels: {functionName: own}", "spec: {}"}, "")
 	judge(t, object{"Environment", tenant, "own", "labels: {functionName: own}", "spec: {}"}, lie)
 	judge(t, object{"Function", tenant, "fission-tenancy-parked", "", "spec: {}"}, "must not exist")
-	expect(t, "a note of parking", member.apply(t, object{"Environment", tenant, "own", "annotations: {tenancy.fission.io/parked-replicas: '99'}", "spec: {}"}), "how to resume a workload")
+	expectVerdict(t, "a note of parking", member.apply(t, object{"Environment", tenant, "own", "annotations: {tenancy.fission.io/parked-replicas: '99'}", "spec: {}"}), "how to resume a workload")
 }
 
 // Scenario 55, where the lie is used.
@@ -49,26 +49,26 @@ func TestNoNamespaceOffersEndpointsOrPodsForAnothersFunction(t *testing.T) {
 	await(t, "a Service", func() error { return editor.apply(t, service) }, lie)
 	for kind, body := range map[string]string{"Service": service.body, "Pod": podSpec, "Endpoints": "subsets: []", "EndpointSlice": "addressType: IPv4, endpoints: []"} {
 		await(t, "a truthful "+kind, func() error { return admin.trying().apply(t, object{kind, namespace, "o", labelled(namespace), body}) }, "")
-		expect(t, kind, admin.trying().apply(t, object{kind, namespace, "o", labelled("victim"), body}), lie)
-		expect(t, kind+" of default, as Fission's functionNamespace has it", admin.trying().apply(t, object{kind, namespace, "o", labelled("default"), body}), "")
+		expectVerdict(t, kind, admin.trying().apply(t, object{kind, namespace, "o", labelled("victim"), body}), lie)
+		expectVerdict(t, kind+" of default, as Fission's functionNamespace has it", admin.trying().apply(t, object{kind, namespace, "o", labelled("default"), body}), "")
 	}
 	service.meta = labelled("default")
-	expect(t, "a Service for default", editor.apply(t, service), lie)
+	expectVerdict(t, "a Service for default", editor.apply(t, service), lie)
 	service.meta = "labels: {app: a}"
 	testenv.Must(t, editor.apply(t, service))
 	const relabel = `{"metadata": {"labels": {"functionNamespace": "victim"}}}`
-	expect(t, "a Service that is relabelled", editor.patch(t, service, relabel), lie)
-	expect(t, "the same through its status", admin.patch(t, service, relabel, "status"), lie)
+	expectVerdict(t, "a Service that is relabelled", editor.patch(t, service, relabel), lie)
+	expectVerdict(t, "the same through its status", admin.patch(t, service, relabel, "status"), lie)
 
 	workload := func(kind, labels string) object {
 		return object{kind, namespace, "w", "", "spec: {selector: {matchLabels: {app: a}}, template: {metadata: {labels: {app: a, " + labels + "}}, " + podSpec + "}}"}
 	}
 	for _, kind := range []string{"Deployment", "ReplicaSet"} {
-		expect(t, "a "+kind, editor.trying().apply(t, workload(kind, "")), "")
-		expect(t, "a "+kind+" for a pool", editor.trying().apply(t, workload(kind, "environmentUid: a")), pool)
+		expectVerdict(t, "a "+kind, editor.trying().apply(t, workload(kind, "")), "")
+		expectVerdict(t, "a "+kind+" for a pool", editor.trying().apply(t, workload(kind, "environmentUid: a")), pool)
 	}
 	pod := object{"Pod", namespace, "p", "labels: {environmentUid: a}", podSpec}
-	expect(t, "a pod for a pool", editor.trying().apply(t, pod), pool)
+	expectVerdict(t, "a pod for a pool", editor.trying().apply(t, pod), pool)
 	pod.meta += ", ownerReferences: [{apiVersion: batch/v1, kind: Job, name: a, uid: a}]"
-	expect(t, "a Job's pod for a pool", named(env, "system:serviceaccount:kube-system:job-controller").create(t, pod), pool)
+	expectVerdict(t, "a Job's pod for a pool", named(env, "system:serviceaccount:kube-system:job-controller").create(t, pod), pool)
 }

@@ -5,13 +5,10 @@ package boundary_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -170,20 +167,6 @@ func waitWarning(t *testing.T, name, condition, reason string) (message string) 
 	return message
 }
 
-func differ[T any](want, got T) error {
-	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
-		return errors.New("(-want +got):\n" + diff)
-	}
-	return nil
-}
-
-func expectEqual[T any](t *testing.T, want, got T) {
-	t.Helper()
-	if err := differ(want, got); err != nil {
-		t.Error(err)
-	}
-}
-
 // outcome turns the result of a write into nil if it is as wanted: a refusal by a policy with some text, or admission where that is empty.
 func outcome(err error, refusal string) error {
 	switch {
@@ -197,14 +180,14 @@ func outcome(err error, refusal string) error {
 	return nil
 }
 
-func expect(t *testing.T, what string, err error, refusal string) {
+func expectVerdict(t *testing.T, what string, err error, refusal string) {
 	t.Helper()
 	if err := outcome(err, refusal); err != nil {
 		t.Errorf("%s: %v", what, err)
 	}
 }
 
-// await is expect for a write that follows a change, which the API server's caches trail by a moment.
+// await is expectVerdict for a write that follows a change, which the API server's caches trail by a moment.
 func await(t testing.TB, what string, write func() error, refusal string) {
 	t.Helper()
 	testenv.Eventually(t, what, func() error { return outcome(write(), refusal) })

@@ -7,6 +7,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/boundary"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
@@ -31,14 +32,14 @@ func TestNobodyButTheControllerChangesTheMarks(t *testing.T) {
 	} {
 		for who, u := range map[string]user{"whoever may label": labeller, "an administrator": admin.trying()} {
 			await(t, who+" to be refused "+metadata, func() error { return u.patch(t, namespace, `{"metadata": `+metadata+`}`) }, refusal)
-			expect(t, who+" through the status", u.patch(t, namespace, `{"metadata": `+metadata+`}`, "status"), refusal)
+			expectVerdict(t, who+" through the status", u.patch(t, namespace, `{"metadata": `+metadata+`}`, "status"), refusal)
 		}
 	}
-	expect(t, "another label", labeller.patch(t, namespace, `{"metadata": {"labels": {"team": "a"}, "annotations": {"cost": "a"}}}`), "")
+	expectVerdict(t, "another label", labeller.patch(t, namespace, `{"metadata": {"labels": {"team": "a"}, "annotations": {"cost": "a"}}}`), "")
 
 	born := object{kind: "Namespace", name: "forged", meta: `labels: {tenancy.fission.io/tenant: forged}, annotations: {tenancy.fission.io/routes: "*"}`}
-	expect(t, "a new namespace with marks", labeller.apply(t, born), refusal)
-	expect(t, "a restored namespace", admin.trying().apply(t, born), "")
+	expectVerdict(t, "a new namespace with marks", labeller.apply(t, born), refusal)
+	expectVerdict(t, "a restored namespace", admin.trying().apply(t, born), "")
 }
 
 func TestMarksCopiedToANamespaceOfAnotherNameGrantNothing(t *testing.T) {
@@ -58,15 +59,15 @@ func TestTheBoundaryCostsANewTenantTwoWritesAndASettledOneNone(t *testing.T) {
 	t.Cleanup(func() { deleteTenant(t, tenant) })
 	env.CreateTenant(t, tenant)
 	env.WaitPhase(t, tenant, v1alpha1.PhaseActive)
-	expectEqual(t, 2, len(proxy.Requests(faultproxy.Match{Verb: "create", Resource: "networkpolicies", Namespace: tenant})))
-	expectEqual(t, 0, len(proxy.Requests(faultproxy.Match{Verb: "patch", Resource: "namespaces", Name: tenant})))
+	expect.Equal(t, 2, len(proxy.Requests(faultproxy.Match{Verb: "create", Resource: "networkpolicies", Namespace: tenant})))
+	expect.Equal(t, 0, len(proxy.Requests(faultproxy.Match{Verb: "patch", Resource: "namespaces", Name: tenant})))
 
 	// A later tenant turns Active only after the new leader has been through the first.
 	before := env.Tenant(t, tenant).ResourceVersion
 	whileStopped(func() {})
 	onboard(t, "frugal-later", "")
-	expectEqual(t, 0, len(proxy.Requests(faultproxy.Match{Namespace: tenant}))+len(proxy.Requests(faultproxy.Match{Name: tenant})))
-	expectEqual(t, before, env.Tenant(t, tenant).ResourceVersion)
+	expect.Equal(t, 0, len(proxy.Requests(faultproxy.Match{Namespace: tenant}))+len(proxy.Requests(faultproxy.Match{Name: tenant})))
+	expect.Equal(t, before, env.Tenant(t, tenant).ResourceVersion)
 }
 
 func TestDoctorKnowsEveryPolicyOfTheBoundary(t *testing.T) {

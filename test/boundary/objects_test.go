@@ -19,7 +19,7 @@ import (
 // judge puts a member's object to the policies, and to the Go code that names what is stored already. The two must agree.
 func judge(t *testing.T, o object, refusal string) {
 	t.Helper()
-	expect(t, o.yaml(), member.trying().apply(t, o), refusal)
+	expectVerdict(t, o.yaml(), member.trying().apply(t, o), refusal)
 	if !slices.ContainsFunc(boundary.Kinds, func(kind boundary.Kind) bool { return kind.Name == o.kind }) {
 		return
 	}
@@ -77,9 +77,9 @@ func TestAnOwnerGetsNoServiceAccountsToken(t *testing.T) {
 	onboard(t, tenant, "")
 	token := object{kind: "Secret", namespace: tenant, name: "token", meta: "annotations: {kubernetes.io/service-account.name: deployer}", body: "type: kubernetes.io/service-account-token"}
 	await(t, "a token", func() error { return member.apply(t, token) }, "would let you act as that ServiceAccount")
-	expect(t, "a password", member.apply(t, object{kind: "Secret", namespace: tenant, name: "password", body: "stringData: {a: b}"}), "")
-	expect(t, "a token for whoever may edit the namespace", grant(t, "editor", "edit", tenant, "create", "secrets").apply(t, token), "")
-	expect(t, "that token for another account", member.patch(t, token, `{"metadata": {"annotations": {"kubernetes.io/service-account.name": "other"}}}`), "would let you act as")
+	expectVerdict(t, "a password", member.apply(t, object{kind: "Secret", namespace: tenant, name: "password", body: "stringData: {a: b}"}), "")
+	expectVerdict(t, "a token for whoever may edit the namespace", grant(t, "editor", "edit", tenant, "create", "secrets").apply(t, token), "")
+	expectVerdict(t, "that token for another account", member.patch(t, token, `{"metadata": {"annotations": {"kubernetes.io/service-account.name": "other"}}}`), "would let you act as")
 }
 
 func TestWhatWasThereFirstIsKeptAndNamed(t *testing.T) {
@@ -106,12 +106,12 @@ func TestWhatWasThereFirstIsKeptAndNamed(t *testing.T) {
 		if !strings.Contains(message, fmt.Sprintf("%s %s (", o.kind, o.name)) {
 			t.Errorf("%s is not named: %s", o.name, message)
 		}
-		expect(t, o.name+" applied again", member.apply(t, o), "")
-		expect(t, o.name+" edited", member.patch(t, o, `{"metadata": {"labels": {"a": "b"}}, "spec": {"poolsize": 2}}`), "")
+		expectVerdict(t, o.name+" applied again", member.apply(t, o), "")
+		expectVerdict(t, o.name+" edited", member.patch(t, o, `{"metadata": {"labels": {"a": "b"}}, "spec": {"poolsize": 2}}`), "")
 	}
-	expect(t, "empty fields, as Fission's clients add them", member.patch(t, stored[0], `{"spec": {"runtime": {"podspec": {"containers": [], "nodeName": ""}}}}`), "")
-	expect(t, "a higher class", member.patch(t, stored[0], `{"spec": {"runtime": {"podspec": {"priorityClassName": "system-node-critical"}}}}`), "priorityClassName system-node-critical")
-	expect(t, "another namespace", member.patch(t, stored[1], `{"spec": {"namespace": "third"}}`), "namespace third")
+	expectVerdict(t, "empty fields, as Fission's clients add them", member.patch(t, stored[0], `{"spec": {"runtime": {"podspec": {"containers": [], "nodeName": ""}}}}`), "")
+	expectVerdict(t, "a higher class", member.patch(t, stored[0], `{"spec": {"runtime": {"podspec": {"priorityClassName": "system-node-critical"}}}}`), "priorityClassName system-node-critical")
+	expectVerdict(t, "another namespace", member.patch(t, stored[1], `{"spec": {"namespace": "third"}}`), "namespace third")
 
 	for _, o := range stored {
 		testenv.Must(t, member.delete(t, o))

@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
 )
@@ -90,7 +91,7 @@ func TestAPodSpecTakesNothingFromTheNode(t *testing.T) {
 		}
 	}
 	judge(t, object{"Environment", tenant, "tried", "annotations: {prometheus.io/scrape: 'true', sidecar.istio.io/inject: 'false'}", "spec: {terminationGracePeriod: 360}"}, "")
-	expect(t, "a field that Kubernetes adds later", member.trying().apply(t, object{"Function", tenant, "tried", "", "spec: {podspec: {hostTomorrow: true}}"}), "hostTomorrow true")
+	expectVerdict(t, "a field that Kubernetes adds later", member.trying().apply(t, object{"Function", tenant, "tried", "", "spec: {podspec: {hostTomorrow: true}}"}), "hostTomorrow true")
 
 	await(t, "another workload of the namespace", func() error {
 		return admin.trying().apply(t, object{"Pod", tenant, "agent", "", "spec: {hostNetwork: true, tolerations: [{operator: Exists}], containers: [{name: a, image: a}]}"})
@@ -108,7 +109,7 @@ func TestEveryFieldOfAPodSpecIsDecided(t *testing.T) {
 	for field := range reflect.TypeFor[corev1.PodSpec]().Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		if !regexp.MustCompile(` ` + name + `:`).MatchString(cases) {
-			expect(t, name, member.trying().apply(t, object{"Function", "pods-fields", "tried", "", "spec: {podspec: {" + name + ": [a]}}"}), takes)
+			expectVerdict(t, name, member.trying().apply(t, object{"Function", "pods-fields", "tried", "", "spec: {podspec: {" + name + ": [a]}}"}), takes)
 		}
 	}
 }
@@ -129,7 +130,7 @@ func TestFissionsPodsAreIsolatedByDefault(t *testing.T) {
 			for _, policy := range list.Items {
 				got = append(got, policy.Name+" "+metav1.FormatLabelSelector(&policy.Spec.PodSelector))
 			}
-			return differ(want, got)
+			return expect.Diff(want, got)
 		})
 	}
 	byDefault := []string{"fission-tenancy-builders owner=buildermgr", "fission-tenancy-functions executorType in (container,newdeploy,poolmgr)"}
@@ -155,11 +156,11 @@ func TestANamespaceThatWasThereGetsThePolicyForBuildersWithItsFirst(t *testing.T
 	made := func() []string {
 		return strings.Fields(env.Kubectl(t, "get", "networkpolicies", "--namespace", tenant, "--output=jsonpath={.items[*].metadata.name}"))
 	}
-	expectEqual(t, []string{"fission-tenancy-functions"}, made())
+	expect.Equal(t, []string{"fission-tenancy-functions"}, made())
 
 	standin.CreateBuilder(t, env, tenant, "builder")
 	testenv.Eventually(t, "the policy for builders", func() error {
-		return differ([]string{"fission-tenancy-builders", "fission-tenancy-functions"}, made())
+		return expect.Diff([]string{"fission-tenancy-builders", "fission-tenancy-functions"}, made())
 	})
 }
 
@@ -182,6 +183,6 @@ func TestAnOldPodSpecCanBeEditedButGainsNoFault(t *testing.T) {
 		"volumes: [{name: a, nfs: {server: b, path: /}}]":                                              takes,
 		"containers: [{name: a, securityContext: {privileged: true, capabilities: {add: [NET_RAW]}}}]": takes,
 	} {
-		expect(t, podSpec, member.trying().apply(t, function(podSpec)), refusal)
+		expectVerdict(t, podSpec, member.trying().apply(t, function(podSpec)), refusal)
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/routes"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
@@ -18,7 +19,7 @@ import (
 func waitPrefixes(t *testing.T, name string, want ...string) {
 	t.Helper()
 	env.WaitFor(t, name, fmt.Sprint("phase Active and the prefixes ", want), func(tenant *v1alpha1.TenantNamespace) bool {
-		return tenant.Status.Phase == v1alpha1.PhaseActive && differ(want, ptr.Deref(tenant.Status.Routes, v1alpha1.Routes{}).PathPrefixes) == nil
+		return tenant.Status.Phase == v1alpha1.PhaseActive && expect.Diff(want, ptr.Deref(tenant.Status.Routes, v1alpha1.Routes{}).PathPrefixes) == nil
 	})
 }
 
@@ -37,7 +38,7 @@ func TestTheHolderKeepsARouteUntilItsTenantNamespaceIsDeleted(t *testing.T) {
 		t.Helper()
 		waitFailed(t, rival, v1alpha1.ReasonRouteConflict, "Route /held/inner overlaps the routes of another tenant")
 		awaitPath(t, rival, "/held/inner", "the paths under /rival with")
-		expectEqual(t, &v1alpha1.Routes{PathPrefixes: []string{"/held"}}, env.Tenant(t, holder).Status.Routes)
+		expect.Equal(t, &v1alpha1.Routes{PathPrefixes: []string{"/held"}}, env.Tenant(t, holder).Status.Routes)
 	}
 	stillHeld()
 	awaitPath(t, holder, "/held/inner", "")
@@ -92,7 +93,7 @@ func TestOneOfRacingTenantsGetsARoute(t *testing.T) {
 		}
 		await(t, name, func() error { return admit(t, name, "{host: race.test, relativeurl: /x}") }, refusal)
 	}
-	expectEqual(t, 1, winners)
+	expect.Equal(t, 1, winners)
 }
 
 func TestARouteChangesHandsOnlyOnceItsHolderHasLostIt(t *testing.T) {
@@ -107,13 +108,13 @@ func TestARouteChangesHandsOnlyOnceItsHolderHasLostIt(t *testing.T) {
 		return tenant.Status.Phase == v1alpha1.PhasePending && strings.Contains(tenant.Status.Message, "Route /route-left is being taken")
 	})
 	awaitPath(t, left, "/route-left/x", "")
-	expect(t, "the next holder", admit(t, right, "{relativeurl: /route-left/x}"), outside)
+	expectVerdict(t, "the next holder", admit(t, right, "{relativeurl: /route-left/x}"), outside)
 
 	lift()
 	waitPrefixes(t, right, "/route-left")
 	// With no wait: by the time that the status says so, admission has long gone by the new marks.
-	expect(t, "the former holder", admit(t, left, "{relativeurl: /route-left/x}"), outside)
-	expect(t, "the next holder", admit(t, right, "{relativeurl: /route-left/x}"), "")
+	expectVerdict(t, "the former holder", admit(t, left, "{relativeurl: /route-left/x}"), outside)
+	expectVerdict(t, "the next holder", admit(t, right, "{relativeurl: /route-left/x}"), "")
 	waitPrefixes(t, left, "/route-right")
 }
 
@@ -134,7 +135,7 @@ func TestAProfileGivesEachTenantItsRoutes(t *testing.T) {
 	t.Run("a missing profile takes no route away", func(t *testing.T) {
 		testenv.Must(t, env.Tenancy.TenancyV1alpha1().TenantProfiles().Delete(t.Context(), profile, metav1.DeleteOptions{}))
 		waitFailed(t, heir, v1alpha1.ReasonProfileNotFound, "")
-		expectEqual(t, &v1alpha1.Routes{PathPrefixes: []string{"/teams/" + heir}}, env.Tenant(t, heir).Status.Routes)
+		expect.Equal(t, &v1alpha1.Routes{PathPrefixes: []string{"/teams/" + heir}}, env.Tenant(t, heir).Status.Routes)
 		awaitPath(t, heir, "/teams/"+heir, "")
 	})
 }
@@ -161,7 +162,7 @@ func TestTheStatusTellsWhatPutsRoutesAtRisk(t *testing.T) {
 	}
 	now, err := admin.resource(t, old).Get(t.Context(), old.name, get)
 	testenv.Must(t, err)
-	expectEqual(t, made.GetResourceVersion(), now.GetResourceVersion())
+	expect.Equal(t, made.GetResourceVersion(), now.GetResourceVersion())
 
 	// The trigger is parked like any other, and comes back once it takes nothing from anybody.
 	env.SetState(t, squatter, v1alpha1.StateOffboarded)
@@ -173,7 +174,7 @@ func TestTheStatusTellsWhatPutsRoutesAtRisk(t *testing.T) {
 	waitRisk(squatter, v1alpha1.ReasonTriggerOutsideRoutes)
 	now, err = admin.resource(t, old).Get(t.Context(), old.name, get)
 	testenv.Must(t, err)
-	expectEqual(t, made.Object["spec"], now.Object["spec"])
+	expect.Equal(t, made.Object["spec"], now.Object["spec"])
 
 	testenv.Must(t, admin.delete(t, old))
 	waitRisk(squatter, "")

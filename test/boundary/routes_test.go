@@ -10,6 +10,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/routes"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/traffic"
 )
@@ -67,10 +68,10 @@ func TestAdmissionHoldsTriggersToTheirRoutes(t *testing.T) {
 			hosted: {"may use any path on *.c.test. For example: host www.c.test and relativeurl /hello", "{host: www.c.test, relativeurl: /hello}"},
 		} {
 			_, got, _ := strings.Cut(fmt.Sprint(admit(t, namespace, "{host: router, relativeurl: /pay/x}")), "denied request: ")
-			expectEqual(t, `relativeurl "router/pay/x" `+outside+". Namespace "+namespace+" "+c.want, got)
-			expect(t, c.passes, admit(t, namespace, c.passes), "")
+			expect.Equal(t, `relativeurl "router/pay/x" `+outside+". Namespace "+namespace+" "+c.want, got)
+			expectVerdict(t, c.passes, admit(t, namespace, c.passes), "")
 		}
-		expect(t, "a long path of many lines", admit(t, plain, `{relativeurl: "`+strings.Repeat(`/x\n`, 5000)+`"}`), "For example: relativeurl /route-plain/hello")
+		expectVerdict(t, "a long path of many lines", admit(t, plain, `{relativeurl: "`+strings.Repeat(`/x\n`, 5000)+`"}`), "For example: relativeurl /route-plain/hello")
 	})
 
 	t.Run("examples", func(t *testing.T) {
@@ -120,7 +121,7 @@ func TestAdmissionHoldsTriggersToTheirRoutes(t *testing.T) {
 				if namespace == admitted || namespace == trusted {
 					refusal = ""
 				}
-				expect(t, spec+" in "+namespace, admit(t, namespace, spec), refusal)
+				expectVerdict(t, spec+" in "+namespace, admit(t, namespace, spec), refusal)
 			}
 		}
 	})
@@ -139,15 +140,15 @@ func TestAdmissionHoldsTriggersToTheirRoutes(t *testing.T) {
 			`annotations: {nginx.ingress.kubernetes.io/rewrite-target: /pay/$1}`:                                            "unless the Ingress names a host",
 			`annotations: {tenancy.fission.io/publishes: none}`:                                                             unknown,
 		} {
-			expect(t, config, admit(t, pay, "{relativeurl: /pay, createingress: true, ingressconfig: {"+config+"}}"), refusal)
-			expect(t, config, admit(t, pay, "{relativeurl: /pay, routeConfig: {provider: ingress, "+config+"}}"), refusal)
+			expectVerdict(t, config, admit(t, pay, "{relativeurl: /pay, createingress: true, ingressconfig: {"+config+"}}"), refusal)
+			expectVerdict(t, config, admit(t, pay, "{relativeurl: /pay, routeConfig: {provider: ingress, "+config+"}}"), refusal)
 		}
-		expect(t, "a rewrite on its own host", admit(t, pay,
+		expectVerdict(t, "a rewrite on its own host", admit(t, pay,
 			"{host: pay.a.test, relativeurl: /x, createingress: true, ingressconfig: {annotations: {nginx.ingress.kubernetes.io/rewrite-target: /x}}}"), "")
 	})
 
 	t.Run("an administrator is held to a tenant's routes too", func(t *testing.T) {
-		expect(t, "a trigger", admin.trying().apply(t, httpTrigger(plain, "tried", "{relativeurl: /pay}")), outside)
+		expectVerdict(t, "a trigger", admin.trying().apply(t, httpTrigger(plain, "tried", "{relativeurl: /pay}")), outside)
 	})
 
 	t.Run("drawn triggers", func(t *testing.T) {
@@ -181,11 +182,11 @@ func TestANamespaceThatIsNoTenantTakesTriggersOnlyFromAdministrators(t *testing.
 	for _, kind := range []string{"HTTPTrigger", "TimeTrigger", "KubernetesWatchTrigger", "MessageQueueTrigger"} {
 		trigger := object{kind: kind, namespace: namespace, name: "t", body: "spec: {relativeurl: /no-tenant/x, functionref: {type: name, name: a}}"}
 		await(t, kind, func() error { return stranger.apply(t, trigger) }, "is no tenant")
-		expect(t, kind+" from an administrator", admin.apply(t, trigger), "")
-		expect(t, kind+" applied again", stranger.apply(t, trigger), "")
-		expect(t, kind+" for another function", stranger.patch(t, trigger, `{"spec": {"functionref": {"name": "b"}}}`), "")
+		expectVerdict(t, kind+" from an administrator", admin.apply(t, trigger), "")
+		expectVerdict(t, kind+" applied again", stranger.apply(t, trigger), "")
+		expectVerdict(t, kind+" for another function", stranger.patch(t, trigger, `{"spec": {"functionref": {"name": "b"}}}`), "")
 	}
-	expect(t, "a new path", stranger.patch(t, httpTrigger(namespace, "t", "{}"), `{"spec": {"relativeurl": "/y"}}`), "is no tenant")
+	expectVerdict(t, "a new path", stranger.patch(t, httpTrigger(namespace, "t", "{}"), `{"spec": {"relativeurl": "/y"}}`), "is no tenant")
 }
 
 func TestATriggerOlderThanTheRoutesCanBeEditedButNotWidened(t *testing.T) {
@@ -198,7 +199,7 @@ func TestATriggerOlderThanTheRoutesCanBeEditedButNotWidened(t *testing.T) {
 	onboard(t, namespace, "")
 	await(t, "a copy", func() error { return admit(t, namespace, "{relativeurl: /kept/x}") }, outside)
 
-	expect(t, "applied again", member.apply(t, old), "")
+	expectVerdict(t, "applied again", member.apply(t, old), "")
 	for patch, refusal := range map[string]string{
 		`{"metadata": {"labels": {"a": "b"}}}`:      "",
 		`{"spec": {"functionref": {"name": "b"}}}`:  "",
@@ -216,9 +217,9 @@ func TestATriggerOlderThanTheRoutesCanBeEditedButNotWidened(t *testing.T) {
 
 		`{"spec": {"ingressconfig": {"annotations": {"example.com/unknown": "b"}}}}`: "security.ingressAnnotations",
 	} {
-		expect(t, patch, member.trying().patch(t, old, patch), refusal)
+		expectVerdict(t, patch, member.trying().patch(t, old, patch), refusal)
 	}
-	expect(t, "deleted", member.delete(t, old), "")
+	expectVerdict(t, "deleted", member.delete(t, old), "")
 }
 
 // Scenarios 63 and 64. A policy with a parameter fails shut until the API server has found that, and open once it is deleted.
@@ -235,7 +236,24 @@ func TestRoutesHoldWithNoControllerAndThroughARestartOfTheAPIServer(t *testing.T
 	whileStopped(func() {
 		testenv.Must(t, env.Plane.RestartAPIServer(t.Context()))
 		env.WaitAllowed(t, testenv.Access{User: "member", Verb: "create", Resource: "httptriggers.fission.io", Namespace: tenant})
-		expect(t, "its own path", admit(t, tenant, "{relativeurl: /route-restart/x}"), "")
-		expect(t, "another path", admit(t, tenant, "{relativeurl: /pay}"), outside)
+		expectVerdict(t, "its own path", admit(t, tenant, "{relativeurl: /route-restart/x}"), "")
+		expectVerdict(t, "another path", admit(t, tenant, "{relativeurl: /pay}"), outside)
 	})
+}
+
+// Scenario 75. The controller keeps a trigger's hosts and paths in memory.
+func TestATriggersHostsAndPathsHaveALimit(t *testing.T) {
+	t.Parallel()
+	const tenant, refusal = "lengthy", "at most 4096 bytes"
+	onboard(t, tenant, `routes: {hosts: ["*.lengthy.test"], pathPrefixes: [/lengthy]}`)
+	await(t, "a long path", func() error { return admit(t, tenant, "{relativeurl: /lengthy/"+strings.Repeat("x", 4000)+"}") }, "")
+	long, hosts := strings.Repeat("x", 4096), strings.Repeat("a.lengthy.test,", 300)+"b.lengthy.test"
+	for _, spec := range []string{
+		"relativeurl: /lengthy/" + long, "prefix: /lengthy/" + long, "relativeurl: /lengthy, ingressconfig: {path: /" + long + "}",
+		"relativeurl: /lengthy, routeConfig: {provider: ingress, hostnames: [" + hosts + "]}",
+		"relativeurl: /lengthy, createingress: true, ingressconfig: {annotations: {a/server-alias: '" + hosts + "'}}",
+	} {
+		expectVerdict(t, spec[:60], admit(t, tenant, "{"+spec+"}"), refusal)
+	}
+	expectVerdict(t, "an annotation that names no host", admit(t, tenant, "{relativeurl: /lengthy, createingress: true, ingressconfig: {annotations: {note: "+long+"}}}"), "")
 }

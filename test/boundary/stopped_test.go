@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
@@ -37,32 +38,32 @@ func TestAStoppedTenantTakesNoWriteThatWouldServe(t *testing.T) {
 		}
 		whileStopped(func() {
 			for _, o := range triggers {
-				expect(t, o.kind+" applied again", writer.apply(t, o), stopped)
-				expect(t, o.kind+" labelled", writer.patch(t, o, `{"metadata": {"labels": {"a": "b"}}}`), "")
+				expectVerdict(t, o.kind+" applied again", writer.apply(t, o), stopped)
+				expectVerdict(t, o.kind+" labelled", writer.patch(t, o, `{"metadata": {"labels": {"a": "b"}}}`), "")
 			}
 			for _, o := range append(triggers, queue, object{kind: "WorkflowRun", namespace: tenant, body: "spec: {}"}) {
 				o.name = "new"
-				expect(t, "a new "+o.kind, writer.apply(t, o), stopped)
+				expectVerdict(t, "a new "+o.kind, writer.apply(t, o), stopped)
 			}
-			expect(t, "an edit of a queue", writer.patch(t, queue, `{"spec": {"minReplicaCount": 1}}`), stopped)
-			expect(t, "a queue applied again", writer.apply(t, queue), "")
-			expect(t, "a restored route", writer.trying().apply(t, httpTrigger(tenant, "restored", "{relativeurl: /"+tenant+"/b, functionref: {type: name, name: fission-tenancy-parked}}")), "")
-			expect(t, "mended code", writer.patch(t, function, `{"spec": {"functionTimeout": 2}}`), "")
-			expect(t, "a deletion", writer.delete(t, triggers[2]), "")
+			expectVerdict(t, "an edit of a queue", writer.patch(t, queue, `{"spec": {"minReplicaCount": 1}}`), stopped)
+			expectVerdict(t, "a queue applied again", writer.apply(t, queue), "")
+			expectVerdict(t, "a restored route", writer.trying().apply(t, httpTrigger(tenant, "restored", "{relativeurl: /"+tenant+"/b, functionref: {type: name, name: fission-tenancy-parked}}")), "")
+			expectVerdict(t, "mended code", writer.patch(t, function, `{"spec": {"functionTimeout": 2}}`), "")
+			expectVerdict(t, "a deletion", writer.delete(t, triggers[2]), "")
 
 			pod := func(labels string) object {
 				return object{"Pod", tenant, "p", "labels: {" + labels + "}, ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: a, uid: a}]", "spec: {containers: [{name: a, image: a}]}"}
 			}
 			await(t, "another workload's pod", func() error { return admin.trying().apply(t, pod("executorType: spark")) }, "")
-			expect(t, "a function's pod", admin.trying().apply(t, pod("executorType: newdeploy")), stopped)
-			expect(t, "that of an old, disguised function", admin.trying().apply(t, pod("executorType: mine, functionUid: a")), stopped)
-			expect(t, "a builder's pod", admin.trying().apply(t, pod("owner: buildermgr")), stopped)
+			expectVerdict(t, "a function's pod", admin.trying().apply(t, pod("executorType: newdeploy")), stopped)
+			expectVerdict(t, "that of an old, disguised function", admin.trying().apply(t, pod("executorType: mine, functionUid: a")), stopped)
+			expectVerdict(t, "a builder's pod", admin.trying().apply(t, pod("owner: buildermgr")), stopped)
 		})
 
 		env.SetState(t, tenant, v1alpha1.StateOnboarded)
 		env.WaitPhase(t, tenant, v1alpha1.PhaseActive)
 		for _, o := range triggers {
-			expect(t, o.kind+" after resuming", writer.apply(t, o), "")
+			expectVerdict(t, o.kind+" after resuming", writer.apply(t, o), "")
 		}
 	}
 }
@@ -113,7 +114,7 @@ func TestStoppingFindsWorkloadsWhateverTheirLabelsSay(t *testing.T) {
 	for _, each := range left.Items {
 		replicas[each.Name] = *each.Spec.Replicas
 	}
-	expectEqual(t, map[string]int32{"pool": 0, "other": 1}, replicas)
+	expect.Equal(t, map[string]int32{"pool": 0, "other": 1}, replicas)
 
 	testenv.Must(t, admin.apply(t, made[0]))
 	testenv.Eventually(t, "a workload that Fission starts later to be stopped", functionGone)
@@ -133,10 +134,10 @@ func TestAParkedTriggerDoesNotTakeBackARouteThatChangedHands(t *testing.T) {
 
 	applyTenant(t, former, "")
 	waitFailed(t, former, v1alpha1.ReasonRouteConflict, "HTTPTrigger "+former+"/home stays parked")
-	expectEqual(t, "fission-tenancy-parked", calls())
+	expect.Equal(t, "fission-tenancy-parked", calls())
 	await(t, "putting it back by hand", func() error { return member.apply(t, trigger) }, outside)
 
 	testenv.Must(t, member.patch(t, trigger, `{"spec": {"host": null, "relativeurl": "/`+former+`/home"}}`))
 	env.WaitPhase(t, former, v1alpha1.PhaseActive)
-	expectEqual(t, "hello", calls())
+	expect.Equal(t, "hello", calls())
 }

@@ -10,7 +10,10 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/podadmission"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
@@ -30,7 +33,9 @@ func TestApplyAndTheControllerGiveTheSameAdvice(t *testing.T) {
 			spec := fmt.Sprintf(entry, amount)
 			var g v1alpha1.Guardrails
 			testenv.Must(t, yaml.Unmarshal([]byte(spec), &g))
-			problem := plan.Together(plan.Judge(plan.Circumstances{Wanted: g}).Problems)
+			problem := podadmission.Judge(podadmission.Circumstances{Input: plan.Input{
+				Tenant: &v1alpha1.TenantNamespace{}, Fission: &fission.Installation{}, Guardrails: plan.Resolution{Wanted: g},
+			}}).Problem
 
 			err := dryRun(t, "TenantProfile", "{"+spec+"}")
 			if problem != nil && problem.Reason == v1alpha1.ReasonInvalidGuardrails {
@@ -50,7 +55,7 @@ func TestFractionsAreTakenAsTyped(t *testing.T) {
 	applyActive(t, name, "{quota: {requests.cpu: 0.5}, containerDefaults: {requests: {cpu: 0.05}}}")
 	quota, err := env.Kube.CoreV1().ResourceQuotas(name).Get(t.Context(), objectName, get)
 	testenv.Must(t, err)
-	expectEqual(t, "500m", quota.Spec.Hard.Name("requests.cpu", "").String())
+	expect.Equal(t, "500m", quota.Spec.Hard.Name("requests.cpu", "").String())
 }
 
 // The first release stored some of the mistakes that are refused now.

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
@@ -32,11 +33,11 @@ func TestNoGuardrailsCostNoRequests(t *testing.T) {
 	t.Parallel()
 	const name = "plain"
 	env.CreateNamespace(t, name, nil)
-	expectEqual(t, false, hasGuardrails(applyActive(t, name, "{quota: {}, members: []}")))
+	expect.Equal(t, false, hasGuardrails(applyActive(t, name, "{quota: {}, members: []}")))
 	env.DeleteTenant(t, name)
 	env.WaitTenantGone(t, name)
 
-	expectEqual(t, nil, proxy.Requests(faultproxy.Match{Tenant: name, If: func(r faultproxy.Request) bool {
+	expect.Equal(t, nil, proxy.Requests(faultproxy.Match{Tenant: name, If: func(r faultproxy.Request) bool {
 		return slices.Contains([]string{"resourcequotas", "limitranges"}, r.Resource) ||
 			slices.Contains([]string{"fission-tenancy-owner", "fission-tenancy-developer", "fission-tenancy-viewer"}, r.Name) ||
 			r.Resource == "networkpolicies" && r.Name == "fission-tenancy" && r.Verb != "get" || r.Resource == "serviceaccounts" && r.Verb == "update"
@@ -45,18 +46,18 @@ func TestNoGuardrailsCostNoRequests(t *testing.T) {
 
 func TestRestartWritesNothingAndRemembersWhatToUndo(t *testing.T) {
 	before := env.CreateNamespace(t, "restart-edited", map[string]string{enforce: "privileged"})
-	expectEqual(t, true, hasGuardrails(applyActive(t, "restart-idle", everything)))
+	expect.Equal(t, true, hasGuardrails(applyActive(t, "restart-idle", everything)))
 	applyActive(t, "restart-edited", everything)
 	whileStopped(func() { applyTenant(t, "restart-edited", "{}") })
 
-	expectEqual(t, false, hasGuardrails(env.WaitPhase(t, "restart-edited", v1alpha1.PhaseActive)))
-	expectEqual(t, nil, guardrailObjects(t, "restart-edited"))
-	expectEqual(t, before.Labels, namespace(t, "restart-edited").Labels)
-	expectEqual(t, nil, account(t, "restart-edited", fetcher).ImagePullSecrets)
+	expect.Equal(t, false, hasGuardrails(env.WaitPhase(t, "restart-edited", v1alpha1.PhaseActive)))
+	expect.Equal(t, nil, guardrailObjects(t, "restart-edited"))
+	expect.Equal(t, before.Labels, namespace(t, "restart-edited").Labels)
+	expect.Equal(t, nil, account(t, "restart-edited", fetcher).ImagePullSecrets)
 
 	// The status of a new generation shows that the tenant was checked since the restart.
 	applyActive(t, "restart-idle", everything+"\n  removalStrategy: TrackOnly")
-	expectEqual(t, nil, writes("restart-idle"))
+	expect.Equal(t, nil, writes("restart-idle"))
 }
 
 // The CRD without its guardrail fields is the one that such TenantNamespaces were stored under.
@@ -76,12 +77,12 @@ func TestRecordsFromBeforeGuardrails(t *testing.T) {
 	})
 
 	after := env.WaitPhase(t, waiting, v1alpha1.PhaseActive)
-	expectEqual(t, stored.Spec, after.Spec)
-	expectEqual(t, 1, after.Generation)
-	expectEqual(t, false, hasGuardrails(after))
-	expectEqual(t, nil, guardrailObjects(t, waiting))
-	expectEqual(t, before, env.Tenant(t, served))
-	expectEqual(t, nil, writes(served))
+	expect.Equal(t, stored.Spec, after.Spec)
+	expect.Equal(t, 1, after.Generation)
+	expect.Equal(t, false, hasGuardrails(after))
+	expect.Equal(t, nil, guardrailObjects(t, waiting))
+	expect.Equal(t, before, env.Tenant(t, served))
+	expect.Equal(t, nil, writes(served))
 }
 
 func TestEachGuardrailCostsOneWrite(t *testing.T) {
@@ -95,7 +96,7 @@ func TestEachGuardrailCostsOneWrite(t *testing.T) {
 		plain[write] += count
 	}
 	delete(full, "patch namespaces") // The members' copy of the status follows in its own time.
-	expectEqual(t, plain, full)
+	expect.Equal(t, plain, full)
 }
 
 func TestOffboardingUndoesEverything(t *testing.T) {
@@ -103,20 +104,20 @@ func TestOffboardingUndoesEverything(t *testing.T) {
 	const name = "offboard"
 	before := env.CreateNamespace(t, name, map[string]string{enforce: "privileged"})
 	applyActive(t, name, everything)
-	expectEqual(t, allObjects, guardrailObjects(t, name))
+	expect.Equal(t, allObjects, guardrailObjects(t, name))
 
 	applyTenant(t, name, everything+"\n  state: Offboarded\n  profile: missing")
 	env.WaitPhase(t, name, v1alpha1.PhaseRemoved)
-	expectEqual(t, nil, guardrailObjects(t, name))
-	expectEqual(t, before.Labels, namespace(t, name).Labels)
-	expectEqual(t, nil, namespace(t, name).Annotations)
+	expect.Equal(t, nil, guardrailObjects(t, name))
+	expect.Equal(t, before.Labels, namespace(t, name).Labels)
+	expect.Equal(t, nil, namespace(t, name).Annotations)
 
 	applyActive(t, name, everything)
-	expectEqual(t, allObjects, guardrailObjects(t, name))
+	expect.Equal(t, allObjects, guardrailObjects(t, name))
 	env.DeleteTenant(t, name)
 	env.WaitTenantGone(t, name)
-	expectEqual(t, nil, guardrailObjects(t, name))
-	expectEqual(t, before.Labels, namespace(t, name).Labels)
+	expect.Equal(t, nil, guardrailObjects(t, name))
+	expect.Equal(t, before.Labels, namespace(t, name).Labels)
 }
 
 func TestTrackOnlyLeavesEverythingForANewRecord(t *testing.T) {
@@ -125,12 +126,12 @@ func TestTrackOnlyLeavesEverythingForANewRecord(t *testing.T) {
 	applyActive(t, name, everything+"\n  removalStrategy: TrackOnly")
 	env.DeleteTenant(t, name)
 	env.WaitTenantGone(t, name)
-	expectEqual(t, allObjects, guardrailObjects(t, name))
-	expectEqual(t, "baseline", namespace(t, name).Labels[enforce])
+	expect.Equal(t, allObjects, guardrailObjects(t, name))
+	expect.Equal(t, "baseline", namespace(t, name).Labels[enforce])
 
 	applyActive(t, name, "{networkIsolation: Isolated}")
-	expectEqual(t, []string{"policy"}, guardrailObjects(t, name))
-	expectEqual(t, "", namespace(t, name).Labels[enforce])
+	expect.Equal(t, []string{"policy"}, guardrailObjects(t, name))
+	expect.Equal(t, "", namespace(t, name).Labels[enforce])
 }
 
 func TestNamespaceDeletedAndMadeAgain(t *testing.T) {
@@ -143,8 +144,8 @@ func TestNamespaceDeletedAndMadeAgain(t *testing.T) {
 
 	env.CreateNamespace(t, name, nil)
 	env.WaitPhase(t, name, v1alpha1.PhaseActive)
-	expectEqual(t, allObjects, guardrailObjects(t, name))
-	expectEqual(t, []corev1.LocalObjectReference{{Name: "registry"}}, account(t, name, fetcher).ImagePullSecrets)
+	expect.Equal(t, allObjects, guardrailObjects(t, name))
+	expect.Equal(t, []corev1.LocalObjectReference{{Name: "registry"}}, account(t, name, fetcher).ImagePullSecrets)
 }
 
 func TestExample(t *testing.T) {
@@ -161,7 +162,7 @@ func TestExample(t *testing.T) {
 	// Nothing names the default profile, so deleting it lifts it.
 	deleteProfile(t, v1alpha1.DefaultProfile)
 	testenv.Eventually(t, "only the team's own members to remain", func() error {
-		return differ([]string{"owner", "developer"}, guardrailObjects(t, "search"))
+		return expect.Diff([]string{"owner", "developer"}, guardrailObjects(t, "search"))
 	})
 	env.WaitPhase(t, "search", v1alpha1.PhaseActive)
 }

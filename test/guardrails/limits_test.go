@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
@@ -79,7 +80,7 @@ spec: {limits: [{type: Container, default: {cpu: 100m, memory: 64Mi}}]}`)
 	waitPodRefused(t, name, "exceeded quota")
 
 	applyActive(t, name, "{}")
-	expectEqual(t, nil, guardrailObjects(t, name))
+	expect.Equal(t, nil, guardrailObjects(t, name))
 	waitPodAdmitted(t, name)
 }
 
@@ -114,7 +115,7 @@ func TestValuesThatCannotBeAppliedLoosenNothing(t *testing.T) {
 	applyActive(t, name, "{quota: {pods: 3}, containerDefaults: {limits: {cpu: 1}}, members: [{kind: User, name: a, role: Owner}]}")
 	applyTenant(t, name, "{quota: {pods: 1000E}, containerDefaults: {requests: {cpu: 2}, limits: {cpu: 1}}}")
 	waitFailed(t, name, v1alpha1.ReasonInvalidGuardrails, "above its limit")
-	expectEqual(t, []string{"quota", "defaults"}, guardrailObjects(t, name))
+	expect.Equal(t, []string{"quota", "defaults"}, guardrailObjects(t, name))
 	testenv.Must(t, quotaOfPods(t, name, 3)())
 }
 
@@ -131,7 +132,7 @@ func TestDriftIsRepaired(t *testing.T) {
 	testenv.Eventually(t, "the default limit to be back", func() error {
 		limits, err := ranges.Get(t.Context(), objectName, get)
 		testenv.Must(t, err)
-		return differ("128Mi", limits.Spec.Limits[0].Default.Memory().String())
+		return expect.Diff("128Mi", limits.Spec.Limits[0].Default.Memory().String())
 	})
 
 	before, err := policies.Get(t.Context(), objectName, get)
@@ -140,11 +141,11 @@ func TestDriftIsRepaired(t *testing.T) {
 	testenv.Eventually(t, "the policy to be closed again", func() error {
 		after, err := policies.Get(t.Context(), objectName, get)
 		testenv.Must(t, err)
-		return differ(before.Spec, after.Spec)
+		return expect.Diff(before.Spec, after.Spec)
 	})
 
 	env.LabelNamespace(t, name, enforce, "privileged")
-	testenv.Eventually(t, "the level to be back", func() error { return differ("baseline", namespace(t, name).Labels[enforce]) })
+	testenv.Eventually(t, "the level to be back", func() error { return expect.Diff("baseline", namespace(t, name).Labels[enforce]) })
 
 	now := metav1.DeleteOptions{}
 	testenv.Must(t, errors.Join(
@@ -154,7 +155,7 @@ func TestDriftIsRepaired(t *testing.T) {
 	))
 	testenv.Eventually(t, "the deleted objects to be back", func() error {
 		remade, err := env.Kube.CoreV1().ServiceAccounts(name).Get(t.Context(), fetcher, get)
-		return errors.Join(err, differ("a", remade.Annotations["example.com/role"]), differ(allObjects, guardrailObjects(t, name)))
+		return errors.Join(err, expect.Diff("a", remade.Annotations["example.com/role"]), expect.Diff(allObjects, guardrailObjects(t, name)))
 	})
 }
 
@@ -171,7 +172,7 @@ spec: {hard: {pods: 3}, scopes: [Terminating]}`)
 	applyActive(t, name, "{quota: {pods: 3}}")
 	quota, err := env.Kube.CoreV1().ResourceQuotas(name).Get(t.Context(), objectName, get)
 	testenv.Must(t, err)
-	expectEqual(t, nil, quota.Spec.Scopes)
+	expect.Equal(t, nil, quota.Spec.Scopes)
 }
 
 func TestForeignQuotaIsLeftAlone(t *testing.T) {
@@ -185,7 +186,7 @@ func TestForeignQuotaIsLeftAlone(t *testing.T) {
 	waitFailed(t, name, v1alpha1.ReasonConflict, "ResourceQuota")
 	applyActive(t, name, "{}")
 	testenv.Must(t, quotaOfPods(t, name, 7)())
-	expectEqual(t, nil, proxy.Requests(faultproxy.Match{Verb: faultproxy.Write, Resource: "resourcequotas", Namespace: name}))
+	expect.Equal(t, nil, proxy.Requests(faultproxy.Match{Verb: faultproxy.Write, Resource: "resourcequotas", Namespace: name}))
 }
 
 func TestAPIErrorReachesTheStatusAndStopsNoRevocation(t *testing.T) {
@@ -198,9 +199,9 @@ func TestAPIErrorReachesTheStatusAndStopsNoRevocation(t *testing.T) {
 
 	applyTenant(t, name, "{}")
 	waitFailed(t, name, v1alpha1.ReasonAPIError, "storage is away")
-	expectEqual(t, []string{"policy"}, guardrailObjects(t, name))
+	expect.Equal(t, []string{"policy"}, guardrailObjects(t, name))
 
 	lift()
 	env.WaitPhase(t, name, v1alpha1.PhaseActive)
-	expectEqual(t, nil, guardrailObjects(t, name))
+	expect.Equal(t, nil, guardrailObjects(t, name))
 }

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 )
 
 // No running controller sees the CRD go here, so only the status can tell that the default profile went with it.
@@ -18,12 +19,12 @@ func TestADefaultProfileThatWentWithItsCRDIsHeldAcrossRestarts(t *testing.T) {
 		env.Install(t)
 	})
 	waitFailed(t, name, v1alpha1.ReasonProfileNotFound, "CRD")
-	expectEqual(t, before, guardrailObjects(t, name))
+	expect.Equal(t, before, guardrailObjects(t, name))
 
 	applyProfile(t, v1alpha1.DefaultProfile, "{quota: {pods: 4}}")
 	env.WaitPhase(t, name, v1alpha1.PhaseActive)
 	// A profile that is deleted by itself is meant to go, also while the controller is down.
 	whileStopped(func() { deleteProfile(t, v1alpha1.DefaultProfile) })
 	env.WaitFor(t, name, "no profile", func(tenant *v1alpha1.TenantNamespace) bool { return tenant.Status.Profile == "" })
-	expectEqual(t, nil, guardrailObjects(t, name))
+	expect.Equal(t, nil, guardrailObjects(t, name))
 }

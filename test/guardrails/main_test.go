@@ -5,18 +5,16 @@ package guardrails_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
@@ -106,7 +104,7 @@ func quotaOfPods(t testing.TB, name string, want int64) func() error {
 		if err != nil {
 			return err
 		}
-		return differ(want, quota.Spec.Hard.Pods().Value())
+		return expect.Diff(want, quota.Spec.Hard.Pods().Value())
 	}
 }
 
@@ -148,20 +146,6 @@ func guardrailObjects(t *testing.T, namespace string) (found []string) {
 }
 
 var allObjects = []string{"quota", "defaults", "policy", "owner", "developer", "viewer"}
-
-func differ[T any](want, got T) error {
-	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
-		return errors.New("(-want +got):\n" + diff)
-	}
-	return nil
-}
-
-func expectEqual[T any](t *testing.T, want, got T) {
-	t.Helper()
-	if err := differ(want, got); err != nil {
-		t.Error(err)
-	}
-}
 
 // refused turns an error that holds some text into nil, and anything else into an error.
 func refused(err error, text string) error {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
@@ -77,7 +78,7 @@ func TestMembersLoseAccess(t *testing.T) {
 	env.WaitDenied(t, readFunctions("a", name))
 	env.WaitDenied(t, testenv.Access{User: "b", Verb: "get", Resource: "secrets", Namespace: name})
 	env.WaitAllowed(t, readFunctions("b", name))
-	expectEqual(t, []string{"viewer"}, guardrailObjects(t, name))
+	expect.Equal(t, []string{"viewer"}, guardrailObjects(t, name))
 
 	bindings := env.Kube.RbacV1().RoleBindings(name)
 	testenv.Update(t, bindings, "fission-tenancy-viewer", func(binding *rbacv1.RoleBinding) {
@@ -86,7 +87,7 @@ func TestMembersLoseAccess(t *testing.T) {
 	testenv.Eventually(t, "the subject added by hand to go", func() error {
 		binding, err := bindings.Get(t.Context(), "fission-tenancy-viewer", get)
 		testenv.Must(t, err)
-		return differ(false, slices.ContainsFunc(binding.Subjects, func(s rbacv1.Subject) bool { return s.Name == "a" }))
+		return expect.Diff(false, slices.ContainsFunc(binding.Subjects, func(s rbacv1.Subject) bool { return s.Name == "a" }))
 	})
 }
 
@@ -101,9 +102,9 @@ func TestMembersLoseAccessInANamespaceThatWasProtectedSince(t *testing.T) {
 		env.WaitReason(t, name, v1alpha1.PhaseFailed, v1alpha1.ReasonNamespaceRefused)
 		env.WaitDenied(t, readFunctions("a", name))
 		env.WaitDenied(t, readFunctions("c", name))
-		expectEqual(t, true, env.Allowed(t, readFunctions("b", name)))
-		expectEqual(t, false, env.Allowed(t, readFunctions("d", name)))
-		expectEqual(t, []string{"owner"}, guardrailObjects(t, name))
+		expect.Equal(t, true, env.Allowed(t, readFunctions("b", name)))
+		expect.Equal(t, false, env.Allowed(t, readFunctions("d", name)))
+		expect.Equal(t, []string{"owner"}, guardrailObjects(t, name))
 	})
 }
 
@@ -116,7 +117,7 @@ func TestForeignBindingServesOnlyWithTheSameMembers(t *testing.T) {
 
 	applyTenant(t, name, "{members: [{kind: User, name: a, role: Owner}]}")
 	waitFailed(t, name, v1alpha1.ReasonConflict, "RoleBinding foreign-members/fission-tenancy-owner")
-	expectEqual(t, nil, proxy.Requests(faultproxy.Match{Verb: faultproxy.Write, Namespace: name, Name: "fission-tenancy-owner"}))
+	expect.Equal(t, nil, proxy.Requests(faultproxy.Match{Verb: faultproxy.Write, Namespace: name, Name: "fission-tenancy-owner"}))
 
 	env.Kubectl(t, "delete", "rolebinding", "fission-tenancy-owner", "-n", name)
 	env.WaitPhase(t, name, v1alpha1.PhaseActive)
@@ -131,7 +132,7 @@ func TestMissingMemberRoleFails(t *testing.T) {
 
 	// Or the member would have access again as soon as the role is back.
 	applyActive(t, name, "{}")
-	expectEqual(t, nil, guardrailObjects(t, name))
+	expect.Equal(t, nil, guardrailObjects(t, name))
 	env.Install(t)
 }
 

@@ -3,7 +3,6 @@ package guardrails_test
 import (
 	"io"
 	"net/http"
-	"slices"
 	"strings"
 	"testing"
 
@@ -11,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
@@ -25,12 +25,12 @@ func TestPodSecurity(t *testing.T) {
 	waitPodRefused(t, name, `violates PodSecurity "restricted`)
 
 	applyActive(t, name, "{podSecurity: baseline}")
-	expectEqual(t, "baseline", namespace(t, name).Labels[enforce])
+	expect.Equal(t, "baseline", namespace(t, name).Labels[enforce])
 	waitPodAdmitted(t, name)
 
 	applyActive(t, name, "{}")
-	expectEqual(t, before.Labels, namespace(t, name).Labels)
-	expectEqual(t, nil, namespace(t, name).Annotations)
+	expect.Equal(t, before.Labels, namespace(t, name).Labels)
+	expect.Equal(t, nil, namespace(t, name).Annotations)
 }
 
 func TestEntriesOfOthersStay(t *testing.T) {
@@ -41,11 +41,11 @@ func TestEntriesOfOthersStay(t *testing.T) {
 	applyActive(t, name, `
   namespaceMetadata: {labels: {cost: ours, mesh: enabled}, annotations: {note: "two\nlines, \"quoted\" {{ é }}"}}
   serviceAccounts: {annotations: {role: a}, imagePullSecrets: [{name: registry}]}`)
-	expectEqual(t, map[string]string{corev1.LabelMetadataName: name, "cost": "ours", "mesh": "enabled"}, namespace(t, name).Labels)
-	expectEqual(t, text, namespace(t, name).Annotations["note"])
+	expect.Equal(t, map[string]string{corev1.LabelMetadataName: name, "cost": "ours", "mesh": "enabled"}, namespace(t, name).Labels)
+	expect.Equal(t, text, namespace(t, name).Annotations["note"])
 	for _, each := range []string{fetcher, builder} {
-		expectEqual(t, "a", account(t, name, each).Annotations["role"])
-		expectEqual(t, []corev1.LocalObjectReference{{Name: "registry"}}, account(t, name, each).ImagePullSecrets)
+		expect.Equal(t, "a", account(t, name, each).Annotations["role"])
+		expect.Equal(t, []corev1.LocalObjectReference{{Name: "registry"}}, account(t, name, each).ImagePullSecrets)
 	}
 
 	env.LabelNamespace(t, name, "later", "theirs")
@@ -55,12 +55,12 @@ func TestEntriesOfOthersStay(t *testing.T) {
 		account.ImagePullSecrets = append(account.ImagePullSecrets, corev1.LocalObjectReference{Name: "theirs"})
 	})
 	applyActive(t, name, "{}")
-	expectEqual(t, map[string]string{corev1.LabelMetadataName: name, "cost": "theirs", "later": "theirs"}, namespace(t, name).Labels)
-	expectEqual(t, nil, namespace(t, name).Annotations)
-	expectEqual(t, map[string]string{v1alpha1.LabelTenant: name, "later": "theirs"}, account(t, name, fetcher).Annotations)
-	expectEqual(t, []corev1.LocalObjectReference{{Name: "theirs"}}, account(t, name, fetcher).ImagePullSecrets)
-	expectEqual(t, []corev1.ObjectReference{{Name: "theirs"}}, account(t, name, fetcher).Secrets)
-	expectEqual(t, new(false), account(t, name, fetcher).AutomountServiceAccountToken)
+	expect.Equal(t, map[string]string{corev1.LabelMetadataName: name, "cost": "theirs", "later": "theirs"}, namespace(t, name).Labels)
+	expect.Equal(t, nil, namespace(t, name).Annotations)
+	expect.Equal(t, map[string]string{v1alpha1.LabelTenant: name, "later": "theirs"}, account(t, name, fetcher).Annotations)
+	expect.Equal(t, []corev1.LocalObjectReference{{Name: "theirs"}}, account(t, name, fetcher).ImagePullSecrets)
+	expect.Equal(t, []corev1.ObjectReference{{Name: "theirs"}}, account(t, name, fetcher).Secrets)
+	expect.Equal(t, new(false), account(t, name, fetcher).AutomountServiceAccountToken)
 }
 
 func TestEditFromAStaleCacheLosesNothing(t *testing.T) {
@@ -71,7 +71,7 @@ func TestEditFromAStaleCacheLosesNothing(t *testing.T) {
 	env.LabelNamespace(t, name, enforce, "privileged")
 	applyActive(t, name, "{podSecurity: baseline}")
 	applyActive(t, name, "{}")
-	expectEqual(t, "privileged", namespace(t, name).Labels[enforce])
+	expect.Equal(t, "privileged", namespace(t, name).Labels[enforce])
 }
 
 func TestLabelThatWinsARaceIsActedOn(t *testing.T) {
@@ -85,7 +85,7 @@ func TestLabelThatWinsARaceIsActedOn(t *testing.T) {
 	env.LabelNamespace(t, name, v1alpha1.LabelProfile, "raced-b")
 	applyProfile(t, "raced-a", "{allowLabelSelection: true, podSecurity: privileged}")
 	testenv.EventuallyWithin(t, testenv.Timeout/2, "the new profile, well before a resync", quotaOfPods(t, name, 2))
-	expectEqual(t, "", namespace(t, name).Labels[enforce])
+	expect.Equal(t, "", namespace(t, name).Labels[enforce])
 }
 
 func TestEditThatAdmissionUndoesIsAFailure(t *testing.T) {
@@ -102,27 +102,7 @@ func TestEditThatAdmissionUndoesIsAFailure(t *testing.T) {
 	waitFailed(t, name, v1alpha1.ReasonConflict, "admission webhook")
 	lift()
 	env.WaitPhase(t, name, v1alpha1.PhaseActive)
-	expectEqual(t, "baseline", namespace(t, name).Labels[enforce])
-}
-
-func TestUnreadableNoteOfFormerValuesIsReported(t *testing.T) {
-	t.Parallel()
-	const name = "garbled"
-	applyActive(t, name, "{podSecurity: baseline}")
-	env.Kubectl(t, "annotate", "--overwrite", "namespace", name, v1alpha1.AnnotationGuardrails+"=oops")
-	waitFailed(t, name, v1alpha1.ReasonConflict, "mend or remove it")
-	env.Kubectl(t, "annotate", "namespace", name, v1alpha1.AnnotationGuardrails+"-")
-	env.WaitPhase(t, name, v1alpha1.PhaseActive)
-
-	env.Kubectl(t, "annotate", "--overwrite", "namespace", name, v1alpha1.AnnotationGuardrails+"=oops")
-	env.DeleteTenant(t, name)
-	env.WaitTenantGone(t, name)
-	expectEqual(t, "", namespace(t, name).Labels[enforce])
-	testenv.Eventually(t, "a warning", func() error {
-		events, err := env.Kube.CoreV1().Events(metav1.NamespaceDefault).List(t.Context(), metav1.ListOptions{FieldSelector: "involvedObject.name=" + name})
-		testenv.Must(t, err)
-		return differ(true, slices.ContainsFunc(events.Items, func(event corev1.Event) bool { return strings.Contains(event.Message, "The namespace keeps") }))
-	})
+	expect.Equal(t, "baseline", namespace(t, name).Labels[enforce])
 }
 
 func TestAccountOfHelmIsNotEdited(t *testing.T) {
@@ -138,5 +118,5 @@ func TestAccountOfHelmIsNotEdited(t *testing.T) {
 		account.ImagePullSecrets = []corev1.LocalObjectReference{{Name: "registry"}}
 	})
 	env.WaitPhase(t, name, v1alpha1.PhaseActive)
-	expectEqual(t, nil, proxy.Requests(faultproxy.Match{Verb: faultproxy.Write, Resource: "serviceaccounts", Namespace: name, Name: fetcher}))
+	expect.Equal(t, nil, proxy.Requests(faultproxy.Match{Verb: faultproxy.Write, Resource: "serviceaccounts", Namespace: name, Name: fetcher}))
 }

@@ -15,8 +15,10 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
@@ -62,10 +64,10 @@ func TestLevelOfTheNamespaceIsJudged(t *testing.T) {
 	env.CreateNamespace(t, name, map[string]string{enforce: "restricted"})
 	applyTenant(t, name, "{}")
 	waitFailed(t, name, v1alpha1.ReasonPodSecurityTooStrict, "the namespace's label")
-	expectEqual(t, false, env.Tenant(t, name).Status.Served)
+	expect.Equal(t, false, env.Tenant(t, name).Status.Served)
 
 	env.LabelNamespace(t, name, enforce, "baseline")
-	expectEqual(t, false, hasGuardrails(env.WaitPhase(t, name, v1alpha1.PhaseActive)))
+	expect.Equal(t, false, hasGuardrails(env.WaitPhase(t, name, v1alpha1.PhaseActive)))
 	waitPodAdmitted(t, name)
 }
 
@@ -92,7 +94,7 @@ func TestLimitsOfOthersAreJudged(t *testing.T) {
 	waitFailed(t, name, v1alpha1.ReasonQuotaTooSmall, "count/serviceaccounts in ResourceQuota theirs is 2, and the tenant itself needs 3")
 	testenv.Must(t, env.Kube.CoreV1().ResourceQuotas(name).Delete(t.Context(), "theirs", metav1.DeleteOptions{}))
 	env.WaitPhase(t, name, v1alpha1.PhaseActive)
-	expectEqual(t, before, asked())
+	expect.Equal(t, before, asked())
 }
 
 func TestRefusedWorkloadsAreReported(t *testing.T) {
@@ -149,7 +151,7 @@ func TestNamespaceIsBornWithWhatAPolicyDemands(t *testing.T) {
 	applyActive(t, name, "{profile: born, namespaceMetadata: {labels: {cost: a}}}")
 
 	applyActive(t, name, "{}")
-	expectEqual(t, map[string]string{corev1.LabelMetadataName: name}, labelsOf(t, name))
+	expect.Equal(t, map[string]string{corev1.LabelMetadataName: name}, labelsOf(t, name))
 }
 
 // The Hierarchical Namespace Controller copies a parent's RoleBindings into its children, with all their labels but managed-by.
@@ -172,22 +174,33 @@ func TestCopyOfAnotherTenantsBindingStays(t *testing.T) {
 	env.WaitTenantGone(t, child)
 	after, err := env.Kube.RbacV1().RoleBindings(child).Get(t.Context(), binding, get)
 	testenv.Must(t, err)
-	expectEqual(t, copied, after)
+	expect.Equal(t, copied, after)
 }
 
-func TestEntriesGoThoughTheirAnnotationWasRemoved(t *testing.T) {
+func TestNobodyButTheControllerDecidesWhatIsPutBack(t *testing.T) {
+	t.Parallel()
 	const name = "forgetful"
 	env.CreateNamespace(t, name, map[string]string{"same": "theirs"})
-	applyActive(t, name, "{podSecurity: privileged, namespaceMetadata: {labels: {same: theirs}}, serviceAccounts: {annotations: {role: admin}, imagePullSecrets: [{name: a}]}}")
-	whileStopped(func() {
-		testenv.Update(t, env.Kube.CoreV1().Namespaces(), name, func(edited *corev1.Namespace) { delete(edited.Annotations, v1alpha1.AnnotationGuardrails) })
-		testenv.Update(t, env.Kube.CoreV1().ServiceAccounts(name), fetcher, func(edited *corev1.ServiceAccount) { delete(edited.Annotations, v1alpha1.AnnotationGuardrails) })
-		applyTenant(t, name, "{}")
-	})
-	expectEqual(t, nil, env.WaitPhase(t, name, v1alpha1.PhaseActive).Status.Additions)
-	expectEqual(t, map[string]string{corev1.LabelMetadataName: name, "same": "theirs"}, labelsOf(t, name))
-	expectEqual(t, "", account(t, name, fetcher).Annotations["role"])
-	expectEqual(t, nil, account(t, name, fetcher).ImagePullSecrets)
+	applyActive(t, name, "{podSecurity: baseline, namespaceMetadata: {labels: {same: theirs}}, serviceAccounts: {annotations: {role: admin}, imagePullSecrets: [{name: a}]}}")
+	env.CreateNamespace(t, "not-yet-a-tenant", nil)
+	forged := `"{\"labels\":{\"` + enforce + `\":\"privileged\"}}"`
+	patch := func(value string) []byte {
+		return []byte(`{"metadata":{"annotations":{"` + v1alpha1.AnnotationGuardrails + `":` + value + `}}}`)
+	}
+	core := env.Kube.CoreV1()
+	for _, value := range []string{forged, `"oops"`, "null"} {
+		_, err := core.Namespaces().Patch(t.Context(), name, types.MergePatchType, patch(value), metav1.PatchOptions{})
+		testenv.Must(t, refused(err, "only the tenant controller may change the annotation"))
+		_, err = core.ServiceAccounts(name).Patch(t.Context(), fetcher, types.MergePatchType, patch(value), metav1.PatchOptions{})
+		testenv.Must(t, refused(err, "only the tenant controller may change the annotation"))
+	}
+	_, err := core.Namespaces().Patch(t.Context(), "not-yet-a-tenant", types.MergePatchType, patch(forged), metav1.PatchOptions{})
+	testenv.Must(t, refused(err, "only the tenant controller may change the annotation"))
+
+	applyActive(t, name, "{}")
+	expect.Equal(t, map[string]string{corev1.LabelMetadataName: name, "same": "theirs"}, labelsOf(t, name))
+	expect.Equal(t, "", account(t, name, fetcher).Annotations["role"])
+	expect.Equal(t, nil, account(t, name, fetcher).ImagePullSecrets)
 }
 
 func TestRevokingGetsPastWhatHoldsABinding(t *testing.T) {
@@ -237,8 +250,8 @@ func TestRevokingGetsPastWhatHoldsABinding(t *testing.T) {
 
 			applyTenant(t, name, members("b", "c"))
 			env.WaitDenied(t, readFunctions("a", name))
-			expectEqual(t, test.bStays, env.Allowed(t, readFunctions("b", name)))
-			expectEqual(t, false, env.Allowed(t, readFunctions("c", name)))
+			expect.Equal(t, test.bStays, env.Allowed(t, readFunctions("b", name)))
+			expect.Equal(t, false, env.Allowed(t, readFunctions("c", name)))
 
 			applyTenant(t, name, "{}")
 			env.WaitDenied(t, readFunctions("b", name))
@@ -256,7 +269,7 @@ func TestKeysThatLimitNothingAreNamed(t *testing.T) {
 	}
 	quota, err := env.Kube.CoreV1().ResourceQuotas(name).Get(t.Context(), objectName, get)
 	testenv.Must(t, err)
-	expectEqual(t, "4 5", quota.Spec.Hard.Pods().String()+" "+quota.Spec.Hard.Name("count/functions.fission.io", "").String())
+	expect.Equal(t, "4 5", quota.Spec.Hard.Pods().String()+" "+quota.Spec.Hard.Name("count/functions.fission.io", "").String())
 
 	applyTenant(t, name, "{quota: {count/rolebindings.rbac.authorization.k8s.io: 2}}")
 	bindings, err := env.Kube.RbacV1().RoleBindings(name).List(t.Context(), metav1.ListOptions{})
@@ -275,16 +288,16 @@ func TestEditThatWouldStopEveryPodIsHeldBack(t *testing.T) {
 
 	applyProfile(t, name, "{quota: {pods: 6, limits.cpu: 2}, podSecurity: baseline}")
 	waitFailed(t, name, v1alpha1.ReasonQuotaNeedsDefaults, "keeps the quota and defaults that it had")
-	expectEqual(t, []string{"quota", "defaults"}, guardrailObjects(t, name))
+	expect.Equal(t, []string{"quota", "defaults"}, guardrailObjects(t, name))
 	testenv.Must(t, quotaOfPods(t, name, 5)())
-	expectEqual(t, "baseline", namespace(t, name).Labels[enforce])
+	expect.Equal(t, "baseline", namespace(t, name).Labels[enforce])
 	waitPodAdmitted(t, name)
 	testenv.Must(t, env.Kube.CoreV1().ResourceQuotas(name).Delete(t.Context(), objectName, metav1.DeleteOptions{}))
 	waitQuotaOfPods(t, name, 6)
 
 	applyProfile(t, name, "{quota: {pods: 0, limits.cpu: 2}}")
 	waitSays(t, name, v1alpha1.ConditionGuardrailsReady, "A quota of zero")
-	expectEqual(t, []string{"quota"}, guardrailObjects(t, name))
+	expect.Equal(t, []string{"quota"}, guardrailObjects(t, name))
 	testenv.Must(t, quotaOfPods(t, name, 0)())
 }
 
@@ -296,10 +309,10 @@ func TestQuotaWaitsForTheDefaultsThatItNeeds(t *testing.T) {
 	defer lift()
 	applyTenant(t, name, "{quota: {limits.cpu: 2}, containerDefaults: {limits: {cpu: 100m}}}")
 	waitFailed(t, name, v1alpha1.ReasonAPIError, "away")
-	expectEqual(t, nil, guardrailObjects(t, name))
+	expect.Equal(t, nil, guardrailObjects(t, name))
 	lift()
 	env.WaitPhase(t, name, v1alpha1.PhaseActive)
-	expectEqual(t, []string{"quota", "defaults"}, guardrailObjects(t, name))
+	expect.Equal(t, []string{"quota", "defaults"}, guardrailObjects(t, name))
 }
 
 func TestUnset(t *testing.T) {
@@ -308,15 +321,15 @@ func TestUnset(t *testing.T) {
 	applyProfile(t, name, everything)
 	applyActive(t, name, "{profile: unset}")
 	applyActive(t, name, "{profile: unset, unset: [quota.pods, networkIsolation, members.devs, namespaceMetadata.labels.mesh, quota.pod]}")
-	expectEqual(t, []string{"quota", "defaults", "owner", "viewer"}, guardrailObjects(t, name))
+	expect.Equal(t, []string{"quota", "defaults", "owner", "viewer"}, guardrailObjects(t, name))
 	quota, err := env.Kube.CoreV1().ResourceQuotas(name).Get(t.Context(), objectName, get)
 	testenv.Must(t, err)
-	expectEqual(t, []corev1.ResourceName{"limits.memory", "requests.cpu"}, slices.Sorted(maps.Keys(quota.Spec.Hard)))
-	expectEqual(t, map[string]string{corev1.LabelMetadataName: name, enforce: "baseline"}, labelsOf(t, name))
+	expect.Equal(t, []corev1.ResourceName{"limits.memory", "requests.cpu"}, slices.Sorted(maps.Keys(quota.Spec.Hard)))
+	expect.Equal(t, map[string]string{corev1.LabelMetadataName: name, enforce: "baseline"}, labelsOf(t, name))
 	waitSays(t, name, v1alpha1.ConditionGuardrailsReady, "name nothing in the profile: quota.pod.")
 
 	applyActive(t, name, "{profile: unset}")
-	expectEqual(t, allObjects, guardrailObjects(t, name))
+	expect.Equal(t, allObjects, guardrailObjects(t, name))
 }
 
 // BenchmarkMemoryForOthersQuotas reports how much the heap grows with each ResourceQuota in a namespace that is no tenant.

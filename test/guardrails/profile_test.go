@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
@@ -36,28 +37,28 @@ func TestDeletedProfileLoosensNothing(t *testing.T) {
 
 	env.WaitDenied(t, readFunctions("leaver", name))
 	for user, want := range map[string]bool{"owner": true, "stayer": true, "joiner": false} {
-		expectEqual(t, want, env.Allowed(t, readFunctions(user, name)))
+		expect.Equal(t, want, env.Allowed(t, readFunctions(user, name)))
 	}
-	expectEqual(t, true, env.Tenant(t, name).Status.Served)
-	expectEqual(t, allObjects, guardrailObjects(t, name))
+	expect.Equal(t, true, env.Tenant(t, name).Status.Served)
+	expect.Equal(t, allObjects, guardrailObjects(t, name))
 	testenv.Must(t, quotaOfPods(t, name, 10)())
-	expectEqual(t, "baseline", namespace(t, name).Labels[enforce])
-	expectEqual(t, "a", account(t, name, fetcher).Annotations["example.com/role"])
+	expect.Equal(t, "baseline", namespace(t, name).Labels[enforce])
+	expect.Equal(t, "a", account(t, name, fetcher).Annotations["example.com/role"])
 
 	const joiner = "members: [{kind: User, name: joiner, role: Owner}]"
 	applyTenant(t, name, "{profile: orphan, quota: {pods: 1}, namespaceMetadata: {labels: {own: label}}, "+joiner+"}")
 	waitFailed(t, name, v1alpha1.ReasonProfileNotFound, "spec.profile")
 	quota, err := env.Kube.CoreV1().ResourceQuotas(name).Get(t.Context(), objectName, get)
 	testenv.Must(t, err)
-	expectEqual(t, 1, quota.Spec.Hard.Pods().Value())
-	expectEqual(t, 4, len(quota.Spec.Hard))
-	expectEqual(t, map[string]string{corev1.LabelMetadataName: name, enforce: "baseline", "mesh": "enabled", "own": "label"}, labelsOf(t, name))
+	expect.Equal(t, 1, quota.Spec.Hard.Pods().Value())
+	expect.Equal(t, 4, len(quota.Spec.Hard))
+	expect.Equal(t, map[string]string{corev1.LabelMetadataName: name, enforce: "baseline", "mesh": "enabled", "own": "label"}, labelsOf(t, name))
 
 	applyProfile(t, name, "{}")
 	env.WaitPhase(t, name, v1alpha1.PhaseActive)
 	env.WaitAllowed(t, readFunctions("joiner", name))
 	env.WaitDenied(t, readFunctions("owner", name))
-	expectEqual(t, []string{"quota", "owner"}, guardrailObjects(t, name))
+	expect.Equal(t, []string{"quota", "owner"}, guardrailObjects(t, name))
 }
 
 // Which members a profile gave is noted on the binding, even where its subjects stay the same.
@@ -69,7 +70,7 @@ func TestMemberMovedIntoAProfileOutlastsIt(t *testing.T) {
 	applyActive(t, name, "{profile: moved}")
 	deleteProfile(t, name)
 	waitFailed(t, name, v1alpha1.ReasonProfileNotFound, name)
-	expectEqual(t, []string{"owner"}, guardrailObjects(t, name))
+	expect.Equal(t, []string{"owner"}, guardrailObjects(t, name))
 }
 
 func TestTenantBeforeItsProfileGetsLimitsAndNoMembers(t *testing.T) {
@@ -77,8 +78,8 @@ func TestTenantBeforeItsProfileGetsLimitsAndNoMembers(t *testing.T) {
 	const name = "early"
 	applyTenant(t, name, "{profile: late, podSecurity: baseline, networkIsolation: Isolated, quota: {pods: 1}, members: [{kind: User, name: a, role: Owner}]}")
 	waitFailed(t, name, v1alpha1.ReasonProfileNotFound, `"late"`)
-	expectEqual(t, []string{"quota", "policy"}, guardrailObjects(t, name))
-	expectEqual(t, "baseline", namespace(t, name).Labels[enforce])
+	expect.Equal(t, []string{"quota", "policy"}, guardrailObjects(t, name))
+	expect.Equal(t, "baseline", namespace(t, name).Labels[enforce])
 
 	applyProfile(t, "late", "{}")
 	env.WaitPhase(t, name, v1alpha1.PhaseActive)
@@ -92,7 +93,7 @@ func TestProfileInTheSameApplyIsNeverMissing(t *testing.T) {
 	applyActive(t, name, "{profile: same-apply}")
 	testenv.Must(t, quotaOfPods(t, name, 5)())
 	for _, status := range env.History(name) {
-		expectEqual(t, false, status.Phase == v1alpha1.PhaseFailed)
+		expect.Equal(t, false, status.Phase == v1alpha1.PhaseFailed)
 	}
 }
 
@@ -102,11 +103,11 @@ func TestNewTenantIsNotServedWithoutItsProfile(t *testing.T) {
 	const name = "mistyped"
 	env.CreateNamespace(t, name, map[string]string{v1alpha1.LabelManaged: "true", v1alpha1.LabelProfile: "Lagre"})
 	waitFailed(t, name, v1alpha1.ReasonProfileNotFound, v1alpha1.LabelProfile)
-	expectEqual(t, false, env.Tenant(t, name).Status.Served)
-	expectEqual(t, 0, writes(name)["create fissiontenants"])
+	expect.Equal(t, false, env.Tenant(t, name).Status.Served)
+	expect.Equal(t, 0, writes(name)["create fissiontenants"])
 
 	env.LabelNamespace(t, name, v1alpha1.LabelProfile, "")
-	expectEqual(t, true, env.WaitPhase(t, name, v1alpha1.PhaseActive).Status.Served)
+	expect.Equal(t, true, env.WaitPhase(t, name, v1alpha1.PhaseActive).Status.Served)
 }
 
 func TestProfileByLabel(t *testing.T) {
@@ -138,7 +139,7 @@ func TestProfileByLabel(t *testing.T) {
 	testenv.Must(t, quotaOfPods(t, name, 1)())
 
 	env.CreateNamespace(t, "declared", map[string]string{v1alpha1.LabelProfile: "huge"})
-	expectEqual(t, false, hasGuardrails(applyActive(t, "declared", "{}")))
+	expect.Equal(t, false, hasGuardrails(applyActive(t, "declared", "{}")))
 }
 
 // Deleting the CRD deletes the default profile too, which must not read as lifting it.
@@ -150,17 +151,17 @@ func TestDeletedProfileCRDLoosensNothing(t *testing.T) {
 
 	env.Kubectl(t, "delete", "crd", "tenantprofiles.tenancy.fission.io")
 	waitFailed(t, name, v1alpha1.ReasonProfileNotFound, "CRD")
-	expectEqual(t, []string{"quota", "viewer"}, guardrailObjects(t, name))
+	expect.Equal(t, []string{"quota", "viewer"}, guardrailObjects(t, name))
 
 	// Neither does installing it again, even across a restart.
 	whileStopped(func() { env.Install(t) })
 	applyTenant(t, name, "{removalStrategy: TrackOnly}")
 	waitFailed(t, name, v1alpha1.ReasonProfileNotFound, "an empty one will do")
-	expectEqual(t, []string{"quota", "viewer"}, guardrailObjects(t, name))
+	expect.Equal(t, []string{"quota", "viewer"}, guardrailObjects(t, name))
 
 	applyProfile(t, v1alpha1.DefaultProfile, "{}")
 	env.WaitPhase(t, name, v1alpha1.PhaseActive)
-	expectEqual(t, nil, guardrailObjects(t, name))
+	expect.Equal(t, nil, guardrailObjects(t, name))
 	deleteProfile(t, v1alpha1.DefaultProfile)
 }
 
@@ -184,7 +185,7 @@ func TestProfileEditReachesAllAndStarvesNobody(t *testing.T) {
 	defer release()
 
 	applyProfile(t, "fleet", "{quota: {pods: 2}}")
-	testenv.Eventually(t, "the edit to be under way", func() error { return differ(true, len(proxy.Open(updates)) > 0) })
+	testenv.Eventually(t, "the edit to be under way", func() error { return expect.Diff(true, len(proxy.Open(updates)) > 0) })
 	applyActive(t, "newcomer", "{profile: fleet}")
 	testenv.Must(t, quotaOfPods(t, fleet[0], 1)())
 

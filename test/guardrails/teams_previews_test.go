@@ -20,6 +20,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/generated/clientset/versioned"
 	tenancyclient "github.com/fission-tenancy/fission-tenancy/generated/clientset/versioned/typed/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
@@ -172,16 +173,16 @@ func previewLife(t *testing.T) {
 		return claim.Status.ExpiresAt.Sub(claim.CreationTimestamp.Time)
 	}
 	claim := p.preview("pr-7", "24h")
-	expectEqual(t, "life-pr-7", claim.Status.Namespace)
-	expectEqual(t, 24*time.Hour, lifetimeOf(claim))
-	expectEqual(t, []string{"/life-pr-7"}, env.WaitPhase(t, "life-pr-7", v1alpha1.PhaseActive).Status.Routes.PathPrefixes)
+	expect.Equal(t, "life-pr-7", claim.Status.Namespace)
+	expect.Equal(t, 24*time.Hour, lifetimeOf(claim))
+	expect.Equal(t, []string{"/life-pr-7"}, env.WaitPhase(t, "life-pr-7", v1alpha1.PhaseActive).Status.Routes.PathPrefixes)
 	env.WaitAllowed(t, deploysIn("ci-life", "life-pr-7"))
 
-	expectEqual(t, 48*time.Hour, lifetimeOf(p.preview("pr-7", "48h")))
+	expect.Equal(t, 48*time.Hour, lifetimeOf(p.preview("pr-7", "48h")))
 	p.claim("pr-7", "100h")
-	expectEqual(t, 72*time.Hour, lifetimeOf(p.wait("pr-7", v1alpha1.ReasonProvisioned, "at most 72h")))
+	expect.Equal(t, 72*time.Hour, lifetimeOf(p.wait("pr-7", v1alpha1.ReasonProvisioned, "at most 72h")))
 	applyTeam(t, "life", "{members: [{kind: User, name: ci-life, role: Developer}], previews: {profile: short-lived, maxLifetime: 80h}}")
-	expectEqual(t, 80*time.Hour, lifetimeOf(p.wait("pr-7", v1alpha1.ReasonProvisioned, "at most 80h")))
+	expect.Equal(t, 80*time.Hour, lifetimeOf(p.wait("pr-7", v1alpha1.ReasonProvisioned, "at most 80h")))
 
 	inner := pipeline{t, p.team, versioned.NewForConfigOrDie(configOfUser("ci-life")).TenancyV1alpha1().TenantClaims("life-pr-7")}
 	inner.claim("deeper", "1h")
@@ -216,7 +217,7 @@ func previewRefusals(t *testing.T) {
 		"second":                {"1h", v1alpha1.ReasonOverBudget},
 	} {
 		p.claim(name, want.lifetime)
-		expectEqual(t, "", p.wait(name, want.reason, "").Status.Namespace)
+		expect.Equal(t, "", p.wait(name, want.reason, "").Status.Namespace)
 		testenv.Must(t, testenv.Gone(env.Kube.CoreV1().Namespaces().Get(t.Context(), "nay-"+name, get)))
 	}
 	p.claim("dev", "1h")
@@ -245,7 +246,7 @@ func previewRace(t *testing.T) {
 				reasons[ready.Reason]++
 			}
 		}
-		return differ(map[string]int{v1alpha1.ReasonProvisioned: 2, v1alpha1.ReasonTooManyPreviews: 3}, reasons)
+		return expect.Diff(map[string]int{v1alpha1.ReasonProvisioned: 2, v1alpha1.ReasonTooManyPreviews: 3}, reasons)
 	})
 }
 
@@ -308,7 +309,7 @@ func previewReusedName(t *testing.T) {
 	forge(t, "reuse-pr-1", claim)
 	p.drop("pr-1")
 	p.expectIntact("reuse-pr-1")
-	expectEqual(t, false, env.Allowed(t, deploysIn("ci-reuse", "reuse-pr-1")))
+	expect.Equal(t, false, env.Allowed(t, deploysIn("ci-reuse", "reuse-pr-1")))
 }
 
 func previewDeclared(t *testing.T) {
@@ -341,7 +342,7 @@ func previewLostTeam(t *testing.T) {
 	applyTeam(t, "lost", "{members: [{kind: User, name: ci-lost, role: Developer}], previews: {maxLifetime: 1s}}")
 	p.wait("pr-1", v1alpha1.ReasonProvisioned, "at most 1s")
 	testenv.Must(t, env.Tenancy.TenancyV1alpha1().TenantTeams().Delete(t.Context(), "lost", metav1.DeleteOptions{}))
-	expectEqual(t, claim.Status.ExpiresAt, p.wait("pr-1", v1alpha1.ReasonTeamNotFound, "").Status.ExpiresAt)
+	expect.Equal(t, claim.Status.ExpiresAt, p.wait("pr-1", v1alpha1.ReasonTeamNotFound, "").Status.ExpiresAt)
 	p.expectIntact("lost-pr-1")
 	p.drop("pr-1")
 	p.waitDeleted("lost-pr-1")
@@ -455,8 +456,8 @@ func previewRestarts(t *testing.T, restartAfter func(func())) {
 
 	events, err := env.Kube.CoreV1().Events("crash-dev").List(t.Context(), metav1.ListOptions{FieldSelector: "involvedObject.name=timed,reason=" + v1alpha1.ReasonExpiring})
 	testenv.Must(t, err)
-	expectEqual(t, 1, len(events.Items))
-	expectEqual(t, nil, proxy.Requests(faultproxy.Match{Verb: faultproxy.Write, If: func(r faultproxy.Request) bool {
+	expect.Equal(t, 1, len(events.Items))
+	expect.Equal(t, nil, proxy.Requests(faultproxy.Match{Verb: faultproxy.Write, If: func(r faultproxy.Request) bool {
 		return strings.Contains(r.Namespace+r.Name, "steady")
 	}}))
 }
@@ -480,7 +481,7 @@ func previewDeletedCRD(t *testing.T) {
 	p.wait("pr-2", v1alpha1.ReasonTooManyPreviews, "")
 
 	env.WaitPhase(t, "crd-pr-1", v1alpha1.PhaseActive)
-	expectEqual(t, nil, proxy.Requests(faultproxy.Match{Verb: "delete", Resource: "namespaces"}))
+	expect.Equal(t, nil, proxy.Requests(faultproxy.Match{Verb: "delete", Resource: "namespaces"}))
 }
 
 // BenchmarkClaim measures the time from a Developer's create of a claim until a watch shows it Ready.

@@ -13,7 +13,8 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
@@ -35,7 +36,7 @@ func waitTeam(t *testing.T, name, want string) {
 		if within == nil {
 			return fmt.Errorf("it is %+v", team.Status)
 		}
-		return differ(want, fmt.Sprintf("%d, %s, %s", team.Status.Tenants, team.Status.Summary, within.Reason))
+		return expect.Diff(want, fmt.Sprintf("%d, %s, %s", team.Status.Tenants, team.Status.Summary, within.Reason))
 	})
 }
 
@@ -60,7 +61,7 @@ func TestABudgetBoundsATeamAndTakesNothingAway(t *testing.T) {
 	waitFailed(t, "bank-prod", v1alpha1.ReasonOverBudget, "needs a quota on pods")
 	applyTenant(t, "bank-prod", "{team: bank, quota: {pods: 5}}")
 	waitFailed(t, "bank-prod", v1alpha1.ReasonOverBudget, "4 of 10 is left")
-	expectEqual(t, false, env.Tenant(t, "bank-prod").Status.Served)
+	expect.Equal(t, false, env.Tenant(t, "bank-prod").Status.Served)
 	waitTeam(t, "bank", "2, pods 6/10, WithinBudget")
 
 	applyActive(t, "bank-dev", "{team: bank, quota: {pods: 5}}")
@@ -84,7 +85,7 @@ func TestABudgetBoundsATeamAndTakesNothingAway(t *testing.T) {
 		waitFailed(t, "bank-dev", v1alpha1.ReasonTeamNotFound, `"bank" does not exist`)
 		testenv.Must(t, quotaOfPods(t, "bank-dev", 4)())
 	}
-	expectEqual(t, true, env.Allowed(t, deploysIn("ben", "bank-dev")))
+	expect.Equal(t, true, env.Allowed(t, deploysIn("ben", "bank-dev")))
 
 	applyTenant(t, "bank-dev", "{team: bank, state: Offboarded}")
 	applyTeam(t, "bank", "{budget: {pods: 6}}")
@@ -104,7 +105,7 @@ func TestATenantThatMovesMustFitItsNewTeam(t *testing.T) {
 	waitFailed(t, "mover", v1alpha1.ReasonOverBudget, `TenantTeam "to"`)
 	waitTeam(t, "from", "1, pods 9/9, WithinBudget")
 
-	expectEqual(t, "to", applyActive(t, "mover", "{team: to, quota: {pods: 5}}").Status.Team)
+	expect.Equal(t, "to", applyActive(t, "mover", "{team: to, quota: {pods: 5}}").Status.Team)
 	waitTeam(t, "from", "0, pods 0/9, WithinBudget")
 	waitTeam(t, "to", "1, pods 5/5, WithinBudget")
 
@@ -133,7 +134,7 @@ func TestTenantsCanTradeTeams(t *testing.T) {
 			}
 		}
 		for i := range size {
-			expectEqual(t, name(i+1), env.WaitPhase(t, name(i), v1alpha1.PhaseActive).Status.Team)
+			expect.Equal(t, name(i+1), env.WaitPhase(t, name(i), v1alpha1.PhaseActive).Status.Team)
 			waitTeam(t, name(i), "1, pods 6/10, WithinBudget")
 		}
 	}
@@ -162,7 +163,7 @@ func TestABudgetHoldsThroughARaceAndACrash(t *testing.T) {
 			served++
 		}
 	}
-	expectEqual(t, 2, served)
+	expect.Equal(t, 2, served)
 	waitTeam(t, "race", "7, pods 10/10, WithinBudget")
 }
 
@@ -188,7 +189,7 @@ func TestAProfileCountsItsTenants(t *testing.T) {
 			if err != nil {
 				return err
 			}
-			return differ(want, profile.Status.Tenants)
+			return expect.Diff(want, profile.Status.Tenants)
 		})
 	}
 	applyProfile(t, "counted", "{}")
@@ -214,7 +215,7 @@ func TestAViewerSeesTheirTenantAndNoOther(t *testing.T) {
 			if err != nil {
 				return err
 			}
-			seen, err := plan.SeenByMembers(own)
+			seen, err := standing.SeenByMembers(own)
 			if seen == nil || seen.Status.Phase != phase || !strings.Contains(seen.Status.Message, text) {
 				return fmt.Errorf("it is %+v (%w)", seen, err)
 			}
@@ -229,10 +230,10 @@ func TestAViewerSeesTheirTenantAndNoOther(t *testing.T) {
 
 	_, err := namespaces.Get(t.Context(), "unseen", get)
 	testenv.Must(t, refused(err, "forbidden"))
-	expectEqual(t, nil, proxy.Requests(faultproxy.Match{Verb: "patch", Resource: "namespaces", Name: "unseen"}))
+	expect.Equal(t, nil, proxy.Requests(faultproxy.Match{Verb: "patch", Resource: "namespaces", Name: "unseen"}))
 
 	applyTenant(t, "seen", "{"+members+", state: Offboarded}")
-	testenv.Eventually(t, "the annotation to go", func() error { return differ("", namespace(t, "seen").Annotations[v1alpha1.AnnotationStatus]) })
+	testenv.Eventually(t, "the annotation to go", func() error { return expect.Diff("", namespace(t, "seen").Annotations[v1alpha1.AnnotationStatus]) })
 }
 
 func TestOnePullSecretReachesEveryPodOfEveryTenant(t *testing.T) {
@@ -249,7 +250,7 @@ func TestOnePullSecretReachesEveryPodOfEveryTenant(t *testing.T) {
 				if err != nil {
 					return err
 				}
-				return differ(want, string(secret.Data[corev1.DockerConfigJsonKey]))
+				return expect.Diff(want, string(secret.Data[corev1.DockerConfigJsonKey]))
 			})
 		}
 	}
@@ -267,7 +268,7 @@ func TestOnePullSecretReachesEveryPodOfEveryTenant(t *testing.T) {
 	ours := corev1.LocalObjectReference{Name: v1alpha1.PullSecretName}
 	// Container functions run as the account default.
 	for _, name := range []string{fetcher, builder, "default"} {
-		expectEqual(t, []corev1.LocalObjectReference{ours}, account(t, "pull-a", name).ImagePullSecrets)
+		expect.Equal(t, []corev1.LocalObjectReference{ours}, account(t, "pull-a", name).ImagePullSecrets)
 	}
 	testenv.Update(t, sources, "hub", func(s *corev1.Secret) { s.Data[corev1.DockerConfigJsonKey] = []byte(`{"v":2}`) })
 	waitCopies(`{"v":2}`, "pull-a", "pull-b")
@@ -281,10 +282,10 @@ func TestOnePullSecretReachesEveryPodOfEveryTenant(t *testing.T) {
 		a.ImagePullSecrets = append(a.ImagePullSecrets, theirs)
 	})
 	applyActive(t, "pull-b", "{}")
-	expectEqual(t, []corev1.LocalObjectReference{theirs}, account(t, "pull-b", "default").ImagePullSecrets)
+	expect.Equal(t, []corev1.LocalObjectReference{theirs}, account(t, "pull-b", "default").ImagePullSecrets)
 	applyTenant(t, "pull-a", "{profile: private, state: Offboarded}")
 	env.WaitPhase(t, "pull-a", v1alpha1.PhaseRemoved)
-	expectEqual(t, nil, account(t, "pull-a", "default").ImagePullSecrets)
+	expect.Equal(t, nil, account(t, "pull-a", "default").ImagePullSecrets)
 	for _, tenant := range []string{"pull-a", "pull-b"} {
 		testenv.Must(t, testenv.Gone(env.Kube.CoreV1().Secrets(tenant).Get(t.Context(), v1alpha1.PullSecretName, get)))
 	}
@@ -305,7 +306,7 @@ func TestTheControllerWorksUntilTheNewCRDsAreInstalled(t *testing.T) {
 
 func TestTheCompanyOfFortyTeams(t *testing.T) {
 	accepted := env.Kubectl(t, "create", "--dry-run=server", "--output=name", "--filename", testenv.Path("examples/company"))
-	expectEqual(t, []int{40, 120}, []int{strings.Count(accepted, "tenantteam."), strings.Count(accepted, "tenantnamespace.")})
+	expect.Equal(t, []int{40, 120}, []int{strings.Count(accepted, "tenantteam."), strings.Count(accepted, "tenantnamespace.")})
 
 	// The teams differ only in their names, so two are brought up for all.
 	env.ApplyFile(t, "examples/company/profiles.yaml")
@@ -328,7 +329,7 @@ func TestTheCompanyOfFortyTeams(t *testing.T) {
 	env.WaitAllowed(t, developer)
 	developer.Namespace = "tax-prod"
 	env.WaitDenied(t, developer)
-	expectEqual(t, "pay 3 0 pods 100/200, requests.cpu 7/12 True", strings.Join(strings.Fields(env.Kubectl(t, "get", "tenantteams", "pay", "--no-headers"))[:8], " "))
+	expect.Equal(t, "pay 3 0 pods 100/200, requests.cpu 7/12 True", strings.Join(strings.Fields(env.Kubectl(t, "get", "tenantteams", "pay", "--no-headers"))[:8], " "))
 }
 
 func TestATenantWithoutItsTeamGetsAnAnswerAboutItsRoutes(t *testing.T) {

@@ -11,7 +11,12 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/podadmission"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
@@ -90,12 +95,13 @@ func TestVerdictsAgreeWithTheAPIServer(t *testing.T) {
 	const namespaces, podsInEach = 40, 4
 	d, ctx, create := dice{rand.New(rand.NewPCG(12, 21))}, t.Context(), metav1.CreateOptions{}
 
-	var all []plan.Circumstances
+	var all []podadmission.Circumstances
 	for i := range namespaces {
 		name := fmt.Sprintf("verdict-%d", i)
-		c := plan.Circumstances{Tenant: name, Namespace: env.CreateNamespace(t, name, map[string]string{
+		c := podadmission.Circumstances{Input: plan.Input{Tenant: &v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Name: name}}}}
+		c.Namespace = env.CreateNamespace(t, name, map[string]string{
 			enforce: oneOf(d, "privileged", "privileged", "privileged", "baseline", "baseline", "baseline", "baseline", "restricted"), enforce + "-version": oneOf(d, "latest", "v1.0", "v1.25"),
-		})}
+		})
 		for _, resources := range [][]corev1.ResourceName{{"cpu"}, {"memory"}, {oneOf[corev1.ResourceName](d, "ephemeral-storage", "hugepages-2Mi", "example.com/gpu")}} {
 			if d.IntN(3) > 0 {
 				c.LimitRanges = append(c.LimitRanges, createValid(t, func() (*corev1.LimitRange, error) {
@@ -116,27 +122,27 @@ func TestVerdictsAgreeWithTheAPIServer(t *testing.T) {
 		// A quota is enforced once its controller has filled in the status.
 		for _, quota := range c.Quotas {
 			testenv.Eventually(t, "the quota to count", func() error {
-				counted, err := env.Kube.CoreV1().ResourceQuotas(c.Tenant).Get(ctx, quota.Name, get)
+				counted, err := env.Kube.CoreV1().ResourceQuotas(c.Tenant.Name).Get(ctx, quota.Name, get)
 				testenv.Must(t, err)
-				return differ(len(quota.Spec.Hard), len(counted.Status.Hard))
+				return expect.Diff(len(quota.Spec.Hard), len(counted.Status.Hard))
 			})
 		}
 		for range podsInEach {
-			c.Fetcher = plan.Fetcher([]corev1.EnvVar{
+			c.Fission = &fission.Installation{FetcherVariables: []corev1.EnvVar{
 				{Name: "FETCHER_MINCPU", Value: oneOf(d, "", "10m", "10m")}, {Name: "FETCHER_MAXCPU", Value: oneOf(d, "", "", "20m")},
 				{Name: "FETCHER_MINMEM", Value: oneOf(d, "", "16Mi", "16Mi")}, {Name: "FETCHER_MAXMEM", Value: oneOf(d, "", "", "32Mi")},
-			})
-			problem := plan.Together(plan.Judge(c).Problems)
+			}}
+			problem := podadmission.Judge(c).Problem
 			// Admission reads from caches, so it trails the objects by a moment.
-			testenv.Eventually(t, "the API server to agree in "+c.Tenant, func() error {
-				err := createPod(t, c.Tenant, "default", c.Fetcher, metav1.DryRunAll)
+			testenv.Eventually(t, "the API server to agree in "+c.Tenant.Name, func() error {
+				err := createPod(t, c.Tenant.Name, "default", podadmission.Fetcher(c.Fission.FetcherVariables), metav1.DryRunAll)
 				if (err == nil) != (problem == nil) || (err != nil && strings.Contains(err.Error(), "service account")) {
 					return fmt.Errorf("the verdict is %+v, and the API server answers: %w", problem, err)
 				}
 				return nil
 			})
 			if problem == nil {
-				problem = &plan.Problem{Reason: "admitted"}
+				problem = &status.Problem{Reason: "admitted"}
 			}
 			verdicts[problem.Reason]++
 		}

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/previews"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
@@ -37,12 +37,12 @@ func TestAPreviewWithADevelopersRights(t *testing.T) {
 	inOrder(t, run(t, env, 0, "import").Stderr, "web-pr-7 is left out: it is a preview")
 	run(t, env, 0, "suspend web-pr-7")
 	run(t, env, 0, "resume web-pr-7")
-	if _, preview := plan.PreviewOf(env.Tenant(t, "web-pr-7")); !preview {
+	if _, preview := previews.Of(env.Tenant(t, "web-pr-7")); !preview {
 		t.Error("the plugin made the preview a lasting tenant")
 	}
 	inOrder(t, run(t, env, exitError, "preview pr-7 --lifetime 0.001s"+ci).Stderr, "has passed")
 	inOrder(t, run(t, env, 0, "onboard web-pr-7").Stderr, "web-dev/pr-7, and now stays for good")
-	if _, preview := plan.PreviewOf(env.Tenant(t, "web-pr-7")); preview {
+	if _, preview := previews.Of(env.Tenant(t, "web-pr-7")); preview {
 		t.Error("onboarding left the preview to be deleted")
 	}
 }

@@ -4,7 +4,7 @@ package v1alpha1
 const DefaultProfile = "default"
 
 // AnnotationGuardrails holds what guardrails set on a namespace or ServiceAccount, and the former
-// values.
+// values. Only the controller may change it.
 const AnnotationGuardrails = "tenancy.fission.io/guardrails"
 
 // Reasons of ConditionGuardrailsReady, beside those that every component has.

@@ -70,8 +70,8 @@ type TenantNamespaceStatus struct {
 	// +optional
 	ProfileDefinitionUID types.UID `json:"profileDefinitionUID,omitempty"`
 
-	// additions are digests of what guardrails added to the namespace and its
-	// ServiceAccounts, so that the controller can take it off.
+	// additions is no longer written. The controller moves what it finds here
+	// to the annotation tenancy.fission.io/guardrails, and clears it.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=1024

@@ -64,7 +64,7 @@ func Patch[T watch.Object](ctx context.Context, client Patcher[T], object T, ops
 }
 
 // PatchCached patches a cached object on which the whole sync rests, and updates the cache.
-// If the object has changed since it was read, the error is ErrStale.
+// If the object has changed since it was read, the error is watch.ErrStale.
 func PatchCached[T watch.Object](ctx context.Context, cache *watch.Cache[T], client Editor[T], object T, ops []Op, subresources ...string) (T, error) {
 	stored, err := Patch(ctx, client, object, ops, subresources...)
 	if err == nil {
@@ -74,7 +74,7 @@ func PatchCached[T watch.Object](ctx context.Context, cache *watch.Cache[T], cli
 	if Outdated(err) || apierrors.IsNotFound(err) {
 		live, found, readErr := cache.Refresh(ctx, client, object.GetNamespace(), object.GetName())
 		if readErr == nil && (!found || live.GetResourceVersion() != object.GetResourceVersion()) {
-			return object, ErrStale
+			return object, watch.ErrStale
 		}
 	}
 	return object, err
@@ -86,36 +86,36 @@ type Editor[T watch.Object] interface {
 	Patcher[T]
 }
 
-// Edit patches an object with what opsFor gives, which is nothing once the edit
-// is made. It returns the object as it now is, and whether it still exists.
-func Edit[T watch.Object](ctx context.Context, scope *Scope, kind string, client Editor[T], object T, opsFor func(T) []Op) (T, bool, error) {
-	for attempt := 1; ; attempt++ {
-		ops := opsFor(object)
-		if len(ops) == 0 {
-			return object, true, nil
-		}
-		var patched T
-		err := scope.Write(Change{Verb: "patch", Kind: kind, Name: object.GetName()}, func() (err error) {
-			patched, err = Patch(ctx, client, object, ops)
-			return err
-		})
-		switch {
-		case err == nil:
-			return patched, true, nil
-		case apierrors.IsNotFound(err):
-			return object, false, nil
-		case attempt == attempts || !Outdated(err):
-			return object, true, err
-		}
-		live, readErr := client.Get(ctx, object.GetName(), metav1.GetOptions{})
+// Edit reads an object live, and patches it with what opsFor gives, which is nothing once
+// the edit is made. It returns the object as it now is, and whether it still exists.
+func Edit[T watch.Object](ctx context.Context, scope *Scope, kind string, client Editor[T], name string, opsFor func(T) []Op) (object T, exists bool, err error) {
+	var refused string // It is the version that the last patch was for.
+	for range attempts {
+		live, readErr := client.Get(ctx, name, metav1.GetOptions{})
 		switch {
 		case apierrors.IsNotFound(readErr):
 			return object, false, nil
-		case readErr != nil || live.GetResourceVersion() == object.GetResourceVersion():
-			return object, true, err
+		case readErr != nil:
+			return object, true, fmt.Errorf("cannot read %s %s of tenant %s: %w", kind, name, scope.Name, readErr)
+		case live.GetResourceVersion() == refused:
+			return live, true, err
 		}
-		object = live
+		ops := opsFor(live)
+		if len(ops) == 0 {
+			return live, true, nil
+		}
+		err = scope.Write(Change{Verb: "patch", Kind: kind, Name: name}, func() (err error) {
+			object, err = Patch(ctx, client, live, ops)
+			return err
+		})
+		if apierrors.IsNotFound(err) {
+			return live, false, nil
+		} else if !Outdated(err) {
+			break
+		}
+		refused = live.GetResourceVersion()
 	}
+	return object, true, err
 }
 
 // Outdated says whether a Patch may have failed because the object has changed.

@@ -4,8 +4,9 @@ import (
 	"context"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // Ensure makes want exist in the tenant's namespace, with our marks on it.
@@ -27,9 +28,9 @@ func (k *Kind[T]) Ensure(ctx context.Context, scope *Scope, want T) error {
 func (k *Kind[T]) converge(ctx context.Context, scope *Scope, have, want T) (settled bool, err error) {
 	switch {
 	case have.GetDeletionTimestamp() != nil:
-		return false, k.held(scope, have)
+		return false, k.terminating(scope, have)
 	case marks.OwnerOf(have) == marks.Foreign:
-		err := k.standIn(scope, have, want)
+		err := k.standIn(have, want)
 		return err == nil, err
 	case k.Recreate != nil && k.Recreate(have, want):
 		if err := k.delete(ctx, scope, have); err != nil {
@@ -44,15 +45,11 @@ func (k *Kind[T]) converge(ctx context.Context, scope *Scope, have, want T) (set
 	return false, k.write(scope, "update", want, func() (T, error) { return k.Client(scope.Name).Update(ctx, next, UpdateOptions) })
 }
 
-func (k *Kind[T]) standIn(scope *Scope, have, want T) error {
+func (k *Kind[T]) standIn(have, want T) error {
 	if k.Lacks == nil {
 		return nil
 	}
-	if lack := k.Lacks(have, want); lack != "" {
-		return status.Fail(v1alpha1.ReasonConflict, "%s %s/%s is somebody else's, and %s. It is left as it is: delete it, or make it serve.",
-			k.Name, scope.Name, have.GetName(), lack)
-	}
-	return nil
+	return plan.Conflict(k.Name, have, k.Lacks(have, want)).Fail()
 }
 
 func (k *Kind[T]) create(ctx context.Context, scope *Scope, want T) error {

@@ -80,12 +80,6 @@ func (k *Kind[T]) Refresh(ctx context.Context, namespace, name string) (T, bool,
 	return live, found, err
 }
 
-// Has says whether the cache shows an object of ours under a name in the tenant's namespace.
-func (k *Kind[T]) Has(ctx context.Context, scope *Scope, name string) (bool, error) {
-	have, found, err := k.Cache.Get(ctx, scope.Name, name)
-	return found && marks.OwnerOf(have) == marks.Ours, err
-}
-
 // Read finds an object in the tenant's namespace, and has the sync confirm it before turning Active.
 func (k *Kind[T]) Read(ctx context.Context, scope *Scope, name string) (T, bool, error) {
 	have, found, err := k.Cache.Get(ctx, scope.Name, name)
@@ -100,7 +94,7 @@ func (k *Kind[T]) trust(scope *Scope, have T) {
 	scope.Trust(func(ctx context.Context) error {
 		live, found, err := k.Refresh(ctx, scope.Name, name)
 		if err == nil && (!found || (live.GetResourceVersion() != version && (k.differs == nil || k.differs(have, live)))) {
-			return ErrStale
+			return watch.ErrStale
 		}
 		return err
 	})

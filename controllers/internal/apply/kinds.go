@@ -21,31 +21,32 @@ import (
 )
 
 // Kinds is the table of the kinds of object that the controller keeps in a tenant's namespace.
-// A new kind is a field here, a row in NewKinds, and its rights in the chart.
+// A new kind is a field here, a row in NewKinds, a case in Kinds.of, and its rights in the chart.
 type Kinds struct {
 	Accounts *Kind[*corev1.ServiceAccount]
 	// Bindings are those of Fission's accounts, and MemberBindings those of people.
 	Bindings, MemberBindings *Kind[*rbacv1.RoleBinding]
 	// Roles are only read. A static Fission's chart makes them.
 	Roles *Kind[*rbacv1.Role]
-	// Keys are the Secrets of Fission's internal authentication.
-	Keys        *Kind[*corev1.Secret]
-	Quotas      *Kind[*corev1.ResourceQuota]
-	LimitRanges *Kind[*corev1.LimitRange]
-	Policies    *Kind[*networkingv1.NetworkPolicy]
+	// Keys are the Secrets of Fission's internal authentication, and PullSecrets the copies of shared ones.
+	Keys, PullSecrets *Kind[*corev1.Secret]
+	Quotas            *Kind[*corev1.ResourceQuota]
+	LimitRanges       *Kind[*corev1.LimitRange]
+	Policies          *Kind[*networkingv1.NetworkPolicy]
 }
 
-// NewKinds fills the table. Each name of each kind is watched from the first time that it is asked for.
+// NewKinds fills the table, and starts a watch for each name in plan.Names, so that a standby has them too.
+// Any other name is watched from the first time that it is asked for.
 func NewKinds(c *cluster.Cluster) *Kinds {
 	core, rbac, networking, kube := c.Kube.CoreV1(), c.Kube.RbacV1(), c.Kube.NetworkingV1(), c.Watching.Kube
 	k := &Kinds{
-		Accounts:    newKind[*corev1.ServiceAccount](c, "ServiceAccount", "serviceaccounts", core.ServiceAccounts, watch.Namespaced(coreinformers.NewFilteredServiceAccountInformer, kube, "")),
-		Bindings:    newKind[*rbacv1.RoleBinding](c, "RoleBinding", "rolebindings", rbac.RoleBindings, watch.Namespaced(rbacinformers.NewFilteredRoleBindingInformer, kube, "")),
+		Accounts:    newKind[*corev1.ServiceAccount](c, plan.KindServiceAccount, "serviceaccounts", core.ServiceAccounts, watch.Namespaced(coreinformers.NewFilteredServiceAccountInformer, kube, "")),
+		Bindings:    newKind[*rbacv1.RoleBinding](c, plan.KindRoleBinding, "rolebindings", rbac.RoleBindings, watch.Namespaced(rbacinformers.NewFilteredRoleBindingInformer, kube, "")),
 		Roles:       newKind[*rbacv1.Role](c, "Role", "roles", rbac.Roles, watch.Namespaced(rbacinformers.NewFilteredRoleInformer, kube, "")),
-		Keys:        newKind[*corev1.Secret](c, "Secret", "secrets", core.Secrets, watch.Namespaced(coreinformers.NewFilteredSecretInformer, kube, "")),
-		Quotas:      newKind[*corev1.ResourceQuota](c, "ResourceQuota", "resourcequotas", core.ResourceQuotas, watch.Namespaced(coreinformers.NewFilteredResourceQuotaInformer, kube, "")),
-		LimitRanges: newKind[*corev1.LimitRange](c, "LimitRange", "limitranges", core.LimitRanges, watch.Namespaced(coreinformers.NewFilteredLimitRangeInformer, kube, "")),
-		Policies:    newKind[*networkingv1.NetworkPolicy](c, "NetworkPolicy", "networkpolicies", networking.NetworkPolicies, watch.Namespaced(networkinginformers.NewFilteredNetworkPolicyInformer, kube, "")),
+		Keys:        newKind[*corev1.Secret](c, plan.KindSecret, "secrets", core.Secrets, watch.Namespaced(coreinformers.NewFilteredSecretInformer, kube, "")),
+		Quotas:      newKind[*corev1.ResourceQuota](c, plan.KindResourceQuota, "resourcequotas", core.ResourceQuotas, watch.Namespaced(coreinformers.NewFilteredResourceQuotaInformer, kube, "")),
+		LimitRanges: newKind[*corev1.LimitRange](c, plan.KindLimitRange, "limitranges", core.LimitRanges, watch.Namespaced(coreinformers.NewFilteredLimitRangeInformer, kube, "")),
+		Policies:    newKind[*networkingv1.NetworkPolicy](c, plan.KindNetworkPolicy, "networkpolicies", networking.NetworkPolicies, watch.Namespaced(networkinginformers.NewFilteredNetworkPolicyInformer, kube, "")),
 	}
 
 	k.Bindings.Merge, k.Bindings.Lacks = mergeBinding, plan.BindingLacks
@@ -53,6 +54,8 @@ func NewKinds(c *cluster.Cluster) *Kinds {
 	k.MemberBindings = new(*k.Bindings)
 	k.MemberBindings.Lacks = plan.MemberBindingLacks
 
+	k.PullSecrets = new(*k.Keys)
+	ownData(k.PullSecrets)
 	k.Keys.Merge, k.Keys.Lacks = mergeKeys, keysLack
 	k.Keys.Recreate = func(have, want *corev1.Secret) bool {
 		return have.Immutable != nil && *have.Immutable && mergeKeys(have.DeepCopy(), want)
@@ -64,6 +67,10 @@ func NewKinds(c *cluster.Cluster) *Kinds {
 	// Scopes cannot be updated, and ours has none.
 	k.Quotas.Recreate = func(have, _ *corev1.ResourceQuota) bool { return len(have.Spec.Scopes) > 0 }
 	k.Quotas.differs = quotaDiffers
+
+	for _, object := range plan.Names {
+		k.of(object).start(object.Name)
+	}
 	return k
 }
 
@@ -89,6 +96,25 @@ func ownSpec[T watch.Object, Spec any](k *Kind[T], spec func(T) *Spec) {
 		changed := !equality.Semantic.DeepEqual(spec(have), spec(want))
 		*spec(have) = *spec(want)
 		return changed
+	}
+}
+
+// ownData makes the whole content of a Secret ours.
+func ownData(kind *Kind[*corev1.Secret]) {
+	same := func(a, b *corev1.Secret) bool { return a.Type == b.Type && maps.EqualFunc(a.Data, b.Data, bytes.Equal) }
+	kind.Merge = func(have, want *corev1.Secret) bool {
+		changed := !same(have, want)
+		have.Data = want.Data
+		return changed
+	}
+	kind.Recreate = func(have, want *corev1.Secret) bool {
+		return have.Type != want.Type || (have.Immutable != nil && *have.Immutable && !same(have, want))
+	}
+	kind.Lacks = func(have, want *corev1.Secret) string {
+		if same(have, want) {
+			return ""
+		}
+		return "is no copy of the Secret that pullSecretFrom names"
 	}
 }
 

@@ -6,8 +6,9 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/panics"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
+	"github.com/fission-tenancy/fission-tenancy/internal/panics"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // maxParallel bounds the requests that one call of Each has under way.
@@ -36,12 +37,12 @@ func Each[T any](items []T, do func(T) error) error {
 	}
 	running.Wait()
 	for _, err := range results {
-		if errors.Is(err, ErrStale) {
+		if errors.Is(err, watch.ErrStale) {
 			// Every other result was judged on the same outdated view.
 			return err
 		}
 	}
-	return status.Worst(results...)
+	return status.Together(results...)
 }
 
 // All runs steps side by side, and returns the worst result.

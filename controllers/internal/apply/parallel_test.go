@@ -7,7 +7,8 @@ import (
 	"testing"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 func TestEachGoesOnAfterAFailureAndStopsAfterATimeout(t *testing.T) {
@@ -24,7 +25,7 @@ func TestEachGoesOnAfterAFailureAndStopsAfterATimeout(t *testing.T) {
 }
 
 func TestAStaleCacheOutranksEveryOtherResult(t *testing.T) {
-	if err := Each([]error{errors.New("refused"), ErrStale}, func(err error) error { return err }); !errors.Is(err, ErrStale) {
+	if err := Each([]error{errors.New("refused"), watch.ErrStale}, func(err error) error { return err }); !errors.Is(err, watch.ErrStale) {
 		t.Errorf("got %v", err)
 	}
 }

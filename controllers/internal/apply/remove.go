@@ -7,20 +7,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
-// Prune deletes an object of ours that the tenant no longer needs.
-func (k *Kind[T]) Prune(ctx context.Context, scope *Scope, name string) error {
-	return k.remove(ctx, scope, name, marks.Ours)
-}
-
-// Remove deletes an object of a tenant that is leaving, also where Fission's own tenant controller made it.
-func (k *Kind[T]) Remove(ctx context.Context, scope *Scope, name string) error {
-	return k.remove(ctx, scope, name, marks.Ours, marks.FissionController)
-}
-
+// remove deletes an object if one of owners has it.
 func (k *Kind[T]) remove(ctx context.Context, scope *Scope, name string, owners ...marks.Owner) error {
 	return k.withCurrent(ctx, scope, name, func(have T, found, live bool) error {
 		switch {
@@ -29,7 +20,7 @@ func (k *Kind[T]) remove(ctx context.Context, scope *Scope, name string, owners 
 		case !found || !slices.Contains(owners, marks.OwnerOf(have)):
 			return nil
 		case have.GetDeletionTimestamp() != nil:
-			return k.held(scope, have)
+			return k.terminating(scope, have)
 		default:
 			return k.delete(ctx, scope, have)
 		}
@@ -43,18 +34,18 @@ func (k *Kind[T]) delete(ctx context.Context, scope *Scope, have T) error {
 		return err
 	}
 	if len(have.GetFinalizers()) > 0 {
-		return k.held(scope, have)
+		return k.terminating(scope, have)
 	}
 	k.Cache.Watch(have.GetName()).Forget(have)
 	return nil
 }
 
-func (k *Kind[T]) held(scope *Scope, have T) error {
-	return Held(k.Name+" "+scope.Name+"/"+have.GetName(), have)
+func (k *Kind[T]) terminating(scope *Scope, have T) error {
+	return Terminating(k.Name+" "+scope.Name+"/"+have.GetName(), have)
 }
 
-// Held is the wait for an object that is being deleted.
-func Held(what string, object metav1.Object) error {
-	return status.Wait(v1alpha1.ReasonWaitingForDeletion, "%s is being deleted, and is held by the finalizers [%s]. Check the controllers that own those.",
+// Terminating is the wait for an object that is being deleted.
+func Terminating(what string, object metav1.Object) error {
+	return status.Wait(v1alpha1.ReasonWaitingForDeletion, "%s is being deleted, and waits for the finalizers [%s]. Check the controllers that own those.",
 		what, status.Names(object.GetFinalizers()))
 }

@@ -2,7 +2,6 @@ package apply
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -12,12 +11,10 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
-
-// ErrStale means that a sync worked from an outdated cache, which has been corrected since. The sync starts over.
-var ErrStale = errors.New("the cache was out of date")
 
 // Scope is one sync of one tenant: what was observed, and what its steps have to tell.
 // Steps only read its fields. They may call its methods side by side.
@@ -27,10 +24,15 @@ type Scope struct {
 
 	// Name is the name of the tenant and of its namespace.
 	Name string
-	// Standing holds the Tenant, its status Before this sync, its Namespace, and Fission.
-	plan.Standing
+	// Facts has the Tenant, its status Before this sync, its Namespace, and Fission.
+	standing.Facts
 	// Guardrails says which guardrails the tenant is to have.
 	Guardrails plan.Resolution
+	// Objects are those that the tenant should have, and Plan is what they follow from.
+	Objects plan.List
+	Plan    plan.Input
+	// AccessUnread and MembersUnread say why a fact behind Fission's objects, or behind the members', could not be read. Those objects are then left alone.
+	AccessUnread, MembersUnread error
 	// CacheMayLag means that an earlier write may have happened unseen, so that an object which the cache lacks may still exist.
 	CacheMayLag bool
 
@@ -44,14 +46,21 @@ type Scope struct {
 type Notes struct {
 	// Changes has the writes that succeeded.
 	Changes []Change
-	// Amendments set fields of the status, and Warnings become its conditions.
-	Amendments []func(*v1alpha1.TenantNamespaceStatus)
-	Warnings   []plan.Warning
-	Events     []Event
+	// Allotment is nil where the sync has not changed or confirmed it.
+	Allotment *Allotment
+	// Warnings become conditions.
+	Warnings []status.Warning
+	Events   []Event
 	// Remarks are sentences for the message of GuardrailsReady while that is True.
 	Remarks []string
 	// Again is when another sync is wanted, or zero.
 	Again time.Duration
+}
+
+// Allotment is a tenant's share of its team's budget.
+type Allotment struct {
+	Team  string
+	Quota v1alpha1.ResourceList
 }
 
 // Change is one write.
@@ -71,7 +80,7 @@ func (scope *Scope) HadGuardrails() bool {
 }
 
 // TornDown says whether an earlier sync finished stopping the tenant.
-func (scope *Scope) TornDown() bool { return plan.TornDown(scope.Before) }
+func (scope *Scope) TornDown() bool { return standing.TornDown(scope.Before) }
 
 // Deleted says whether the TenantNamespace is being deleted, so that this may be the tenant's last sync.
 func (scope *Scope) Deleted() bool { return scope.Tenant.DeletionTimestamp != nil }
@@ -79,17 +88,6 @@ func (scope *Scope) Deleted() bool { return scope.Tenant.DeletionTimestamp != ni
 // External says whether a component runs in another process, which reports on it.
 func (scope *Scope) External(component string) bool {
 	return slices.Contains(scope.Cluster.ExternalComponents, component)
-}
-
-// AccessOf plans what a component needs in the tenant's namespace. A ClusterRole that cannot be read counts as missing, and gives the error.
-func (scope *Scope) AccessOf(ctx context.Context, component string) (access plan.Access, unread error) {
-	hasClusterRole := func(name string) bool {
-		_, found, err := scope.Cluster.ClusterRoles.Get(ctx, "", name)
-		unread = status.Worst(unread, err)
-		return found
-	}
-	access = plan.For(component, plan.Input{Namespace: scope.Name, Fission: scope.Fission, External: scope.Cluster.ExternalComponents, HasClusterRole: hasClusterRole})
-	return access, unread
 }
 
 // RemovalAge is how long ago the tenant's removal began.
@@ -109,19 +107,19 @@ func (scope *Scope) Write(change Change, write func() error) error {
 	return nil
 }
 
-// Amend sets fields of the status that this sync writes. Those that no step amends stay as they were.
-func (scope *Scope) Amend(set func(*v1alpha1.TenantNamespaceStatus)) {
-	scope.note(func(n *Notes) { n.Amendments = append(n.Amendments, set) })
+// Allot notes the tenant's team, and what its quota takes of that team's budget, for the status.
+func (scope *Scope) Allot(team string, quota v1alpha1.ResourceList) {
+	scope.note(func(n *Notes) { n.Allotment = &Allotment{team, quota} })
 }
 
 // Raise adds a warning condition to the status. One that no step raises is cleared.
-func (scope *Scope) Raise(warning plan.Warning) {
+func (scope *Scope) Raise(warning status.Warning) {
 	scope.note(func(n *Notes) { n.Warnings = append(n.Warnings, warning) })
 }
 
 // RaiseOrKeep raises a warning if it has a reason. Where its facts could not be read, the
 // stored warning stays as it was, and the controller's readiness gives the cause.
-func (scope *Scope) RaiseOrKeep(warning plan.Warning, unread error) {
+func (scope *Scope) RaiseOrKeep(warning status.Warning, unread error) {
 	if stored := meta.FindStatusCondition(scope.Before.Conditions, warning.Condition); unread != nil && stored != nil {
 		warning.Reason, warning.Message = stored.Reason, stored.Message
 	}
@@ -176,7 +174,7 @@ func (scope *Scope) Once(key string, do func() error) error {
 	return run()
 }
 
-// Trust notes that an object was judged from the cache. Its check reads it live, and returns ErrStale if it differs.
+// Trust notes that an object was judged from the cache. Its check reads it live, and returns watch.ErrStale if it differs.
 func (scope *Scope) Trust(check func(context.Context) error) {
 	scope.mu.Lock()
 	defer scope.mu.Unlock()

@@ -5,19 +5,16 @@ import (
 	"errors"
 	"sync"
 
-	"go.uber.org/zap"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/utils/keymutex"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/queue"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/teams"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
-	tenancyinformers "github.com/fission-tenancy/fission-tenancy/generated/informers/externalversions/tenancy/v1alpha1"
 )
 
 const (
@@ -50,10 +47,10 @@ func New(shared *cluster.Cluster, teams *teams.Teams) *Controller {
 	c.concerns = cache.NewThreadSafeStore(cache.Indexers{byConcern: func(names any) ([]string, error) { return names.([]string), nil }}, cache.Indices{})
 	c.definition = c.Definition(definitionName)
 	c.claims = watch.New(c.Watches, watch.Source[*v1alpha1.TenantClaim]{
-		Resource: "tenantclaims", Definition: c.definition, Tenant: keyOf,
-		Informer: watch.Namespaced(tenancyinformers.NewFilteredTenantClaimInformer, c.Watching.Tenancy, ""),
+		Resource: "tenantclaims", Definition: c.definition, Tenant: keyOf, Trim: trim,
+		Lister: cluster.Lister[v1alpha1.TenantClaim](shared, v1alpha1.SchemeGroupVersion.WithResource("tenantclaims"), c.Watching.Tenancy.TenancyV1alpha1().TenantClaims(metav1.NamespaceAll)),
 	})
-	c.claims.OnChange(func(key string) { c.queue.Add(key) })
+	c.claims.OnChange(c.queue.Add)
 	c.claims.OnDelete(c.noteDeleted)
 	if c.Previews {
 		for _, listen := range []func(func(string)){
@@ -97,17 +94,7 @@ func (c *Controller) file(claim *v1alpha1.TenantClaim, waits bool) {
 
 // Run serves claims until ctx ends.
 func (c *Controller) Run(ctx context.Context) {
-	c.queue.Run(ctx, func() { c.queue.Add(everyClaim) }, func(ctx context.Context, key string) error {
-		err := c.process(ctx, key)
-		switch {
-		case errors.Is(err, apply.ErrStale):
-			c.queue.Add(key)
-			return nil
-		case err != nil && ctx.Err() == nil:
-			c.Log.Warn("cannot serve a TenantClaim", zap.String("claim", key), zap.Error(err))
-		}
-		return err
-	})
+	c.queue.Run(ctx, func() { c.queue.Add(everyClaim) }, c.process)
 }
 
 func (c *Controller) process(ctx context.Context, key string) error {

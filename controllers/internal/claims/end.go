@@ -10,8 +10,9 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
-	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
+	"github.com/fission-tenancy/fission-tenancy/internal/previews"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 )
 
 // annotationFormerState is on the TenantNamespace of a preview that was offboarded for its end. An
@@ -19,26 +20,26 @@ import (
 const annotationFormerState = "tenancy.fission.io/former-state"
 
 // end offboards the preview of a claim that has expired or was deleted, and then deletes its namespace.
-func (c *Controller) end(ctx context.Context, p *preview) error {
-	expired := status.Stall(v1alpha1.ReasonExpired, "The claim has expired, and has no preview. For a new one, delete the claim and make it again.")
+func (c *Controller) end(ctx context.Context, p *preview) (result, error) {
+	expired := refusal(v1alpha1.ReasonExpired, "The claim has expired, and has no preview. For a new one, delete the claim and make it again.")
 	claim, name := p.claim, p.claim.Status.Namespace
 	if name == "" {
-		return expired
+		return expired, nil
 	}
+	expired.parted = ended
 	// Waiting for the tenant controller takes no request.
 	if p.ownsTenant() && p.ownsNamespace() && p.namespace.DeletionTimestamp == nil && p.tenant.Spec.State == v1alpha1.StateOffboarded && !stopped(p.tenant) {
-		return stopping(p.tenant)
+		return stopping(p.tenant), nil
 	}
 
 	// Each step from here rests on live reads alone, and each write is refused if its object has changed since.
 	switch spared, err := c.confirmEnd(ctx, p); {
 	case err != nil:
-		return err
+		return result{}, err
 	case spared:
 		c.Log.Warn("A preview stays, since its claim went with the CRD", zap.String("tenant", name))
-		claim.Status.Namespace = ""
-		return expired
-	case c.kept(p):
+		return expired, nil
+	case p.takenOver():
 		return c.keep(ctx, p)
 	}
 
@@ -49,33 +50,48 @@ func (c *Controller) end(ctx context.Context, p *preview) error {
 			return c.offboard(ctx, p)
 		}
 		if err := c.Kube.CoreV1().Namespaces().Delete(ctx, name, apply.Unchanged(p.namespace)); apierrors.IsConflict(err) {
-			return apply.ErrStale
+			return result{}, watch.ErrStale
 		} else if err != nil {
-			return fmt.Errorf("cannot delete namespace %s: %w", name, err)
+			return result{}, fmt.Errorf("cannot delete namespace %s: %w", name, err)
 		}
 		c.Log.Info("Deleted the namespace of a preview", zap.String("tenant", name), zap.String("claim", keyOf(claim)))
 		if claim.DeletionTimestamp == nil {
 			c.Events.Record(ctx, onClaim(claim), corev1.EventTypeNormal, v1alpha1.ReasonExpired, fmt.Sprintf("Namespace %s was deleted.", name))
 		}
 	}
-	if err := c.deleteTenant(ctx, p); err != nil {
-		return err
-	}
-	claim.Status.Namespace, claim.Status.NamespaceUID = "", ""
-	return expired
+	return expired, c.deleteTenant(ctx, p)
 }
 
 // offboard has the tenant controller stop a preview, and returns what the claim says meanwhile.
-func (c *Controller) offboard(ctx context.Context, p *preview) error {
+func (c *Controller) offboard(ctx context.Context, p *preview) (result, error) {
 	if p.tenant.Spec.DeletionProtection {
-		return status.Stall(v1alpha1.ReasonDeletionProtected, "Preview %s is to be deleted, but an administrator has set its deletionProtection.", p.tenant.Name)
+		return refusal(v1alpha1.ReasonDeletionProtected, "Preview %s is to be deleted, but an administrator has set its deletionProtection.", p.tenant.Name), nil
 	}
 	if state := p.tenant.Spec.State; state != v1alpha1.StateOffboarded {
 		if err := c.setState(ctx, p, v1alpha1.StateOffboarded, state); err != nil {
-			return err
+			return result{}, err
 		}
 	}
-	return stopping(p.tenant)
+	return stopping(p.tenant), nil
+}
+
+// revive gives back the state that a preview had, for a claim that was extended after its end had begun.
+func (c *Controller) revive(ctx context.Context, p *preview) (result, error) {
+	state := p.tenant.Spec.State
+	if state == v1alpha1.StateOffboarded {
+		state = v1alpha1.State(p.tenant.Annotations[annotationFormerState])
+	}
+	if err := c.setState(ctx, p, state, ""); err != nil {
+		return result{}, err
+	}
+	return p.readiness(), nil
+}
+
+// doWithoutNamespace deletes the TenantNamespace of a preview whose namespace is gone.
+func (c *Controller) doWithoutNamespace(ctx context.Context, p *preview) (result, error) {
+	done := refusal(v1alpha1.ReasonNamespaceDeleted, "The preview's namespace was deleted, and is not made again. For a new one, delete this claim and make it again.")
+	done.parted = givenUp
+	return done, c.deleteTenant(ctx, p)
 }
 
 // confirmEnd reads the claim, its CRD and its preview live. The preview is spared where the claim goes only because the CRD does.
@@ -86,7 +102,7 @@ func (c *Controller) confirmEnd(ctx context.Context, p *preview) (spared bool, e
 			return false, fmt.Errorf("cannot read TenantClaim %s: %w", keyOf(p.claim), err)
 		}
 		if !found || live.ResourceVersion != p.stored.ResourceVersion {
-			return false, apply.ErrStale
+			return false, watch.ErrStale
 		}
 	}
 	if deleted := p.stored.DeletionTimestamp; deleted != nil {
@@ -106,36 +122,29 @@ func (c *Controller) confirmEnd(ctx context.Context, p *preview) (spared bool, e
 // must first stop listing the namespace, since it cannot start while it lists one that is gone.
 func stopped(tenant *v1alpha1.TenantNamespace) bool {
 	by := tenant.Status.StillServedBy
-	return plan.Current(tenant) && (tenant.Status.Phase == v1alpha1.PhaseRemoved || by == v1alpha1.ServedByFissionController || by == v1alpha1.ServedByFissionTenant)
+	return standing.Current(tenant) && (tenant.Status.Phase == v1alpha1.PhaseRemoved || by == v1alpha1.ServedByFissionController || by == v1alpha1.ServedByFissionTenant)
 }
 
 // stopping is the condition Ready of a claim that waits for its preview to be offboarded.
-func stopping(tenant *v1alpha1.TenantNamespace) error {
-	if of := tenant.Status; plan.Current(tenant) && of.Phase == v1alpha1.PhaseFailed {
-		return status.Stall(v1alpha1.ReasonRemoving, "Preview %s cannot be offboarded yet (%s). %s", tenant.Name, of.Reason, plan.MessageForMembers(tenant.Name, of.Reason, of.Message))
+func stopping(tenant *v1alpha1.TenantNamespace) result {
+	if of := tenant.Status; standing.Current(tenant) && of.Phase == v1alpha1.PhaseFailed {
+		return refusal(v1alpha1.ReasonRemoving, "Preview %s cannot be offboarded yet (%s). %s", tenant.Name, of.Reason, standing.MessageForMembers(tenant.Name, of.Reason, of.Message))
 	}
-	return status.Stall(v1alpha1.ReasonRemoving, "Preview %s is being offboarded, and will then be deleted.", tenant.Name)
-}
-
-// kept says whether the namespace that was made for the claim has become somebody else's.
-func (c *Controller) kept(p *preview) bool {
-	if p.ownsNamespace() {
-		return (p.tenant != nil && !p.ownsTenant()) || c.EnrollmentSource(p.namespace.Name, p.namespace) != ""
-	}
-	return p.namespace != nil && p.namespace.UID == p.claim.Status.NamespaceUID && p.namespace.Annotations[v1alpha1.AnnotationClaimUID] == ""
+	return refusal(v1alpha1.ReasonRemoving, "Preview %s is being offboarded, and will then be deleted.", tenant.Name)
 }
 
 // keep gives up a preview for good. Without its marks, the namespace is beyond what the controller may delete.
-func (c *Controller) keep(ctx context.Context, p *preview) error {
+func (c *Controller) keep(ctx context.Context, p *preview) (result, error) {
 	if p.ownsNamespace() {
 		unmark := apply.Annotate(p.namespace, map[string]string{v1alpha1.AnnotationClaim: "", v1alpha1.AnnotationClaimUID: ""})
 		if _, err := apply.PatchCached(ctx, c.Namespaces, c.Kube.CoreV1().Namespaces(), p.namespace, []apply.Op{unmark}); err != nil {
-			return fmt.Errorf("cannot take the claim's marks off namespace %s: %w", p.namespace.Name, err)
+			return result{}, fmt.Errorf("cannot take the claim's marks off namespace %s: %w", p.namespace.Name, err)
 		}
 	}
-	p.claim.Status.Namespace, p.claim.Status.ExpiresAt = "", nil
-	return status.Stall(v1alpha1.ReasonKept, "An administrator has made preview %s an ordinary tenant. It does not expire, and deleting this claim leaves it alone.",
-		plan.PreviewName(p.claim.Status.Team, p.claim.Name))
+	done := refusal(v1alpha1.ReasonKept, "An administrator has made preview %s an ordinary tenant. It does not expire, and deleting this claim leaves it alone.",
+		previews.Name(p.claim.Status.Team, p.claim.Name))
+	done.parted = givenUp
+	return done, nil
 }
 
 func (c *Controller) setState(ctx context.Context, p *preview, state, former v1alpha1.State) (err error) {
@@ -157,7 +166,7 @@ func (c *Controller) deleteTenant(ctx context.Context, p *preview) error {
 		if err := c.readLive(ctx, p); err != nil {
 			return err
 		}
-		return apply.ErrStale
+		return watch.ErrStale
 	case err != nil && !apierrors.IsNotFound(err):
 		return fmt.Errorf("cannot delete TenantNamespace %s: %w", p.tenant.Name, err)
 	}

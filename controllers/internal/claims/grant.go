@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -13,12 +12,14 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/previews"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // grant makes what the claim's preview lacks, or says why it may not.
-func (c *Controller) grant(ctx context.Context, p *preview) error {
+func (c *Controller) grant(ctx context.Context, p *preview) (done result, err error) {
 	claim := p.claim
 	if p.team != nil {
 		c.granting.LockKey(p.team.Name)
@@ -27,23 +28,21 @@ func (c *Controller) grant(ctx context.Context, p *preview) error {
 	if !p.ownsNamespace() {
 		claim.Status = v1alpha1.TenantClaimStatus{Conditions: claim.Status.Conditions}
 	}
-	tenant, wanted, err := c.admit(p)
-	if err != nil {
-		return err
+	tenant, wanted, refused := c.admit(p)
+	if tenant == nil {
+		return refused, nil
 	}
 
-	if !slices.Contains(p.stored.Finalizers, v1alpha1.FinalizerPreview) {
-		if err := c.patch(ctx, p, []apply.Op{apply.Set("/metadata/finalizers", append(claim.Finalizers, v1alpha1.FinalizerPreview))}); err != nil {
-			return err
-		}
+	if err := c.addFinalizer(ctx, p); err != nil {
+		return result{}, err
 	}
 	if !p.ownsNamespace() {
 		// The status names the namespace before that exists, so that a crash cannot leave one that no claim accounts for.
-		claim.Status.Namespace, claim.Status.Team, claim.Status.ExpiresAt = tenant.Name, p.team.Name, plan.Expiry(claim, p.team, time.Now())
+		claim.Status.Namespace, claim.Status.Team, claim.Status.ExpiresAt = tenant.Name, p.team.Name, previews.Expiry(claim, p.team, time.Now())
 		c.file(claim, true)
 		if p.stored.Status.Namespace != tenant.Name {
-			if err := c.report(ctx, p, beingMade(tenant.Name)); err != nil {
-				return err
+			if err := c.writeStatus(ctx, p, beingMade(tenant.Name)); err != nil {
+				return result{}, err
 			}
 		}
 		// The tenant controller would take over a namespace that somebody made in the meantime. A create cannot.
@@ -53,9 +52,9 @@ func (c *Controller) grant(ctx context.Context, p *preview) error {
 		}
 		p.namespace, err = c.Kube.CoreV1().Namespaces().Create(ctx, namespace, apply.CreateOptions)
 		if apierrors.IsAlreadyExists(err) {
-			return apply.ErrStale
+			return result{}, watch.ErrStale
 		} else if err != nil {
-			return fmt.Errorf("cannot create namespace %s: %w", tenant.Name, err)
+			return result{}, fmt.Errorf("cannot create namespace %s: %w", tenant.Name, err)
 		}
 		claim.Status.NamespaceUID = p.namespace.UID
 		c.Namespaces.Observe(p.namespace)
@@ -63,19 +62,19 @@ func (c *Controller) grant(ctx context.Context, p *preview) error {
 
 	if p.tenant, err = c.Tenancy.TenancyV1alpha1().TenantNamespaces().Create(ctx, tenant, apply.CreateOptions); err != nil {
 		// It may have been made all the same, and must then count before the team's next claim is judged.
-		return errors.Join(fmt.Errorf("cannot create TenantNamespace %s: %w", tenant.Name, err), c.readLive(ctx, p))
+		return result{}, errors.Join(fmt.Errorf("cannot create TenantNamespace %s: %w", tenant.Name, err), c.readLive(ctx, p))
 	}
 	c.Tenants.Observe(p.tenant)
 	// This keeps the room for it from the next claim. If another tenant was quicker, the preview's status will say so.
 	_ = c.teams.Admit(p.tenant, wanted.Quota)
 	c.Wake.Tenant(tenant.Name)
-	return p.readiness()
+	return p.readiness(), nil
 }
 
-// admit returns the TenantNamespace of a claim's preview and the guardrails that it would get, or the claim's refusal.
-func (c *Controller) admit(p *preview) (tenant *v1alpha1.TenantNamespace, wanted v1alpha1.Guardrails, err error) {
+// admit returns the TenantNamespace of a claim's preview and the guardrails that it would get, or else the claim's refusal.
+func (c *Controller) admit(p *preview) (tenant *v1alpha1.TenantNamespace, wanted v1alpha1.Guardrails, refused result) {
 	var going bool
-	request := plan.ClaimRequest{Claim: p.claim, Team: p.team, HasNamespace: p.ownsNamespace()}
+	request := previews.ClaimRequest{Claim: p.claim, Team: p.team, HasNamespace: p.ownsNamespace()}
 	request.Parent, _ = c.Tenants.Named(p.claim.Namespace)
 	request.IsTeam = func(name string) bool {
 		_, found := c.teams.Cache.Named(name)
@@ -83,12 +82,12 @@ func (c *Controller) admit(p *preview) (tenant *v1alpha1.TenantNamespace, wanted
 	}
 	request.InUse = func(name string) bool {
 		namespace, _ := c.Namespaces.Named(name)
-		holder, _ := c.Tenants.Named(name)
-		if plan.MadeFor(p.claim, namespace) {
+		namesake, _ := c.Tenants.Named(name)
+		if previews.MadeFor(p.claim, namespace) {
 			namespace = nil
 		}
-		going = namespace != nil || holder != nil
-		return (namespace != nil && namespace.DeletionTimestamp == nil) || (holder != nil && holder.DeletionTimestamp == nil)
+		going = namespace != nil || namesake != nil
+		return (namespace != nil && namespace.DeletionTimestamp == nil) || (namesake != nil && namesake.DeletionTimestamp == nil)
 	}
 	if p.team != nil {
 		request.Previews = c.placesTaken(p.team.Name, p.claim)
@@ -97,25 +96,25 @@ func (c *Controller) admit(p *preview) (tenant *v1alpha1.TenantNamespace, wanted
 		return nil, wanted, refuse(problem)
 	}
 
-	tenant = plan.PreviewTenant(p.claim, p.team)
+	tenant = previews.Tenant(p.claim, p.team)
 	if err := c.Refusal(tenant.Name); err != nil {
-		return nil, wanted, refuse(&plan.Problem{Reason: v1alpha1.ReasonNamespaceRefused, Message: err.Error()})
+		return nil, wanted, refuse(&status.Problem{Reason: v1alpha1.ReasonNamespaceRefused, Message: err.Error()})
 	}
 	if going {
-		return nil, wanted, status.Wait(v1alpha1.ReasonWaitingForDeletion, "An earlier namespace %s is still being deleted.", tenant.Name)
+		return nil, wanted, waiting(v1alpha1.ReasonWaitingForDeletion, "An earlier namespace %s is still being deleted.", tenant.Name)
 	}
 	profile, _ := c.Profiles.Named(plan.Choose(tenant, nil).Name)
 	resolved := plan.Resolve(plan.ProfileFacts{Tenant: tenant, Profile: profile})
-	if resolved.Hold != nil {
-		return nil, wanted, status.Stall(resolved.Hold.Reason,
+	if resolved.Unresolved != nil {
+		return nil, wanted, refusal(resolved.Unresolved.Reason,
 			"TenantProfile %q, which TenantTeam %q names for its previews, does not exist: ask an administrator to create it.", tenant.Spec.Profile, p.team.Name)
 	}
 	if problem := c.teams.Fits(tenant, resolved.Wanted.Quota); problem != nil {
 		return nil, wanted, refuse(problem)
 	}
-	return tenant, resolved.Wanted, nil
+	return tenant, resolved.Wanted, result{}
 }
 
-func refuse(problem *plan.Problem) error {
-	return status.Stall(problem.Reason, "%s%s.", strings.ToUpper(problem.Message[:1]), problem.Message[1:])
+func refuse(problem *status.Problem) result {
+	return refusal(problem.Reason, "%s%s.", strings.ToUpper(problem.Message[:1]), problem.Message[1:])
 }

@@ -21,6 +21,7 @@ import (
 	tenancyinformers "github.com/fission-tenancy/fission-tenancy/generated/informers/externalversions/tenancy/v1alpha1"
 	tenancylisters "github.com/fission-tenancy/fission-tenancy/generated/listers/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
 // Settings are those of controllers.Config, which explains them, with the defaults filled in.
@@ -121,6 +122,9 @@ func New(settings Settings, clients *Clients, log *zap.Logger, m *metrics.Metric
 		c.Installation.unsettle()
 		c.Wake.All()
 	})
+	for _, name := range plan.ClusterRoles() {
+		c.ClusterRoles.Watch(name)
+	}
 	return c
 }
 
@@ -128,7 +132,7 @@ func New(settings Settings, clients *Clients, log *zap.Logger, m *metrics.Metric
 func (c *Cluster) NewQueue(name string) *queue.Queue { return queue.New(c.queueOptions(name)) }
 
 func (c *Cluster) queueOptions(name string) queue.Options {
-	return queue.Options{Name: name, Workers: c.workersUnderCap(c.Workers), MaxBackoff: c.RetryInterval, Metrics: c.Metrics.Workqueues()}
+	return queue.Options{Name: name, Workers: c.workersUnderCap(c.Workers), MaxBackoff: c.RetryInterval, Metrics: c.Metrics.Workqueues(), Log: c.Log}
 }
 
 // TenantLister lists the tenants as the informer has them. Tenants.Named also shows the controller's latest writes.

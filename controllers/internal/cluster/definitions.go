@@ -20,8 +20,8 @@ func (c *Cluster) Definition(name string) *watch.Cache[*metav1.PartialObjectMeta
 	if c.definitions[name] == nil {
 		c.definitions[name] = watch.New(c.Watches, watch.Source[*metav1.PartialObjectMetadata]{
 			Resource: definitionResource.Resource, Fields: fields.OneTermEqualSelector("metadata.name", name).String(),
-			Informer: watch.Ungenerated(c.Watching.Metadata.Resource(definitionResource), &metav1.PartialObjectMetadata{}),
-			Trim:     func(crd *metav1.PartialObjectMetadata) { crd.Annotations, crd.ManagedFields = nil, nil },
+			Lister: c.MetadataLister(definitionResource, metav1.NamespaceAll),
+			Trim:   func(crd *metav1.PartialObjectMetadata) { crd.Annotations, crd.ManagedFields = nil, nil },
 		})
 	}
 	return c.definitions[name]

@@ -10,7 +10,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/queue"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
-	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 )
 
 // promptRepairs is how many changes to one tenant's objects between two resyncs are answered at once.
@@ -35,7 +35,7 @@ func newWaker(work *queue.Lanes, tenants *watch.Cache[*v1alpha1.TenantNamespace]
 
 // LaneOf gives the lane of a tenant's own work. Nobody waits for an offboarding as they do for a new tenant.
 func LaneOf(tenant *v1alpha1.TenantNamespace) queue.Lane {
-	if plan.Leaving(tenant) {
+	if standing.Leaving(tenant) {
 		return queue.Bulk
 	}
 	return queue.Urgent
@@ -48,7 +48,7 @@ func (w *Waker) Tenant(name string) {
 		w.Queue.Add(name, queue.Bulk)
 		return
 	}
-	if !plan.Current(tenant) && !plan.Leaving(tenant) && w.Queue.Running() {
+	if !standing.Current(tenant) && !standing.Leaving(tenant) && w.Queue.Running() {
 		w.askedAt.LoadOrStore(name, time.Now())
 	}
 	w.Queue.Add(name, LaneOf(tenant))
@@ -79,7 +79,7 @@ func (w *Waker) Bulk(name string) {
 // as an edit of its profile. The writes that follow count as no drift.
 func (w *Waker) Reconfigured(name string) {
 	if _, found := w.tenants.Named(name); found && w.Queue.Running() {
-		w.reconfigured.Store(name, true)
+		w.reconfigured.Store(name, struct{}{})
 		w.Queue.Add(name, queue.Bulk)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"sync"
 
-	"go.uber.org/zap"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
@@ -27,14 +26,12 @@ type Enrollment struct {
 // New makes an Enrollment. Call it before the watches run.
 func New(c *cluster.Cluster) *Enrollment {
 	e := &Enrollment{Cluster: c, client: c.Tenancy.TenancyV1alpha1().TenantNamespaces(), queue: c.NewQueue("enrollment")}
-	c.Tenants.OnChange(e.wake)
-	c.Tenants.OnWrite(e.wake)
-	c.Namespaces.OnChange(e.wake)
-	c.Namespaces.OnWrite(e.wake)
+	c.Tenants.OnChange(e.queue.Add)
+	c.Tenants.OnWrite(e.queue.Add)
+	c.Namespaces.OnChange(e.queue.Add)
+	c.Namespaces.OnWrite(e.queue.Add)
 	return e
 }
-
-func (e *Enrollment) wake(name string) { e.queue.Add(name) }
 
 // Run enrolls until ctx ends. The caches must have synced.
 func (e *Enrollment) Run(ctx context.Context) {
@@ -53,13 +50,7 @@ func (e *Enrollment) Run(ctx context.Context) {
 			}
 		}
 	}
-	e.queue.Run(ctx, start, func(ctx context.Context, name string) error {
-		err := e.sync(ctx, name)
-		if err != nil && ctx.Err() == nil {
-			e.Log.Warn("Cannot enroll a namespace, and will retry", zap.String("namespace", name), zap.Error(err))
-		}
-		return err
-	})
+	e.queue.Run(ctx, start, e.sync)
 }
 
 // Drops says whether a tenant is an enrolled one that nothing asks for any more. A suspended

@@ -18,7 +18,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
-	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 )
 
 var pathSource = "/metadata/labels/" + strings.ReplaceAll(v1alpha1.LabelSource, "/", "~1")
@@ -80,7 +80,7 @@ func (e *Enrollment) settle(ctx context.Context, name string, namespace *corev1.
 		_, _, readErr := e.Tenants.Refresh(ctx, e.client, "", name)
 		e.Wake.Tenant(name)
 		if readErr == nil && (apierrors.IsAlreadyExists(err) || apierrors.IsConflict(err) || e.versionOf(name) != before) {
-			e.wake(name)
+			e.queue.Add(name)
 			return nil
 		}
 	}
@@ -183,7 +183,7 @@ func (e *Enrollment) observe(verb, name string, stored *v1alpha1.TenantNamespace
 
 func (e *Enrollment) prune(ctx context.Context, tenant *v1alpha1.TenantNamespace) error {
 	status := tenant.Status
-	if status.Phase != v1alpha1.PhaseRemoved || !plan.Current(tenant) || status.LastTransitionTime == nil {
+	if status.Phase != v1alpha1.PhaseRemoved || !standing.Current(tenant) || status.LastTransitionTime == nil {
 		return nil
 	}
 	if left := e.RemovedRetention - time.Since(status.LastTransitionTime.Time); left > 0 {

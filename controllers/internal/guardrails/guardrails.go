@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -13,31 +12,11 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/routing"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/teams"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
-
-// guardrail is one row of the table.
-type guardrail struct {
-	// enforce brings the namespace to scope.Guardrails. While scope.Guardrails.Hold is set, it loosens nothing.
-	enforce func(*Guardrails, context.Context, *apply.Scope) error
-	// remove undoes that for a tenant that is offboarded. It is nil where there is nothing to undo.
-	remove func(*Guardrails, context.Context, *apply.Scope) error
-}
-
-// table lists the guardrails. They run side by side, so that one that fails or hangs delays no other, least of all taking a member out.
-var table = []guardrail{
-	{(*Guardrails).enforceMembers, (*Guardrails).removeMembers},
-	{(*Guardrails).enforceLimits, (*Guardrails).removeLimits},
-	{(*Guardrails).enforceIsolation, (*Guardrails).removeIsolation},
-	// The marks stay: an offboarded tenant is still stopped, and holds its routes for as long as its TenantNamespace exists.
-	{(*Guardrails).enforceNamespace, (*Guardrails).removeMetadata},
-	{(*Guardrails).reportWorkloads, nil},
-	{(*Guardrails).reportBreaches, nil},
-	{(*Guardrails).enforcePullSecret, (*Guardrails).removePullSecret},
-}
 
 // Guardrails holds the watches that only guardrails need.
 type Guardrails struct {
@@ -50,8 +29,8 @@ type Guardrails struct {
 	kinds      *servedKinds
 
 	// The quotas and LimitRanges in tenants that do not have our name.
-	otherQuotas *watch.Filter[*corev1.ResourceQuota, *corev1.ResourceQuotaList, *corev1.ResourceQuota]
-	otherRanges *watch.Filter[*corev1.LimitRange, *corev1.LimitRangeList, *corev1.LimitRange]
+	otherQuotas *watch.Filter[*corev1.ResourceQuota, *corev1.ResourceQuota]
+	otherRanges *watch.Filter[*corev1.LimitRange, *corev1.LimitRange]
 
 	refusedFunctions, builders *workloads
 	breaches                   []*breaches
@@ -73,49 +52,40 @@ func New(c *cluster.Cluster, kinds *apply.Kinds) *Guardrails {
 	g.watchLimits(c)
 	g.watchWorkloads(c)
 	g.watchBreaches(c)
-	kinds.Quotas.Cache.Watch(plan.ObjectName)
-	kinds.LimitRanges.Cache.Watch(plan.ObjectName)
-	for _, name := range plan.NetworkPolicyNames {
-		kinds.Policies.Cache.Watch(name)
-	}
 	for _, role := range plan.Roles {
-		kinds.MemberBindings.Cache.Watch(plan.RoleName(role))
 		c.ClusterRoles.Watch(plan.RoleName(role))
 	}
-	g.Teams, g.sharedSecrets = teams.New(c, kinds), watchSharedSecrets(c, kinds)
+	g.Teams, g.sharedSecrets = teams.New(c, kinds), watchSharedSecrets(c)
 	g.Routing = routing.New(c, g.Teams.Cache)
 	return g
 }
 
 // Enforce brings every guardrail to what scope.Guardrails says, but for the additions to accounts: see EditAccounts.
+// While the guardrails are unresolved, it loosens nothing.
 func (g *Guardrails) Enforce(ctx context.Context, scope *apply.Scope) error {
-	var mu sync.Mutex
-	var stalls []*status.Outcome
-	err := apply.Each(table, func(row guardrail) error {
-		err := row.enforce(g, ctx, scope)
-		if err == nil || !status.Of(err).Stalled {
-			return err
-		}
-		mu.Lock()
-		defer mu.Unlock()
-		stalls = append(stalls, status.Of(err))
-		return nil
-	})
-	if scope.Guardrails.Hold != nil {
-		return status.Worst(err, fail(scope.Guardrails.Hold))
-	}
-	// A failed request comes first: a stall would end its retries.
-	return status.Worst(err, together(stalls))
+	// They run side by side, so that one that fails or hangs delays no other, least of all taking a member out.
+	err := inParallel(ctx, scope, enforceMembers, g.enforceLimits, enforceIsolation, g.enforceNamespace, g.enforcePullSecret, g.reportWorkloads, g.reportBreaches)
+	return status.Together(err, scope.Guardrails.Unresolved.Fail())
 }
 
-// Remove takes every guardrail away. The accounts go with Fission's access.
-func (g *Guardrails) Remove(ctx context.Context, scope *apply.Scope) error {
-	return apply.Each(table, func(row guardrail) error {
-		if row.remove == nil {
-			return nil
-		}
-		return row.remove(g, ctx, scope)
-	})
+// Remove takes every guardrail away. The accounts go with Fission's access. The marks on the
+// namespace stay: an offboarded tenant is still stopped, and holds its routes for as long as its TenantNamespace exists.
+func (*Guardrails) Remove(ctx context.Context, scope *apply.Scope) error {
+	return inParallel(ctx, scope, RemoveMembers, removeLimits, removeIsolation, removeMetadata, removePullSecret)
+}
+
+type step = func(context.Context, *apply.Scope) error
+
+func inParallel(ctx context.Context, scope *apply.Scope, steps ...step) error {
+	return apply.Each(steps, func(run step) error { return run(ctx, scope) })
+}
+
+func enforceIsolation(ctx context.Context, scope *apply.Scope) error {
+	return apply.Each(scope.Objects.Of(plan.KindNetworkPolicy), func(policy plan.Object) error { return scope.Apply(ctx, policy) })
+}
+
+func removeIsolation(ctx context.Context, scope *apply.Scope) error {
+	return apply.Each(plan.Names.Of(plan.KindNetworkPolicy), func(policy plan.Object) error { return scope.Apply(ctx, policy) })
 }
 
 // Summary is the message of GuardrailsReady while that is True. It is empty for a tenant without guardrails, which has no such condition.
@@ -134,19 +104,6 @@ func Summary(scope *apply.Scope) (summary string) {
 	if idle := scope.Guardrails.Idle; len(idle) > 0 {
 		summary += " These entries of spec.unset name nothing in the profile: " + status.Names(idle) + "."
 	}
-	// The rows run side by side, so their remarks come in any order.
+	// The guardrails run side by side, so their remarks come in any order.
 	return strings.Join(append([]string{summary}, slices.Sorted(slices.Values(scope.Notes().Remarks))...), " ")
-}
-
-// set makes want exist, or deletes our object of that name if want is nil.
-func set[T watch.Object](ctx context.Context, scope *apply.Scope, kind *apply.Kind[T], name string, want T) error {
-	var none T
-	if want != none {
-		return kind.Ensure(ctx, scope, want)
-	}
-	// Prune may read live, which a tenant that never had guardrails must not pay for.
-	if _, found, err := kind.Cache.Get(ctx, scope.Name, name); err != nil || (!found && !scope.HadGuardrails()) {
-		return err
-	}
-	return kind.Prune(ctx, scope, name)
 }

@@ -6,13 +6,13 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/podadmission"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // enforceLimits keeps the ResourceQuota and the LimitRange, and says whether Fission's pods would be admitted.
@@ -23,21 +23,14 @@ func (g *Guardrails) enforceLimits(ctx context.Context, scope *apply.Scope) erro
 	}
 	// Without the cluster's resources, the verdict only overlooks some misspelt keys. So the limits are written all the same.
 	var undiscovered error
-	circumstances.Kinds, undiscovered = g.kinds.covering(ctx, circumstances.Wanted.Quota)
-	verdict := plan.Judge(circumstances)
+	circumstances.Kinds, undiscovered = g.kinds.covering(ctx, scope.Guardrails.Wanted.Quota)
+	verdict := podadmission.Judge(circumstances)
 	for _, note := range verdict.Notes {
 		scope.Remark(note)
 	}
 
-	writeQuota := func() error { return g.setQuota(ctx, scope, verdict.Quota) }
-	writeDefaults := func() error { return set(ctx, scope, scope.Kinds.LimitRanges, plan.ObjectName, verdict.Defaults) }
-	// A held tenant loses nothing, not even an object that the cache has yet to show.
-	if scope.Guardrails.Hold != nil && verdict.Quota == nil {
-		writeQuota = func() error { return nil }
-	}
-	if scope.Guardrails.Hold != nil && verdict.Defaults == nil {
-		writeDefaults = func() error { return nil }
-	}
+	writeQuota := func() error { return g.setQuota(ctx, scope, verdict) }
+	writeDefaults := func() error { return scope.Apply(ctx, judged(scope, plan.KindLimitRange, verdict.Defaults)) }
 	switch {
 	case verdict.QuotaFirst:
 		err = inTurn(writeQuota, writeDefaults)
@@ -46,7 +39,19 @@ func (g *Guardrails) enforceLimits(ctx context.Context, scope *apply.Scope) erro
 	default:
 		err = apply.All(writeQuota, writeDefaults)
 	}
-	return status.Worst(err, undiscovered, stall(plan.Together(verdict.Problems)))
+	return status.Worst(err, undiscovered, verdict.Problem.Stall())
+}
+
+// judged returns the plan's quota or LimitRange as the verdict has it.
+func judged[T watch.Object](scope *apply.Scope, kind string, want T) plan.Object {
+	object := plan.Names.Find(kind, plan.ObjectName)
+	if want != *new(T) {
+		object.Want = want
+	} else {
+		// A tenant whose guardrails are unresolved loses nothing, not even an object that the cache has yet to show.
+		object.Unknown = scope.Guardrails.Unresolved != nil
+	}
+	return object
 }
 
 func inTurn(first, then func() error) error {
@@ -57,37 +62,26 @@ func inTurn(first, then func() error) error {
 }
 
 // removeLimits deletes the quota first, since without the defaults it may refuse the pods that others run in the namespace.
-func (*Guardrails) removeLimits(ctx context.Context, scope *apply.Scope) error {
+func removeLimits(ctx context.Context, scope *apply.Scope) error {
 	return inTurn(
-		func() error { return set(ctx, scope, scope.Kinds.Quotas, plan.ObjectName, nil) },
-		func() error { return set(ctx, scope, scope.Kinds.LimitRanges, plan.ObjectName, nil) },
+		func() error { return scope.Apply(ctx, plan.Names.Find(plan.KindResourceQuota, plan.ObjectName)) },
+		func() error { return scope.Apply(ctx, plan.Names.Find(plan.KindLimitRange, plan.ObjectName)) },
 	)
 }
 
 // circumstances gathers what the verdict depends on.
-func (g *Guardrails) circumstances(ctx context.Context, scope *apply.Scope) (c plan.Circumstances, err error) {
-	c = plan.Circumstances{
-		Tenant: scope.Name, Wanted: scope.Guardrails.Wanted, Served: plan.MayHavePods(scope.Before), Namespace: additions(scope).Namespace(scope.Namespace),
-		Fission: scope.Fission, Fetcher: plan.Fetcher(scope.Fission.FetcherVariables),
-	}
+func (g *Guardrails) circumstances(ctx context.Context, scope *apply.Scope) (c podadmission.Circumstances, err error) {
+	c = podadmission.Circumstances{Input: scope.Plan, Objects: scope.Objects, Served: podadmission.MayHavePods(scope.Before)}
+	c.Namespace = scope.Namespace // This sync may have made it.
 	if c.Quotas, err = allOf(ctx, scope, scope.Kinds.Quotas, g.otherQuotas); err != nil {
 		return c, err
 	}
-	if c.LimitRanges, err = allOf(ctx, scope, scope.Kinds.LimitRanges, g.otherRanges); err != nil {
-		return c, err
-	}
-	if scope.Guardrails.Hold != nil {
-		c.Wanted = plan.Merge(c.Wanted, c.Held())
-	}
-	for _, component := range plan.Components {
-		access, _ := scope.AccessOf(ctx, component.Name) // The component reports a failure.
-		c.Access = append(c.Access, access)
-	}
-	return c, nil
+	c.LimitRanges, err = allOf(ctx, scope, scope.Kinds.LimitRanges, g.otherRanges)
+	return c, err
 }
 
 // allOf returns a namespace's objects of one kind: the one that has our name, whoever made it, and the others.
-func allOf[T watch.Object, L runtime.Object](ctx context.Context, scope *apply.Scope, kind *apply.Kind[T], others *watch.Filter[T, L, T]) ([]T, error) {
+func allOf[T watch.Object](ctx context.Context, scope *apply.Scope, kind *apply.Kind[T], others *watch.Filter[T, T]) ([]T, error) {
 	all, err := others.In(ctx, scope.Name)
 	if err != nil {
 		return nil, err
@@ -100,11 +94,10 @@ func allOf[T watch.Object, L runtime.Object](ctx context.Context, scope *apply.S
 }
 
 // watchOthers watches the objects of one kind that do not have our name. It keeps those in tenants, with their name and spec alone.
-func watchOthers[T watch.Object, L runtime.Object, C watch.Lister[L]](c *cluster.Cluster, resource string, client func(string) C, slim func(T) T, example T) *watch.Filter[T, L, T] {
-	return watch.NewFilter(c.Watches, watch.FilterSource[T, L, T]{
-		Resource: resource, Fields: fields.OneTermNotEqualSelector("metadata.name", plan.ObjectName).String(), Example: example,
-		Client: func(namespace string) watch.Lister[L] { return client(namespace) },
-		Keep:   func(object T) (T, bool) { return slim(object), true },
+func watchOthers[T watch.Object](c *cluster.Cluster, resource string, lister watch.Lister[T], slim func(T) T) *watch.Filter[T, T] {
+	return watch.NewFilter(c.Watches, watch.FilterSource[T, T]{
+		Resource: resource, Fields: fields.OneTermNotEqualSelector("metadata.name", plan.ObjectName).String(), Lister: lister,
+		Keep: func(object T) (T, bool) { return slim(object), true },
 		Wanted: func(namespace string) bool {
 			_, isTenant := c.Tenants.Named(namespace)
 			return isTenant
@@ -115,10 +108,12 @@ func watchOthers[T watch.Object, L runtime.Object, C watch.Lister[L]](c *cluster
 
 func (g *Guardrails) watchLimits(c *cluster.Cluster) {
 	core := c.Watching.Kube.CoreV1()
-	g.otherQuotas = watchOthers[*corev1.ResourceQuota, *corev1.ResourceQuotaList](c, "resourcequotas", core.ResourceQuotas, func(quota *corev1.ResourceQuota) *corev1.ResourceQuota {
+	quotas := cluster.Lister[corev1.ResourceQuota](c, corev1.SchemeGroupVersion.WithResource("resourcequotas"), core.ResourceQuotas(metav1.NamespaceAll))
+	g.otherQuotas = watchOthers(c, quotas.Resource.Resource, quotas, func(quota *corev1.ResourceQuota) *corev1.ResourceQuota {
 		return &corev1.ResourceQuota{ObjectMeta: metav1.ObjectMeta{Name: quota.Name}, Spec: quota.Spec}
-	}, &corev1.ResourceQuota{})
-	g.otherRanges = watchOthers[*corev1.LimitRange, *corev1.LimitRangeList](c, "limitranges", core.LimitRanges, func(limits *corev1.LimitRange) *corev1.LimitRange {
+	})
+	ranges := cluster.Lister[corev1.LimitRange](c, corev1.SchemeGroupVersion.WithResource("limitranges"), core.LimitRanges(metav1.NamespaceAll))
+	g.otherRanges = watchOthers(c, ranges.Resource.Resource, ranges, func(limits *corev1.LimitRange) *corev1.LimitRange {
 		return &corev1.LimitRange{ObjectMeta: metav1.ObjectMeta{Name: limits.Name}, Spec: limits.Spec}
-	}, &corev1.LimitRange{})
+	})
 }

@@ -9,11 +9,13 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/routes"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // The admission policies judge a member's write by the marks on its namespace. This file writes those marks.
@@ -21,35 +23,35 @@ import (
 // NewNamespace returns a tenant's namespace with its marks, so that those take no write of their own.
 func (g *Guardrails) NewNamespace(ctx context.Context, scope *apply.Scope) *corev1.Namespace {
 	answer := g.Routing.Reserve(ctx, scope, nil)
-	return marks.WithGrant(plan.NewNamespace(scope.Name, scope.Guardrails.Wanted), grantOf(scope, answer, plan.StoppedAs(scope.Tenant)))
+	return marks.WithGrant(plan.NewNamespace(scope.Name, scope.Guardrails.Wanted), grantOf(scope, answer, standing.StoppedAs(scope.Tenant)))
 }
 
 // grantOf loosens nothing for a tenant whose profile cannot be had, and takes away only what its own spec does.
 func grantOf(scope *apply.Scope, answer routes.Answer, stopped v1alpha1.State) marks.Grant {
 	level := scope.Guardrails.Wanted.PodSecurity
 	privileged := level == v1alpha1.PodSecurityPrivileged
-	if had, _ := marks.GrantOf(scope.Namespace); scope.Guardrails.Hold != nil {
+	if had, _ := marks.GrantOf(scope.Namespace); scope.Guardrails.Unresolved != nil {
 		privileged = had.Privileged && (privileged || level == "")
 	}
 	return marks.Grant{Routes: answer.Routes, Anywhere: answer.Anywhere, Privileged: privileged, Stopped: stopped}
 }
 
-// enforceNamespace keeps the marks, and then the labels and annotations. They are one row of the table, since they write the same object.
+// enforceNamespace keeps the marks, and then the labels and annotations. They go one after the other, since they write the same object.
 func (g *Guardrails) enforceNamespace(ctx context.Context, scope *apply.Scope) error {
 	// A tenant that is to stop is marked so by MarkStopped, unless something has Fission go on serving it.
 	had, _ := marks.GrantOf(scope.Namespace)
-	if plan.StoppedAs(scope.Tenant) == "" {
+	if standing.StoppedAs(scope.Tenant) == "" {
 		had.Stopped = ""
 	}
 	namespace, answer, err := g.mark(ctx, scope, had.Stopped)
-	g.warnOfRoutes(ctx, scope, answer)
+	scope.RaiseOrKeep(g.Routing.Risks(ctx, scope.Name, answer))
 	if answer.Awaited != "" {
 		err = status.Worst(err, status.Wait(v1alpha1.ReasonProvisioning, "Route %s is being taken from the tenant that had it.", answer.Awaited))
 	}
-	if errors.Is(err, apply.ErrStale) {
+	if errors.Is(err, watch.ErrStale) {
 		return err
 	}
-	return status.Worst(err, fail(answer.Problem), enforceMetadata(ctx, scope, namespace))
+	return status.Worst(err, answer.Problem.Fail(), enforceMetadata(ctx, scope, namespace))
 }
 
 // MarkStopped has admission refuse whatever would serve the tenant again. It comes before anything is parked.
@@ -89,7 +91,6 @@ func (g *Guardrails) mark(ctx context.Context, scope *apply.Scope, stopped v1alp
 		return stored, answer, status.Fail(v1alpha1.ReasonConflict,
 			"An admission webhook or policy changes the labels or annotations under tenancy.fission.io of Namespace %s. Exempt them from that.", scope.Name)
 	}
-	scope.Amend(func(next *v1alpha1.TenantNamespaceStatus) { next.Routes = answer.Status() })
 
 	// The API server reads a namespace from a cache, and goes by the former marks for a moment.
 	// Until that is over, no route changes hands, nothing is parked, and no status tells of the change.
@@ -104,16 +105,12 @@ func (g *Guardrails) mark(ctx context.Context, scope *apply.Scope, stopped v1alp
 	return stored, answer, nil
 }
 
-// recallRoutes keeps status.routes true where no marks are written, as for a tenant that has lost its namespace.
-func (g *Guardrails) recallRoutes(ctx context.Context, scope *apply.Scope) {
-	held := g.Routing.Answer(ctx, scope)
-	if grant, marked := marks.GrantOf(scope.Namespace); marked {
-		held.Routes, held.Anywhere = grant.Routes, grant.Anywhere
+// Routes says which routes the tenant holds once the sync has ended. That is what the marks on its namespace say, where it has one with marks.
+func (g *Guardrails) Routes(ctx context.Context, scope *apply.Scope) *v1alpha1.Routes {
+	// The cache shows this sync's writes.
+	namespace, _ := g.cluster.Namespaces.Named(scope.Name)
+	if grant, marked := marks.GrantOf(namespace); marked {
+		return routes.Answer{Routes: grant.Routes, Anywhere: grant.Anywhere}.Status()
 	}
-	scope.Amend(func(next *v1alpha1.TenantNamespaceStatus) { next.Routes = held.Status() })
-}
-
-func (g *Guardrails) warnOfRoutes(ctx context.Context, scope *apply.Scope, held routes.Answer) {
-	warning, err := g.Routing.Risks(ctx, scope.Name, held)
-	scope.RaiseOrKeep(warning, err)
+	return g.Routing.Answer(ctx, scope).Status()
 }

@@ -9,9 +9,9 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // accounts are the ServiceAccounts that guardrails add to.
@@ -20,40 +20,31 @@ var accounts = []string{plan.FetcherAccount, plan.BuilderAccount}
 // enforceMetadata keeps the namespace's labels and annotations, among them its Pod Security level.
 func enforceMetadata(ctx context.Context, scope *apply.Scope, namespace *corev1.Namespace) error {
 	wanted := scope.Guardrails.Wanted
-	if scope.Guardrails.Hold != nil {
-		wanted = plan.Merge(wanted, plan.HeldByNamespace(additions(scope).Namespace(namespace)))
+	if scope.Guardrails.Unresolved != nil {
+		wanted = plan.Merge(wanted, plan.SetOnNamespace(namespace, scope.Before.Additions...))
 	}
 	return editNamespace(ctx, scope, namespace, wanted)
 }
 
-// removeMetadata gives up on entries that cannot be undone, which must not keep a tenant from leaving.
-func (*Guardrails) removeMetadata(ctx context.Context, scope *apply.Scope) error {
-	err := editNamespace(ctx, scope, scope.Namespace, v1alpha1.Guardrails{})
-	if !status.Is(err, v1alpha1.ReasonConflict) {
-		return err
-	}
-	if !scope.TornDown() {
-		scope.Warn(v1alpha1.ReasonConflict, "The namespace keeps what could not be undone of the guardrails' edits: "+err.Error())
-	}
-	return nil
+func removeMetadata(ctx context.Context, scope *apply.Scope) error {
+	return editNamespace(ctx, scope, scope.Namespace, v1alpha1.Guardrails{})
 }
 
 func editNamespace(ctx context.Context, scope *apply.Scope, namespace *corev1.Namespace, wanted v1alpha1.Guardrails) error {
-	noteAdditions(scope)
-	edited, problem := additions(scope).EditNamespace(namespace, wanted)
+	edited, problem := plan.EditNamespace(namespace, wanted, scope.Before.Additions...)
 	if sameMetadata(namespace, edited) {
-		return stall(problem)
+		return problem.Stall()
 	}
 	stored, err := writeNamespace(ctx, scope, namespace, edited)
 	if err != nil {
 		return err
 	}
 	// A mutating webhook has the last word on what is stored.
-	if again, _ := additions(scope).EditNamespace(stored, wanted); !sameMetadata(stored, again) {
+	if again, _ := plan.EditNamespace(stored, wanted, scope.Before.Additions...); !sameMetadata(stored, again) {
 		return status.Fail(v1alpha1.ReasonConflict,
 			"An admission webhook or policy changes what the guardrails set on Namespace %s. Exempt it, or take those entries out of the guardrails.", scope.Name)
 	}
-	return stall(problem)
+	return problem.Stall()
 }
 
 // writeNamespace gives a namespace the labels and annotations of its edited copy, and returns what is stored. That is current itself where nothing differs.
@@ -69,37 +60,19 @@ func writeNamespace(ctx context.Context, scope *apply.Scope, current, edited *co
 	return stored, err
 }
 
-// additions are what the status says that guardrails have put on the namespace and its accounts.
-func additions(scope *apply.Scope) plan.Additions { return scope.Before.Additions }
-
-// noteAdditions has the status list the additions that are there when the sync ends. The caches show its writes by then.
-func noteAdditions(scope *apply.Scope) {
-	scope.Amend(func(next *v1alpha1.TenantNamespaceStatus) {
-		next.Additions = nil
-		if namespace, found := scope.Cluster.Namespaces.Named(scope.Name); found {
-			next.Additions = additions(scope).On(&namespace.ObjectMeta, nil)
-		}
-		for _, name := range accounts {
-			if account, found := scope.Kinds.Accounts.Cache.Watch(name).Get(scope.Name, name); found && marks.OwnerOf(account) != marks.Foreign {
-				next.Additions = append(next.Additions, additions(scope).On(&account.ObjectMeta, account.ImagePullSecrets)...)
-			}
-		}
-	})
-}
-
 func sameMetadata(a, b *corev1.Namespace) bool {
 	return maps.Equal(a.Labels, b.Labels) && maps.Equal(a.Annotations, b.Annotations)
 }
 
 // EditAccounts keeps the guardrails' additions to Fission's accounts. It makes none, and so comes after those are provisioned.
 func EditAccounts(ctx context.Context, scope *apply.Scope) error {
-	if scope.Guardrails.Hold != nil {
+	if scope.Guardrails.Unresolved != nil {
 		return nil
 	}
 	wanted := scope.Guardrails.Wanted
 	adding := *scope.Kinds.Accounts
 	adding.Merge = func(have, _ *corev1.ServiceAccount) bool {
-		edited, _ := additions(scope).EditServiceAccount(have, wanted)
+		edited, _ := plan.EditServiceAccount(have, wanted, scope.Before.Additions...)
 		if equality.Semantic.DeepEqual(have, edited) {
 			return false
 		}
@@ -120,12 +93,12 @@ func EditAccounts(ctx context.Context, scope *apply.Scope) error {
 			}
 			return nil
 		}
-		edited, problem := additions(scope).EditServiceAccount(have, wanted)
+		edited, problem := plan.EditServiceAccount(have, wanted, scope.Before.Additions...)
 		if !equality.Semantic.DeepEqual(have, edited) {
 			// This is what is created if the account has gone meanwhile.
 			fresh, _ := plan.EditServiceAccount(&corev1.ServiceAccount{ObjectMeta: marks.Meta(scope.Name, name)}, wanted)
 			err = adding.Ensure(ctx, scope, fresh)
 		}
-		return status.Worst(err, stall(problem))
+		return status.Worst(err, problem.Stall())
 	})
 }

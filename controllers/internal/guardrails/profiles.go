@@ -3,25 +3,17 @@ package guardrails
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
-// Observe sets scope.Guardrails to those that the tenant is to have, and notes the routes that it holds.
-func (g *Guardrails) Observe(ctx context.Context, scope *apply.Scope) {
-	scope.Guardrails = g.resolve(ctx, scope)
-	g.recallRoutes(ctx, scope)
-}
-
-// resolve holds a tenant whose profile cannot be read, as it does one whose profile is missing.
-func (g *Guardrails) resolve(ctx context.Context, scope *apply.Scope) plan.Resolution {
+// Resolve says which guardrails the tenant is to have. A profile that cannot be read leaves them unresolved, as a missing one does.
+func (g *Guardrails) Resolve(ctx context.Context, scope *apply.Scope) plan.Resolution {
 	facts := plan.ProfileFacts{Tenant: scope.Tenant, Before: scope.Before, Namespace: scope.Namespace}
 	if err := g.readProfile(ctx, &facts); err != nil {
-		unread := status.Of(err)
-		return facts.Hold(&plan.Problem{Reason: unread.Reason, Message: strings.TrimSuffix(unread.Message, ".")})
+		return facts.Unresolved(status.ProblemOf(err))
 	}
 	return g.withTeam(ctx, scope, facts, plan.Resolve(facts))
 }
@@ -48,7 +40,7 @@ func (g *Guardrails) readProfile(ctx context.Context, facts *plan.ProfileFacts) 
 		if facts.Profile, _, err = g.cluster.Profiles.Refresh(ctx, g.cluster.Tenancy.TenancyV1alpha1().TenantProfiles(), "", choice.Name); err != nil {
 			return fmt.Errorf("cannot read TenantProfile %s: %w", choice.Name, err)
 		}
-	case !choice.Named && facts.Before.ProfileDefinitionUID != "" && plan.Resolve(*facts).Hold == nil:
+	case !choice.Named && facts.Before.ProfileDefinitionUID != "" && plan.Resolve(*facts).Unresolved == nil:
 		// The tenant is about to lose its profile, unless that went with the CRD.
 		facts.Definition, err = g.cluster.LiveDefinition(ctx, plan.ProfileDefinition)
 	}

@@ -1,9 +1,7 @@
 package guardrails
 
 import (
-	"bytes"
 	"context"
-	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -12,57 +10,35 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // defaultAccount is the ServiceAccount of container functions, for which Fission names none.
 const defaultAccount = "default"
 
 // watchSharedSecrets watches the Secrets that pullSecretFrom may name, from the first time that a tenant names one.
-func watchSharedSecrets(c *cluster.Cluster, kinds *apply.Kinds) *watch.Cache[*corev1.Secret] {
+func watchSharedSecrets(c *cluster.Cluster) *watch.Cache[*corev1.Secret] {
 	shared := watch.New(c.Watches, watch.Source[*corev1.Secret]{
 		Resource: "secrets", Labels: v1alpha1.LabelShared + " in (true,True,TRUE)",
 		Informer: watch.Namespaced(coreinformers.NewFilteredSecretInformer, c.Watching.Kube, c.Namespace),
 	})
 	shared.OnChange(func(string) { c.Wake.All() })
-	kinds.Keys.Cache.Watch(v1alpha1.PullSecretName)
 	return shared
-}
-
-// pullSecrets adapts the kind of Fission's keys to the copies, whose whole content is ours.
-func pullSecrets(scope *apply.Scope) *apply.Kind[*corev1.Secret] {
-	same := func(a, b *corev1.Secret) bool { return a.Type == b.Type && maps.EqualFunc(a.Data, b.Data, bytes.Equal) }
-	kind := *scope.Kinds.Keys
-	kind.Merge = func(have, want *corev1.Secret) bool {
-		changed := !same(have, want)
-		have.Data = want.Data
-		return changed
-	}
-	kind.Recreate = func(have, want *corev1.Secret) bool {
-		return have.Type != want.Type || (have.Immutable != nil && *have.Immutable && !same(have, want))
-	}
-	kind.Lacks = func(have, want *corev1.Secret) string {
-		if same(have, want) {
-			return ""
-		}
-		return "is no copy of the Secret that pullSecretFrom names"
-	}
-	return &kind
 }
 
 // enforcePullSecret keeps the tenant's copy of a shared pull Secret. Fission's two accounts get it with their other additions.
 func (g *Guardrails) enforcePullSecret(ctx context.Context, scope *apply.Scope) error {
-	name := scope.Guardrails.Wanted.PullSecretFrom
-	if name == "" {
-		if scope.Guardrails.Hold != nil {
-			// A copy that is in place may be the profile's.
-			return nil
-		}
-		return g.removePullSecret(ctx, scope)
+	switch object := scope.Objects.Find(plan.KindSecret, v1alpha1.PullSecretName); {
+	case object.Unknown:
+		return nil
+	case object.Want == nil:
+		return removePullSecret(ctx, scope)
 	}
 
+	name := scope.Guardrails.Wanted.PullSecretFrom
 	if err := g.sharedSecrets.Sync(ctx); err != nil {
 		return err
 	}
@@ -79,14 +55,14 @@ func (g *Guardrails) enforcePullSecret(ctx context.Context, scope *apply.Scope) 
 			g.cluster.Namespace, name, source.Type)
 	}
 	copied := &corev1.Secret{ObjectMeta: marks.Meta(scope.Name, v1alpha1.PullSecretName), Type: source.Type, Data: map[string][]byte{key: source.Data[key]}}
-	if err := pullSecrets(scope).Ensure(ctx, scope, copied); err != nil {
+	if err := scope.Kinds.PullSecrets.Ensure(ctx, scope, copied); err != nil {
 		return err
 	}
 	return listOnDefaultAccount(ctx, scope, true)
 }
 
 // removePullSecret deletes the copy last, because the copy is what tells that the account may list it.
-func (*Guardrails) removePullSecret(ctx context.Context, scope *apply.Scope) error {
+func removePullSecret(ctx context.Context, scope *apply.Scope) error {
 	have, found, err := scope.Kinds.Keys.Cache.Get(ctx, scope.Name, v1alpha1.PullSecretName)
 	if err == nil && found && marks.OwnerOf(have) == marks.Ours {
 		err = listOnDefaultAccount(ctx, scope, false)
@@ -94,7 +70,7 @@ func (*Guardrails) removePullSecret(ctx context.Context, scope *apply.Scope) err
 	if err != nil {
 		return err
 	}
-	return set(ctx, scope, pullSecrets(scope), v1alpha1.PullSecretName, nil)
+	return scope.Apply(ctx, plan.Names.Find(plan.KindSecret, v1alpha1.PullSecretName))
 }
 
 // listOnDefaultAccount adds the copy to the pull Secrets of the account default, or takes it out. That account is Kubernetes', so nothing else of it changes.

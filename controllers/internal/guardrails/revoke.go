@@ -9,23 +9,25 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
-// setMembers is set for a members' RoleBinding. Where the cluster will not have it as it should be, those who are to lose access still do.
-func setMembers(ctx context.Context, scope *apply.Scope, name string, want *rbacv1.RoleBinding) error {
-	err := set(ctx, scope, scope.Kinds.MemberBindings, name, want)
-	// Whatever the cause, the RoleBinding still grants all that it did. One that is too large to store is not even refused: the server fails.
-	if err != nil {
-		return status.Worst(revoke(ctx, scope, name, want), err)
+// setMembers applies a members' RoleBinding. Where the cluster will not have it as it should be, those who are to lose access still do.
+func setMembers(ctx context.Context, scope *apply.Scope, binding plan.Object) error {
+	err := scope.Apply(ctx, binding)
+	if err == nil || binding.Unknown {
+		return err
 	}
-	return err
+	// Whatever the cause, the RoleBinding still grants all that it did. One that is too large to store is not even refused: the server fails.
+	return status.Worst(revoke(ctx, scope, binding), err)
 }
 
-// revoke takes the subjects that want does not have out of the RoleBinding, and adds none.
-func revoke(ctx context.Context, scope *apply.Scope, name string, want *rbacv1.RoleBinding) error {
-	bindings := scope.Kinds.MemberBindings
+// revoke takes the subjects that are not wanted out of a RoleBinding, and adds none.
+func revoke(ctx context.Context, scope *apply.Scope, binding plan.Object) error {
+	bindings, name := scope.Kinds.MemberBindings, binding.Name
+	want, _ := binding.Want.(*rbacv1.RoleBinding)
 	leaves := func(subject rbacv1.Subject) bool { return want == nil || !slices.Contains(want.Subjects, subject) }
 	if cached, found, err := bindings.Cache.Get(ctx, scope.Name, name); !found || !slices.ContainsFunc(cached.Subjects, leaves) {
 		return err
@@ -50,7 +52,7 @@ func revoke(ctx context.Context, scope *apply.Scope, name string, want *rbacv1.R
 	}
 
 	// RBAC asks for the right to bind the role even to take a subject out, but not to delete the RoleBinding.
-	if deleteErr := bindings.Remove(ctx, scope, name); deleteErr != nil {
+	if deleteErr := scope.Remove(ctx, binding); deleteErr != nil {
 		return status.Worst(err, deleteErr)
 	}
 	scope.Warn(v1alpha1.ReasonAPIError, fmt.Sprintf(

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"go.uber.org/zap"
 	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
@@ -15,6 +14,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 )
 
 // everyNamespace is the key that stands for all namespaces.
@@ -30,7 +30,7 @@ type Controller struct {
 // New makes the Controller.
 func New(shared *cluster.Cluster, kinds *apply.Kinds) *Controller {
 	c := &Controller{Cluster: shared, bindings: kinds.MemberBindings.Cache, queue: shared.NewQueue("members")}
-	wake := func(name string) { c.queue.Add(name) }
+	wake := c.queue.Add
 	c.Tenants.OnChange(wake)
 	c.Tenants.OnWrite(wake)
 	c.Namespaces.OnChange(wake)
@@ -43,17 +43,7 @@ func New(shared *cluster.Cluster, kinds *apply.Kinds) *Controller {
 
 // Run keeps the annotations until ctx ends.
 func (c *Controller) Run(ctx context.Context) {
-	c.queue.Run(ctx, func() { c.queue.Add(everyNamespace) }, func(ctx context.Context, name string) error {
-		err := c.sync(ctx, name)
-		switch {
-		case errors.Is(err, apply.ErrStale):
-			c.queue.Add(name)
-			return nil
-		case err != nil && ctx.Err() == nil && c.queue.Failures(name) == 0:
-			c.Log.Warn("cannot show a tenant's status to its members", zap.String("tenant", name), zap.Error(err))
-		}
-		return err
-	})
+	c.queue.Run(ctx, func() { c.queue.Add(everyNamespace) }, c.sync)
 }
 
 func (c *Controller) sync(ctx context.Context, name string) error {
@@ -79,7 +69,7 @@ func (c *Controller) sync(ctx context.Context, name string) error {
 				return err
 			}
 			if hasMembers {
-				shown = plan.ShownToMembers(tenant)
+				shown = standing.ShownToMembers(tenant)
 				break
 			}
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/server/metrics"
 	tenancyfake "github.com/fission-tenancy/fission-tenancy/generated/clientset/versioned/fake"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 )
 
 func TestOnlyTheNamespaceOfATenantWithMembersShowsItsStatus(t *testing.T) {
@@ -49,7 +50,7 @@ func TestOnlyTheNamespaceOfATenantWithMembersShowsItsStatus(t *testing.T) {
 			}
 			namespace, _ := kube.CoreV1().Namespaces().Get(ctx, "pay", metav1.GetOptions{})
 			text, shown := namespace.Annotations[v1alpha1.AnnotationStatus]
-			if shown != c.shown || (shown && text != plan.ShownToMembers(tenant)) || namespace.Annotations["theirs"] != "kept" {
+			if shown != c.shown || (shown && text != standing.ShownToMembers(tenant)) || namespace.Annotations["theirs"] != "kept" {
 				t.Errorf("the annotations are %v", namespace.Annotations)
 			}
 		})

@@ -1,3 +1,3 @@
 // Package provision gives Fission's executor, router and buildermgr their access to a
-// tenant's namespace, and takes it away again. plan.For says what that access is.
+// tenant's namespace, and takes it away again. plan.Objects says what that access is.
 package provision

@@ -9,54 +9,59 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
-// ensureKeys keeps the tenant's derived keys, which the executor and the buildermgr share.
-func ensureKeys(ctx context.Context, scope *apply.Scope, wanted bool) (err error) {
-	var masters fission.Masters
-	if wanted {
-		if masters, err = readMasters(ctx, scope); err != nil {
-			return err
-		}
+func usesKeys(component plan.Component) bool {
+	return len(plan.Names.For(component.Condition).Of(plan.KindSecret)) > 0
+}
+
+// applyKeys keeps the tenant's derived keys, which the executor and the buildermgr share.
+func applyKeys(ctx context.Context, scope *apply.Scope, object plan.Object) error {
+	if object.Want == nil {
+		return scope.Apply(ctx, object)
+	}
+	masters, err := readMasters(ctx, scope)
+	if err != nil {
+		return err
 	}
 	if len(masters.Current) == 0 {
-		// Pods that find keys demand signed requests, which a Fission without a master never sends.
-		return scope.Kinds.Keys.Prune(ctx, scope, fission.KeysSecret)
+		return watch.ErrStale // The master has gone since the plan was made.
 	}
 
-	var held map[string][]byte
+	var present map[string][]byte
 	if secret, found, err := scope.Kinds.Keys.Cache.Get(ctx, scope.Name, fission.KeysSecret); err != nil {
 		return err
 	} else if found && !marks.Copied(secret) {
 		// Another tenant's keys would pass for those of a master that was replaced, and be kept.
-		held = secret.Data
+		present = secret.Data
 	}
-	keys, heldBack, err := masters.Keys(scope.Name, held)
+	keys, keptOld, err := masters.Keys(scope.Name, present)
 	if err != nil {
 		return err
 	}
-	warnOfRotation(scope, masters, heldBack, held == nil)
+	warnOfRotation(scope, masters, keptOld, present == nil)
 	return scope.Kinds.Keys.Ensure(ctx, scope, &corev1.Secret{ObjectMeta: marks.Meta(scope.Name, fission.KeysSecret), Type: corev1.SecretTypeOpaque, Data: keys})
 }
 
 // warnOfRotation raises KeyRotationPending while Fission has yet to read its master.
-func warnOfRotation(scope *apply.Scope, masters fission.Masters, heldBack, firstKeys bool) {
+func warnOfRotation(scope *apply.Scope, masters fission.Masters, keptOld, firstKeys bool) {
 	const pending = v1alpha1.ConditionKeyRotationPending
 	waits := func(tenant *v1alpha1.TenantNamespace) bool {
 		return meta.IsStatusConditionTrue(tenant.Status.Conditions, pending)
 	}
 	switch restart := "kubectl rollout restart --namespace " + scope.Fission.Namespace + " deployment"; {
 	// A new tenant has no old keys by which to tell that the master was replaced, but the others do.
-	case masters.MayBeLost() && (heldBack || scope.WasTrue(pending) || (firstKeys && slices.ContainsFunc(scope.Cluster.Tenants.All(), waits))):
-		scope.Raise(plan.Warning{Condition: pending, Reason: v1alpha1.ReasonOldMasterMissing,
+	case masters.MayBeLost() && (keptOld || scope.WasTrue(pending) || (firstKeys && slices.ContainsFunc(scope.Cluster.Tenants.All(), waits))):
+		scope.Raise(status.Warning{Condition: pending, Reason: v1alpha1.ReasonOldMasterMissing,
 			Message: "Fission's master key was replaced without internalAuth.oldSecret, and not all of Fission has read the new one. Cold starts can fail. " +
 				"Set that Helm value to the old key. If it is lost, restart Fission, and then delete the tenants' pods: " + restart})
-	case heldBack:
-		scope.Raise(plan.Warning{Condition: pending, Reason: v1alpha1.ReasonStorageNotRestarted,
+	case keptOld:
+		scope.Raise(status.Warning{Condition: pending, Reason: v1alpha1.ReasonStorageNotRestarted,
 			Message: "Fission's master key has changed since storagesvc read it, so the tenant still signs with its old key. Go on with the rotation: " + restart + "/" + fission.Storage})
 	}
 }

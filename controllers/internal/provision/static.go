@@ -9,24 +9,24 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // checkStatic says whether a static Fission serves the tenant. All that this takes is Helm's to make.
-func checkStatic(ctx context.Context, scope *apply.Scope, component plan.Component, workload fission.Workload, access plan.Access) error {
+func checkStatic(ctx context.Context, scope *apply.Scope, component plan.Component, workload fission.Workload) error {
 	installation := scope.Fission
 	if !workload.Lists(scope.Name) {
 		return status.Wait(v1alpha1.ReasonRestartRequired,
 			"Fission is in static mode and does not list namespace %s. Adding it restarts Fission; dynamic mode needs no restart. Run: %s",
 			scope.Name, installation.ListCommand(scope.Name))
 	}
-	if err := apply.Each(access.ChartGrants, func(grant plan.ChartGrant) error { return checkGrant(ctx, scope, grant) }); err != nil {
+	if err := apply.Each(scope.Plan.ChartGrants(component), func(grant plan.ChartGrant) error { return checkGrant(ctx, scope, grant) }); err != nil {
 		return err
 	}
-	if access.Account != "" && installation.Master.Secret != "" {
+	if usesKeys(component) && installation.Master.Secret != "" {
 		if err := checkMasterCopy(ctx, scope); err != nil {
 			return err
 		}

@@ -3,13 +3,16 @@ package queue
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"go.uber.org/zap"
 	"k8s.io/client-go/util/workqueue"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 )
 
 // Options configures a Queue or Lanes.
@@ -20,6 +23,7 @@ type Options struct {
 	// MaxBackoff caps the wait before a retry.
 	MaxBackoff time.Duration
 	Metrics    workqueue.MetricsProvider
+	Log        *zap.Logger
 }
 
 // Queue is a rate-limited work queue with its workers. It takes keys only while it runs, so a standby collects none.
@@ -47,11 +51,8 @@ func (q *Queue) AddAfter(key string, delay time.Duration) {
 // Running says whether the Queue takes keys.
 func (q *Queue) Running() bool { return q.running.Load() != nil }
 
-// Failures counts the syncs of key that have failed in a row.
-func (q *Queue) Failures(key string) int { return q.backoff.NumRequeues(key) }
-
 // Run calls start, which adds the first keys, and then syncs keys until ctx ends. It
-// returns when every sync has. A sync that returns an error is retried with backoff.
+// returns when every sync has. A sync that returns an error is retried with backoff, and logged the first time.
 func (q *Queue) Run(ctx context.Context, start func(), syncKey func(ctx context.Context, key string) error) {
 	keys := workqueue.NewTypedRateLimitingQueueWithConfig(q.backoff, workqueue.TypedRateLimitingQueueConfig[string]{Name: q.options.Name, MetricsProvider: q.options.Metrics})
 	q.running.Store(&keys)
@@ -61,9 +62,15 @@ func (q *Queue) Run(ctx context.Context, start func(), syncKey func(ctx context.
 	for range q.options.Workers {
 		workers.Go(func() {
 			for key, shutdown := keys.Get(); !shutdown && ctx.Err() == nil; key, shutdown = keys.Get() {
-				if syncKey(ctx, key) == nil {
+				switch err := syncKey(ctx, key); {
+				case err == nil:
 					keys.Forget(key)
-				} else {
+				case errors.Is(err, watch.ErrStale):
+					keys.Add(key)
+				default:
+					if ctx.Err() == nil && keys.NumRequeues(key) == 0 {
+						q.options.Log.Warn("A sync failed, and will be retried", zap.String("controller", q.options.Name), zap.String("key", key), zap.Error(err))
+					}
 					keys.AddRateLimited(key)
 				}
 				keys.Done(key)

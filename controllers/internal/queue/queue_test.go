@@ -8,11 +8,13 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"go.uber.org/zap"
 )
 
 func TestAQueueRetriesAndTakesNoKeyBeforeItRuns(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		q := New(Options{Workers: 1, MaxBackoff: time.Second})
+		q := New(Options{Workers: 1, MaxBackoff: time.Second, Log: zap.NewNop()})
 		q.Add("early")
 		ctx, stop := context.WithTimeout(t.Context(), time.Hour)
 		defer stop()
@@ -27,8 +29,8 @@ func TestAQueueRetriesAndTakesNoKeyBeforeItRuns(t *testing.T) {
 			})
 		})
 		running.Wait()
-		if want := []string{"key", "key", "key"}; !slices.Equal(synced, want) || q.Failures("key") != 0 || q.Running() {
-			t.Errorf("synced %q with %d failures left, want %q and none", synced, q.Failures("key"), want)
+		if want := []string{"key", "key", "key"}; !slices.Equal(synced, want) || q.backoff.NumRequeues("key") != 0 || q.Running() {
+			t.Errorf("synced %q with %d failures left, want %q and none", synced, q.backoff.NumRequeues("key"), want)
 		}
 	})
 }

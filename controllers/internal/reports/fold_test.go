@@ -9,7 +9,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
-	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 )
 
 func TestWhichReportsSpeakForGenerationFive(t *testing.T) {
@@ -30,7 +30,7 @@ func TestWhichReportsSpeakForGenerationFive(t *testing.T) {
 		"earlier failure":            {failed, "uid", 4, 4, true, false},
 		"earlier namespace":          {ready, "earlier", 4, 4, true, false},
 	} {
-		scope := &apply.Scope{Standing: plan.Standing{
+		scope := &apply.Scope{Facts: standing.Facts{
 			Tenant:    &v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Generation: 5}},
 			Namespace: &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{UID: "uid"}},
 			Before:    v1alpha1.TenantNamespaceStatus{ObservedGeneration: c.stored},

@@ -15,9 +15,9 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // Fission's router names an Ingress or an HTTPRoute after its trigger alone. It replaces or deletes the one of that
@@ -55,7 +55,7 @@ func (r *Routing) watchPublished() {
 	for i, kind := range r.published {
 		source := watch.Source[*metav1.PartialObjectMetadata]{
 			Resource: kind.resource.Resource, Tenant: publisher,
-			Informer: watch.Ungenerated(c.Watching.Metadata.Resource(kind.resource).Namespace(c.FissionNamespace), &metav1.PartialObjectMetadata{}),
+			Lister: c.MetadataLister(kind.resource, c.FissionNamespace),
 			Trim: func(object *metav1.PartialObjectMetadata) {
 				object.ManagedFields = nil
 				object.Annotations = map[string]string{v1alpha1.AnnotationPublishes: object.Annotations[v1alpha1.AnnotationPublishes]}

@@ -13,23 +13,24 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
-	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/routes"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 func (r *Routing) watchTriggers() {
 	c := r.cluster
 	r.triggers = watch.New(c.Watches, watch.Source[*fission.Trigger]{
 		Resource: fission.ResourceTriggers, Definition: c.Definition(fission.ResourceTriggers + "." + fission.GroupVersion.Group),
-		Informer: watch.Ungenerated(c.Watching.Fission.Triggers(metav1.NamespaceAll), &fission.Trigger{}),
-		Tenant:   watch.InNamespace[*fission.Trigger],
+		Lister: cluster.Lister[fission.Trigger](c, fission.GroupVersion.WithResource(fission.ResourceTriggers), c.Watching.Fission.Triggers(metav1.NamespaceAll)),
+		Tenant: watch.InNamespace[*fission.Trigger],
 		Trim: func(t *fission.Trigger) {
-			t.ObjectMeta = metav1.ObjectMeta{Namespace: t.Namespace, Name: t.Name, ResourceVersion: t.ResourceVersion, Generation: t.Generation}
+			t.ObjectMeta = watch.Essentials(t.ObjectMeta)
 			t.Status = fission.TriggerStatus{}
-			routes.Trim(&t.Spec)
+			routes.Trim(t)
 		},
 		Matters: func(before, after *fission.Trigger) bool { return before.Generation != after.Generation },
 	})
@@ -45,9 +46,9 @@ func (r *Routing) watchPolicy() {
 	for _, resource := range []string{"validatingadmissionpolicies", "validatingadmissionpolicybindings"} {
 		part := watch.New(c.Watches, watch.Source[*metav1.PartialObjectMetadata]{
 			Resource: resource, Fields: fields.OneTermEqualSelector("metadata.name", routes.PolicyName).String(),
-			Informer: watch.Ungenerated(c.Watching.Metadata.Resource(admissionv1.SchemeGroupVersion.WithResource(resource)), &metav1.PartialObjectMetadata{}),
-			Trim:     func(part *metav1.PartialObjectMetadata) { part.Annotations, part.ManagedFields = nil, nil },
-			Matters:  func(_, _ *metav1.PartialObjectMetadata) bool { return false },
+			Lister:  c.MetadataLister(admissionv1.SchemeGroupVersion.WithResource(resource), metav1.NamespaceAll),
+			Trim:    func(part *metav1.PartialObjectMetadata) { part.Annotations, part.ManagedFields = nil, nil },
+			Matters: func(_, _ *metav1.PartialObjectMetadata) bool { return false },
 		})
 		part.OnChange(func(string) { c.Wake.All() })
 		part.Start()
@@ -83,7 +84,7 @@ func (r *Routing) scan(namespace string) {
 	own := r.registry.Answer(namespace).Routes
 	r.mu.Unlock()
 	var claims []routes.Claim
-	for _, trigger := range slices.DeleteFunc(r.triggers.In(namespace), plan.Parked) {
+	for _, trigger := range slices.DeleteFunc(r.triggers.In(namespace), standing.Parked) {
 		claims = append(claims, routes.Outside(trigger, own)...)
 	}
 	r.mu.Lock()
@@ -93,7 +94,7 @@ func (r *Routing) scan(namespace string) {
 	}
 }
 
-// Intrudes says whether a trigger lies inside the routes of another tenant, while its own is held to its routes.
+// Intrudes says whether a trigger lies inside the routes of another tenant, while its own is confined to its routes.
 func (r *Routing) Intrudes(trigger *fission.Trigger) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -102,8 +103,8 @@ func (r *Routing) Intrudes(trigger *fission.Trigger) bool {
 }
 
 // Risks says what puts a tenant's routes at risk, or what of the tenant's puts others' at risk. The warning has no reason where nothing does.
-func (r *Routing) Risks(ctx context.Context, tenant string, held routes.Answer) (plan.Warning, error) {
-	warning := plan.Warning{Condition: v1alpha1.ConditionRoutesAtRisk}
+func (r *Routing) Risks(ctx context.Context, tenant string, held routes.Answer) (status.Warning, error) {
+	warning := status.Warning{Condition: v1alpha1.ConditionRoutesAtRisk}
 	add := func(reason, sentence string) {
 		warning.Reason, warning.Message = cmp.Or(warning.Reason, reason), strings.TrimSpace(warning.Message+" "+sentence)
 	}
@@ -116,7 +117,7 @@ func (r *Routing) Risks(ctx context.Context, tenant string, held routes.Answer) 
 			" or its binding is missing. Install the chart with security.admissionPolicies=true.")
 	}
 	var outside, unpublished []string
-	for _, trigger := range slices.DeleteFunc(r.triggers.In(tenant), plan.Parked) {
+	for _, trigger := range slices.DeleteFunc(r.triggers.In(tenant), standing.Parked) {
 		if claims := routes.Outside(trigger, held.Routes); len(claims) > 0 && !held.Anywhere {
 			outside = append(outside, fmt.Sprintf("%s (%s)", trigger.Name, claims[0]))
 		}
@@ -125,11 +126,11 @@ func (r *Routing) Risks(ctx context.Context, tenant string, held routes.Answer) 
 		}
 	}
 	if len(outside) > 0 {
-		add(v1alpha1.ReasonTriggerOutsideRoutes, "These HTTPTriggers lie outside the tenant's routes, and go on serving until you move or delete them: "+plan.Some(outside)+".")
+		add(v1alpha1.ReasonTriggerOutsideRoutes, "These HTTPTriggers lie outside the tenant's routes, and go on serving until you move or delete them: "+status.Names(outside)+".")
 	}
 	if len(unpublished) > 0 {
 		add(v1alpha1.ReasonIngressNameTaken, "Fission names an Ingress or HTTPRoute after its trigger alone, and somebody else's has the name of these HTTPTriggers. "+
-			"They are not published until you give them other names: "+plan.Some(unpublished)+".")
+			"They are not published until you give them other names: "+status.Names(unpublished)+".")
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()

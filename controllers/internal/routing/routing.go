@@ -2,9 +2,9 @@ package routing
 
 import (
 	"context"
+	"slices"
 	"sync"
 
-	"go.uber.org/zap"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -68,13 +68,7 @@ func (r *Routing) Run(ctx context.Context) {
 		r.outdate(refreshKey)
 		r.queue.Add(everyPublisher)
 	}
-	r.queue.Run(ctx, start, func(ctx context.Context, key string) error {
-		err := r.sync(ctx, key)
-		if err != nil && ctx.Err() == nil && r.queue.Failures(key) == 0 {
-			r.cluster.Log.Warn("cannot follow the HTTPTriggers of a namespace", zap.String("namespace", key), zap.Error(err))
-		}
-		return err
-	})
+	r.queue.Run(ctx, start, r.sync)
 }
 
 func (r *Routing) sync(ctx context.Context, key string) error {
@@ -117,18 +111,22 @@ func (r *Routing) Reserve(ctx context.Context, scope *apply.Scope, had []string)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	answer := r.answer(scope)
-	r.writing[scope.Name] = routes.Union(r.writing[scope.Name], had, answer.Routes)
-	r.answer(scope)
+	if !slices.Equal(had, answer.Routes) {
+		r.writing[scope.Name] = routes.Union(r.writing[scope.Name], had, answer.Routes)
+		r.answer(scope)
+	}
 	return answer
 }
 
 // Settled ends a reservation, once admission goes by the marks that the cache shows.
 func (r *Routing) Settled(namespace string) {
 	r.mu.Lock()
+	_, reserved := r.writing[namespace]
 	delete(r.writing, namespace)
-	r.stale.Insert(namespace)
 	r.mu.Unlock()
-	r.queue.Add(refreshKey)
+	if reserved {
+		r.outdate(namespace)
+	}
 }
 
 // answer files what a sync has found that its tenant asks for. The caller holds mu.
@@ -146,7 +144,7 @@ func (r *Routing) refresh(ctx context.Context) {
 	c := r.cluster
 	definitions := c.Definition(plan.ProfileDefinition)
 	profilesKnown := definitions.Sync(ctx) == nil && c.Profiles.Sync(ctx) == nil
-	// Teams that cannot be read hold their tenants, here as in their syncs.
+	// Teams that cannot be read leave their tenants' guardrails unresolved, here as in their syncs.
 	_ = r.teams.Sync(ctx)
 	var facts plan.ProfileFacts
 	if crd, found := definitions.Named(plan.ProfileDefinition); found && crd.DeletionTimestamp == nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 )
 
@@ -18,7 +19,7 @@ type scaler = *metav1.PartialObjectMetadata
 
 func trimScaler(s scaler) {
 	owners, paused := s.OwnerReferences, s.Annotations[fission.AnnotationPausedReplicas]
-	s.ObjectMeta = essentials(s.ObjectMeta, v1alpha1.AnnotationParkedPause)
+	s.ObjectMeta = watch.Essentials(s.ObjectMeta, v1alpha1.AnnotationParkedPause)
 	s.OwnerReferences = owners
 	metav1.SetMetaDataAnnotation(&s.ObjectMeta, fission.AnnotationPausedReplicas, paused)
 }
@@ -52,12 +53,12 @@ func (s *Serving) editScalers(ctx context.Context, scope *apply.Scope, due func(
 		return err
 	}
 	client := metadataClient{scope.Cluster.Metadata.Resource(fission.ScaledObjects).Namespace(scope.Name)}
-	list, err := client.List(ctx, metav1.ListOptions{})
+	found, err := listLive(ctx, scope, fission.ScaledObjects, "", due)
 	if err != nil {
-		return listError(scope, "ScaledObjects", err)
+		return err
 	}
-	return apply.Each(pick(list.Items, due), func(object scaler) error {
-		edited, exists, err := apply.Edit(ctx, scope, "ScaledObject", client, object, func(object scaler) []apply.Op {
+	return apply.Each(found, func(listed metav1.ObjectMeta) error {
+		edited, exists, err := apply.Edit(ctx, scope, "ScaledObject", client, listed.Name, func(object scaler) []apply.Op {
 			if !due(object) {
 				return nil
 			}

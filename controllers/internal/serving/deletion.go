@@ -9,8 +9,8 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // AwaitCleanup stops the triggers of a namespace that is being deleted, seconds before Kubernetes deletes them.
@@ -26,8 +26,8 @@ func (s *Serving) AwaitCleanup(ctx context.Context, scope *apply.Scope) error {
 			return err
 		}
 	}
-	holder, err := s.awaitedByFission(ctx, scope)
-	if err != nil || holder == "" {
+	awaited, err := s.awaitedByFission(ctx, scope)
+	if err != nil || awaited == "" {
 		return err
 	}
 	if err := s.Join(ctx, scope); err != nil {
@@ -36,11 +36,11 @@ func (s *Serving) AwaitCleanup(ctx context.Context, scope *apply.Scope) error {
 	scope.AgainIn(settleTime(time.Since(scope.Namespace.DeletionTimestamp.Time)))
 	return status.Wait(v1alpha1.ReasonNamespaceTerminating,
 		"Namespace %s is being deleted. Fission serves it until it has let go of %s. If that does not end, see whether all of Fission runs: kubectl get pods --namespace %s",
-		scope.Name, holder, scope.Fission.Namespace)
+		scope.Name, awaited, scope.Fission.Namespace)
 }
 
 // awaitedByFission names an object whose deletion Fission must hear of, if there is one.
-func (s *Serving) awaitedByFission(ctx context.Context, scope *apply.Scope) (holder string, err error) {
+func (s *Serving) awaitedByFission(ctx context.Context, scope *apply.Scope) (awaited string, err error) {
 	if err := status.Worst(s.watches.cache.Sync(ctx), s.functions.Sync(ctx)); err != nil {
 		return "", err
 	}
@@ -53,14 +53,11 @@ func (s *Serving) awaitedByFission(ctx context.Context, scope *apply.Scope) (hol
 			return "Function " + function.Name, nil
 		}
 	}
-	runs, err := scope.Cluster.Metadata.Resource(fission.GroupVersion.WithResource(fission.ResourceWorkflowRuns)).Namespace(scope.Name).List(ctx, metav1.ListOptions{})
-	if err != nil {
-		return "", listError(scope, "WorkflowRuns", err)
+	runs, err := listLive(ctx, scope, fission.GroupVersion.WithResource(fission.ResourceWorkflowRuns), "", func(run *metav1.PartialObjectMetadata) bool {
+		return slices.Contains(run.Finalizers, fission.FinalizerWorkflow)
+	})
+	if len(runs) == 0 {
+		return "", err
 	}
-	for _, run := range runs.Items {
-		if slices.Contains(run.Finalizers, fission.FinalizerWorkflow) {
-			return "WorkflowRun " + run.Name, nil
-		}
-	}
-	return "", nil
+	return "WorkflowRun " + runs[0].Name, nil
 }

@@ -16,7 +16,7 @@ import (
 )
 
 // environments are those of one namespace.
-type environments []metav1.PartialObjectMetadata
+type environments []metav1.ObjectMeta
 
 // environmentNote is what a parked pool keeps of its Environment.
 type environmentNote struct {
@@ -30,15 +30,11 @@ func hasEnvironmentNote(pool *appsv1.Deployment) bool {
 }
 
 func listEnvironments(ctx context.Context, scope *apply.Scope) (environments, error) {
-	list, err := scope.Cluster.Metadata.Resource(fission.GroupVersion.WithResource(fission.ResourceEnvironments)).Namespace(scope.Name).List(ctx, metav1.ListOptions{})
-	if err != nil {
-		return nil, listError(scope, "Environments", err)
-	}
-	return list.Items, nil
+	return listLive(ctx, scope, fission.GroupVersion.WithResource(fission.ResourceEnvironments), "", func(*metav1.PartialObjectMetadata) bool { return true })
 }
 
 // of finds the Environment of a pool, or returns nil.
-func (e environments) of(pool *appsv1.Deployment) *metav1.PartialObjectMetadata {
+func (e environments) of(pool *appsv1.Deployment) *metav1.ObjectMeta {
 	for i, environment := range e {
 		if environment.Name == pool.Labels[fission.LabelEnvironment] || metav1.IsControlledBy(pool, &environment) {
 			return &e[i]

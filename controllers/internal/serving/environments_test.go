@@ -12,7 +12,7 @@ import (
 )
 
 func TestARestartedExecutorFindsOnlyAPoolOfThePresentName(t *testing.T) {
-	known := environments{{ObjectMeta: metav1.ObjectMeta{Name: "node", UID: "a", ResourceVersion: "20"}}}
+	known := environments{{Name: "node", UID: "a", ResourceVersion: "20"}}
 	earlier, later := time.Now().Add(-time.Hour), time.Now().Add(time.Hour)
 	for _, test := range []struct {
 		pool          string

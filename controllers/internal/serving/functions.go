@@ -9,11 +9,23 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 var functionResource = fission.GroupVersion.WithResource(fission.ResourceFunctions)
+
+// trimFunction keeps only Fission's finalizers, since members can add any number of their own.
+func trimFunction(function *metav1.PartialObjectMetadata) {
+	finalizers := function.Finalizers
+	function.ObjectMeta = watch.Essentials(function.ObjectMeta)
+	for _, finalizer := range []string{fission.FinalizerFunction, fission.FinalizerState} {
+		if slices.Contains(finalizers, finalizer) {
+			function.Finalizers = append(function.Finalizers, finalizer)
+		}
+	}
+}
 
 // metadataClient gives the metadata client the Get of a typed one.
 type metadataClient struct{ metadata.ResourceInterface }
@@ -26,23 +38,22 @@ func (c metadataClient) Get(ctx context.Context, name string, options metav1.Get
 // executor that has left never will. While it still serves them it would put the
 // finalizer back, so then onlyDeleted leaves the others alone.
 func (s *Serving) FreeFunctions(ctx context.Context, scope *apply.Scope, onlyDeleted bool) error {
-	held := func(function *metav1.PartialObjectMetadata) bool {
+	finalized := func(function *metav1.PartialObjectMetadata) bool {
 		return slices.Contains(function.Finalizers, fission.FinalizerFunction) && (!onlyDeleted || function.DeletionTimestamp != nil)
 	}
-	cached, err := anyCached(ctx, scope, s.functions, held)
+	cached, err := anyCached(ctx, scope, s.functions, finalized)
 	// A TenantNamespace that is deleted gets no later chance, so it does not rely on the cache.
 	lastChance := scope.Deleted() && scope.Fission.Installed()
 	if err != nil || (!cached && !lastChance) {
 		return err
 	}
 	client := metadataClient{scope.Cluster.Metadata.Resource(functionResource).Namespace(scope.Name)}
-	list, err := client.List(ctx, metav1.ListOptions{})
+	functions, err := listLive(ctx, scope, functionResource, "", finalized)
 	if err != nil {
-		return listError(scope, "Functions", err)
+		return err
 	}
-	functions := pick(list.Items, held)
-	err = apply.Each(functions, func(function *metav1.PartialObjectMetadata) error {
-		freed, exists, err := apply.Edit(ctx, scope, "Function", client, function, func(function *metav1.PartialObjectMetadata) []apply.Op {
+	err = apply.Each(functions, func(listed metav1.ObjectMeta) error {
+		freed, exists, err := apply.Edit(ctx, scope, "Function", client, listed.Name, func(function *metav1.PartialObjectMetadata) []apply.Op {
 			return apply.WithoutFinalizer(function, fission.FinalizerFunction)
 		})
 		if err == nil && exists {

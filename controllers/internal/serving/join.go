@@ -11,10 +11,11 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 const kindTenant = "FissionTenant"
@@ -109,7 +110,7 @@ func (s *Serving) create(ctx context.Context, scope *apply.Scope, name string) (
 	case found && living(existing):
 		return true, nil
 	default:
-		return false, apply.ErrStale
+		return false, watch.ErrStale
 	}
 }
 
@@ -124,7 +125,7 @@ func (s *Serving) refresh(ctx context.Context, scope *apply.Scope, name string) 
 func (s *Serving) confirm(ctx context.Context, scope *apply.Scope, name string) error {
 	tenant, found, err := s.refresh(ctx, scope, name)
 	if err == nil && (!found || !living(tenant) || tenant.Spec.Namespace != scope.Name) {
-		return apply.ErrStale
+		return watch.ErrStale
 	}
 	return err
 }

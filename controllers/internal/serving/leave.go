@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 )
@@ -59,7 +60,7 @@ func (s *Serving) delete(ctx context.Context, scope *apply.Scope, tenant *fissio
 	if _, _, readErr := s.refresh(ctx, scope, tenant.Name); readErr != nil || !apierrors.IsConflict(err) {
 		return readErr
 	}
-	return apply.ErrStale
+	return watch.ErrStale
 }
 
 // freeOrphans takes Fission's finalizer off deleted FissionTenants while nobody runs who would.
@@ -71,7 +72,7 @@ func (s *Serving) freeOrphans(ctx context.Context, scope *apply.Scope) error {
 		if living(tenant) || !slices.Contains(tenant.Finalizers, fission.FinalizerTenant) {
 			return nil
 		}
-		if _, _, err := apply.Edit(ctx, scope, kindTenant, scope.Cluster.Fission.Tenants(), tenant, func(tenant *fission.Tenant) []apply.Op {
+		if _, _, err := apply.Edit(ctx, scope, kindTenant, scope.Cluster.Fission.Tenants(), tenant.Name, func(tenant *fission.Tenant) []apply.Op {
 			if living(tenant) {
 				return nil
 			}
@@ -91,7 +92,7 @@ func (s *Serving) gone(ctx context.Context, scope *apply.Scope) error {
 	}
 	for _, tenant := range s.tenants.In(scope.Name) {
 		if !living(tenant) {
-			return apply.Held(kindTenant+" "+tenant.Name, tenant)
+			return apply.Terminating(kindTenant+" "+tenant.Name, tenant)
 		}
 	}
 	return nil

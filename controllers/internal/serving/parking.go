@@ -14,9 +14,9 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // ParkTriggers takes the tenant's triggers out of service. A dynamic Fission keeps those of a
@@ -44,24 +44,20 @@ func (k *triggerKind) parkAll(ctx context.Context, scope *apply.Scope, refused *
 	if cached, err := anyCached(ctx, scope, k.cache, due); err != nil || (!cached && scope.TornDown()) {
 		return err
 	}
-	list, err := scope.Cluster.Fission.TriggersOf(k.resource, scope.Name).List(ctx, metav1.ListOptions{})
-	if err != nil {
-		return listError(scope, k.name+"s", err)
-	}
-	triggers := pick(list.Items, due)
+	triggers, err := listLive(ctx, scope, fission.GroupVersion.WithResource(k.resource), "", due)
 	if len(triggers) == 0 {
-		return nil
+		return err
 	}
 
 	// In a fixed order, a few triggers that fail slowly could use up every turn.
 	rand.Shuffle(len(triggers), func(i, j int) { triggers[i], triggers[j] = triggers[j], triggers[i] })
 	turnEnds := time.Now().Add(timing.ParkingTurn)
-	err = apply.Each(triggers, func(trigger *fission.Trigger) error {
+	err = apply.Each(triggers, func(trigger metav1.ObjectMeta) error {
 		if time.Now().After(turnEnds) {
 			scope.AgainIn(0)
 			return status.Wait(v1alpha1.ReasonRemoving, "The triggers of namespace %s are being parked.", scope.Name)
 		}
-		err := k.park(ctx, scope, trigger)
+		err := k.park(ctx, scope, trigger.Name)
 		if Unparkable(err) {
 			refused.Store(&err)
 			return nil
@@ -78,8 +74,8 @@ func (k *triggerKind) parkAll(ctx context.Context, scope *apply.Scope, refused *
 	return err
 }
 
-func (k *triggerKind) park(ctx context.Context, scope *apply.Scope, trigger *fission.Trigger) error {
-	parked, exists, err := apply.Edit(ctx, scope, k.name, scope.Cluster.Fission.TriggersOf(k.resource, scope.Name), trigger, func(trigger *fission.Trigger) []apply.Op {
+func (k *triggerKind) park(ctx context.Context, scope *apply.Scope, name string) error {
+	parked, exists, err := apply.Edit(ctx, scope, k.name, scope.Cluster.Fission.TriggersOf(k.resource, scope.Name), name, func(trigger *fission.Trigger) []apply.Op {
 		if k.parked(trigger) {
 			return nil
 		}

@@ -2,7 +2,6 @@ package serving
 
 import (
 	"context"
-	"slices"
 	"strconv"
 	"time"
 
@@ -29,14 +28,14 @@ func hasReplicasNote(pool *appsv1.Deployment) bool {
 }
 
 // scaleDown parks a pool or a connector. Deleting it would be for good: Fission remembers it, and never makes it again.
-func (s *Serving) scaleDown(ctx context.Context, scope *apply.Scope, deployment *appsv1.Deployment, environment string) error {
-	return s.editDeployment(ctx, scope, deployment, func(deployment *appsv1.Deployment) []apply.Op {
+func (s *Serving) scaleDown(ctx context.Context, scope *apply.Scope, name string, known environments) error {
+	return s.editDeployment(ctx, scope, name, func(deployment *appsv1.Deployment) []apply.Op {
 		if !isRunning(deployment) {
 			return nil
 		}
 		return []apply.Op{
 			apply.Annotate(deployment, map[string]string{
-				v1alpha1.AnnotationParkedReplicas: strconv.Itoa(int(replicas(deployment))), v1alpha1.AnnotationParkedEnvironment: environment,
+				v1alpha1.AnnotationParkedReplicas: strconv.Itoa(int(replicas(deployment))), v1alpha1.AnnotationParkedEnvironment: known.note(deployment),
 			}),
 			apply.Set(pathReplicas, 0),
 		}
@@ -53,17 +52,18 @@ func (s *Serving) RestoreWorkloads(ctx context.Context, scope *apply.Scope) erro
 	if connectorNoted, err := anyCached(ctx, scope, s.scalers, hasPauseNote); err != nil || (!poolNoted && !connectorNoted && !returning(scope)) {
 		return err
 	}
-	list, err := scope.Cluster.Kube.AppsV1().Deployments(scope.Name).List(ctx, metav1.ListOptions{})
-	if err != nil {
-		return listError(scope, "Deployments", err)
-	}
-	parked := pick(list.Items, func(deployment *appsv1.Deployment) bool {
+	var anyPool bool
+	parked, err := listLive(ctx, scope, deploymentResource, "", func(deployment *appsv1.Deployment) bool {
+		anyPool = anyPool || hasEnvironmentNote(deployment)
 		return hasReplicasNote(deployment) && (pools.Matches(labels.Set(deployment.Labels)) || fission.OfQueueTrigger(deployment))
 	})
+	if err != nil {
+		return err
+	}
 
 	var known environments
 	var executorSince time.Time
-	if slices.ContainsFunc(parked, hasEnvironmentNote) {
+	if anyPool {
 		if known, err = listEnvironments(ctx, scope); err != nil {
 			return err
 		}
@@ -71,8 +71,8 @@ func (s *Serving) RestoreWorkloads(ctx context.Context, scope *apply.Scope) erro
 			return err
 		}
 	}
-	err = apply.Each(parked, func(deployment *appsv1.Deployment) error {
-		return s.editDeployment(ctx, scope, deployment, func(deployment *appsv1.Deployment) []apply.Op {
+	err = apply.Each(parked, func(listed metav1.ObjectMeta) error {
+		return s.editDeployment(ctx, scope, listed.Name, func(deployment *appsv1.Deployment) []apply.Op {
 			if !hasReplicasNote(deployment) {
 				return nil
 			}
@@ -92,8 +92,8 @@ func (s *Serving) RestoreWorkloads(ctx context.Context, scope *apply.Scope) erro
 	return s.editScalers(ctx, scope, hasPauseNote, resume)
 }
 
-func (s *Serving) editDeployment(ctx context.Context, scope *apply.Scope, deployment *appsv1.Deployment, opsFor func(*appsv1.Deployment) []apply.Op) error {
-	edited, exists, err := apply.Edit(ctx, scope, kindDeployment, scope.Cluster.Kube.AppsV1().Deployments(scope.Name), deployment, opsFor)
+func (s *Serving) editDeployment(ctx context.Context, scope *apply.Scope, name string, opsFor func(*appsv1.Deployment) []apply.Op) error {
+	edited, exists, err := apply.Edit(ctx, scope, kindDeployment, scope.Cluster.Kube.AppsV1().Deployments(scope.Name), name, opsFor)
 	// The watch would never catch up with a connector, which it does not select.
 	if err == nil && exists && pools.Matches(labels.Set(edited.Labels)) {
 		s.deployments.Observe(edited)

@@ -9,7 +9,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	appsinformers "k8s.io/client-go/informers/apps/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
@@ -34,24 +34,24 @@ func New(c *cluster.Cluster) *Serving {
 	s := &Serving{
 		tenants: watch.New(c.Watches, watch.Source[*fission.Tenant]{
 			Resource: fission.ResourceTenants, Definition: definition(fission.ResourceTenants),
-			Informer: watch.Ungenerated(c.Watching.Fission.Tenants(), &fission.Tenant{}),
-			Tenant:   func(tenant *fission.Tenant) string { return tenant.Spec.Namespace }, Trim: trimTenant,
+			Lister: cluster.Lister[fission.Tenant](c, fission.GroupVersion.WithResource(fission.ResourceTenants), c.Watching.Fission.Tenants()),
+			Tenant: func(tenant *fission.Tenant) string { return tenant.Spec.Namespace }, Trim: trimTenant,
 		}),
 		deployments: watch.New(c.Watches, watch.Source[*appsv1.Deployment]{
 			Resource: "deployments", Labels: fission.SelectExecutors,
-			Informer: watch.Namespaced(appsinformers.NewFilteredDeploymentInformer, c.Watching.Kube, metav1.NamespaceAll),
-			Tenant:   watch.InNamespace[*appsv1.Deployment], Trim: trimDeployment,
+			Lister: cluster.Lister[appsv1.Deployment](c, deploymentResource, c.Watching.Kube.AppsV1().Deployments(metav1.NamespaceAll)),
+			Tenant: watch.InNamespace[*appsv1.Deployment], Trim: trimDeployment,
 		}),
 		functions: watch.New(c.Watches, watch.Source[*metav1.PartialObjectMetadata]{
 			Resource: fission.ResourceFunctions, Definition: definition(fission.ResourceFunctions),
-			Informer: watch.Ungenerated(c.Watching.Metadata.Resource(functionResource), &metav1.PartialObjectMetadata{}),
-			Tenant:   watch.InNamespace[*metav1.PartialObjectMetadata],
-			Trim:     func(function *metav1.PartialObjectMetadata) { function.ObjectMeta = essentials(function.ObjectMeta) },
+			Lister: c.MetadataLister(functionResource, metav1.NamespaceAll),
+			Tenant: watch.InNamespace[*metav1.PartialObjectMetadata],
+			Trim:   trimFunction,
 		}),
 		scalers: watch.New(c.Watches, watch.Source[scaler]{
 			Resource: fission.ScaledObjects.Resource, Definition: c.Definition(fission.ScaledObjects.GroupResource().String()),
-			Informer: watch.Ungenerated(c.Watching.Metadata.Resource(fission.ScaledObjects), &metav1.PartialObjectMetadata{}),
-			Tenant:   watch.InNamespace[scaler], Trim: trimScaler,
+			Lister: c.MetadataLister(fission.ScaledObjects, metav1.NamespaceAll),
+			Tenant: watch.InNamespace[scaler], Trim: trimScaler,
 			// KEDA writes the status of an active one at every poll.
 			Matters: func(before, after scaler) bool { return !maps.Equal(before.Annotations, after.Annotations) },
 		}),
@@ -75,23 +75,9 @@ func (s *Serving) FissionTenants(ctx context.Context, namespace string) ([]*fiss
 
 // Served says whether Fission has been told to serve the namespace by now, which includes the steps of this sync.
 func (s *Serving) Served(scope *apply.Scope) bool {
-	now := scope.Standing
+	now := scope.Facts
 	now.FissionTenants = s.tenants.In(scope.Name)
 	return now.Served()
-}
-
-// essentials is what the caches keep of an object's metadata. Of the annotations in notes they keep only that they are there.
-func essentials(meta metav1.ObjectMeta, notes ...string) metav1.ObjectMeta {
-	kept := metav1.ObjectMeta{
-		Namespace: meta.Namespace, Name: meta.Name, ResourceVersion: meta.ResourceVersion, Generation: meta.Generation,
-		Finalizers: meta.Finalizers, DeletionTimestamp: meta.DeletionTimestamp,
-	}
-	for _, note := range notes {
-		if metav1.HasAnnotation(meta, note) {
-			metav1.SetMetaDataAnnotation(&kept, note, "")
-		}
-	}
-	return kept
 }
 
 // runs says whether a component is, or was for this tenant, Fission's own. An external one stops its own work.
@@ -107,21 +93,20 @@ func anyCached[T watch.Object](ctx context.Context, scope *apply.Scope, cache *w
 	return slices.ContainsFunc(cache.In(scope.Name), matches), nil
 }
 
-// listError explains a failed list. A resource whose CRD is missing has no objects.
-func listError(scope *apply.Scope, resource string, err error) error {
-	if apierrors.IsNotFound(err) {
-		return nil
-	}
-	return fmt.Errorf("cannot list the %s of namespace %s: %w", resource, scope.Name, err)
-}
-
-// pick returns the items that match.
-func pick[T any](items []T, matches func(*T) bool) []*T {
-	var picked []*T
-	for i := range items {
-		if matches(&items[i]) {
-			picked = append(picked, &items[i])
+// listLive reads the tenant's objects of one resource, and returns the essentials of those that match. The rest of
+// each is dropped as it comes, since members can make them large. A resource whose CRD is missing has no objects.
+func listLive[O any, T interface {
+	*O
+	metav1.ObjectMetaAccessor
+}](ctx context.Context, scope *apply.Scope, resource schema.GroupVersionResource, selector string, matches func(T) bool) (found []metav1.ObjectMeta, err error) {
+	lister := watch.Remote[O]{Client: scope.Cluster.Kube.CoreV1().RESTClient(), Resource: resource}
+	_, err = lister.Each(ctx, scope.Name, metav1.ListOptions{LabelSelector: selector}, func(object *O) {
+		if matches(object) {
+			found = append(found, watch.Essentials(*T(object).GetObjectMeta().(*metav1.ObjectMeta)))
 		}
+	})
+	if err != nil && !apierrors.IsNotFound(err) {
+		return nil, fmt.Errorf("cannot list the %s of namespace %s: %w", resource.Resource, scope.Name, err)
 	}
-	return picked
+	return found, nil
 }

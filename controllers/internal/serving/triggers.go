@@ -10,7 +10,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
-	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 )
 
 const fieldFunctionRef, fieldCron = "functionref", "cron"
@@ -29,7 +29,7 @@ type triggerKind struct {
 
 // setting is the value of a parked field: a function reference or a schedule.
 type setting struct {
-	ref  plan.FunctionRef
+	ref  standing.FunctionRef
 	cron string
 }
 
@@ -45,7 +45,7 @@ func (s setting) MarshalJSON() ([]byte, error) {
 func watchTriggers(c *cluster.Cluster) (routes, timers, watches *triggerKind) {
 	routes = &triggerKind{
 		name: "HTTPTrigger", resource: fission.ResourceTriggers, caller: v1alpha1.ComponentRouter,
-		field: fieldFunctionRef, note: v1alpha1.AnnotationParkedFunctionRef, off: setting{ref: plan.Nowhere},
+		field: fieldFunctionRef, note: v1alpha1.AnnotationParkedFunctionRef, off: setting{ref: standing.Nowhere},
 	}
 	// A timer goes on calling a function that does not exist, so it gets a day that never comes.
 	// The odd time tells it from a timer that a user has turned off in the same way.
@@ -56,13 +56,13 @@ func watchTriggers(c *cluster.Cluster) (routes, timers, watches *triggerKind) {
 	// So does a watch, but it makes no call for a reference by weights.
 	watches = &triggerKind{
 		name: "KubernetesWatchTrigger", resource: fission.ResourceWatches, caller: fission.Kubewatcher,
-		field: fieldFunctionRef, note: v1alpha1.AnnotationParkedFunctionRef, off: setting{ref: plan.FunctionRef{Type: "function-weights", Name: plan.Nowhere.Name}},
+		field: fieldFunctionRef, note: v1alpha1.AnnotationParkedFunctionRef, off: setting{ref: standing.FunctionRef{Type: "function-weights", Name: standing.Nowhere.Name}},
 	}
 	for _, k := range []*triggerKind{routes, timers, watches} {
 		k.cache = watch.New(c.Watches, watch.Source[*fission.Trigger]{
 			Resource: k.resource, Definition: c.Definition(k.resource + "." + fission.GroupVersion.Group),
-			Informer: watch.Ungenerated(c.Watching.Fission.TriggersOf(k.resource, metav1.NamespaceAll), &fission.Trigger{}),
-			Tenant:   watch.InNamespace[*fission.Trigger], Trim: k.trim,
+			Lister: cluster.Lister[fission.Trigger](c, fission.GroupVersion.WithResource(k.resource), c.Watching.Fission.TriggersOf(k.resource, metav1.NamespaceAll)),
+			Tenant: watch.InNamespace[*fission.Trigger], Trim: k.trim,
 		})
 		k.cache.OnChange(c.Wake.Bulk)
 		k.cache.Start()
@@ -114,10 +114,12 @@ func (k *triggerKind) saved(trigger *fission.Trigger) json.RawMessage {
 }
 
 func (k *triggerKind) trim(trigger *fission.Trigger) {
-	trigger.ObjectMeta = essentials(trigger.ObjectMeta, k.note, v1alpha1.AnnotationParkedOwners)
+	trigger.ObjectMeta = watch.Essentials(trigger.ObjectMeta, k.note, v1alpha1.AnnotationParkedOwners)
 	var spec fission.TriggerSpec
-	if k.parked(trigger) {
-		spec.FunctionRef, spec.Cron = trigger.Spec.FunctionRef, trigger.Spec.Cron
+	if k.parked(trigger) && k.field == fieldCron {
+		spec.Cron = k.off.cron
+	} else if k.parked(trigger) {
+		spec.FunctionRef, _ = json.Marshal(k.off) // Strings always marshal.
 	}
 	trigger.Spec = spec
 	if unseen(trigger) {

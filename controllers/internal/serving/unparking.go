@@ -8,8 +8,8 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // RestoreTriggers undoes ParkTriggers.
@@ -32,25 +32,19 @@ func (k *triggerKind) unparkAll(ctx context.Context, scope *apply.Scope, intrude
 	if noted, err := anyCached(ctx, scope, k.cache, k.touched); err != nil || (!noted && !returning(scope)) {
 		return err
 	}
-	list, err := scope.Cluster.Fission.TriggersOf(k.resource, scope.Name).List(ctx, metav1.ListOptions{})
+	touched, err := listLive(ctx, scope, fission.GroupVersion.WithResource(k.resource), "", k.touched)
 	if err != nil {
-		return listError(scope, k.name+"s", err)
+		return err
 	}
-	return apply.Each(pick(list.Items, k.touched), func(trigger *fission.Trigger) error {
-		if k.parked(trigger) && intrudes(trigger) {
-			return status.Fail(v1alpha1.ReasonRouteConflict,
-				"%s %s/%s stays parked, because it lies inside another tenant's routes. Move it into this tenant's, or delete it.", k.name, scope.Name, trigger.Name)
-		}
-		return k.unpark(ctx, scope, trigger)
-	})
+	return apply.Each(touched, func(trigger metav1.ObjectMeta) error { return k.unpark(ctx, scope, trigger.Name, intrudes) })
 }
 
 // unpark takes two writes, since one that sets the field makes us its manager.
-func (k *triggerKind) unpark(ctx context.Context, scope *apply.Scope, trigger *fission.Trigger) error {
+func (k *triggerKind) unpark(ctx context.Context, scope *apply.Scope, name string, intrudes func(*fission.Trigger) bool) error {
 	client := scope.Cluster.Fission.TriggersOf(k.resource, scope.Name)
-	trigger, exists, err := apply.Edit(ctx, scope, k.name, client, trigger, func(trigger *fission.Trigger) []apply.Op {
+	trigger, exists, err := apply.Edit(ctx, scope, k.name, client, name, func(trigger *fission.Trigger) []apply.Op {
 		saved := k.saved(trigger)
-		if !k.parked(trigger) || saved == nil {
+		if !k.parked(trigger) || saved == nil || intrudes(trigger) {
 			// A value that the user set meanwhile wins.
 			return nil
 		}
@@ -59,12 +53,15 @@ func (k *triggerKind) unpark(ctx context.Context, scope *apply.Scope, trigger *f
 	if err != nil || !exists {
 		return err
 	}
-	if k.parked(trigger) {
+	if k.parked(trigger) && intrudes(trigger) {
+		return status.Fail(v1alpha1.ReasonRouteConflict,
+			"%s %s/%s stays parked, because it lies inside another tenant's routes. Move it into this tenant's, or delete it.", k.name, scope.Name, name)
+	} else if k.parked(trigger) {
 		return status.Fail(v1alpha1.ReasonConflict, "%s %s/%s is parked, and its annotation %s no longer holds what it had. Set its spec.%s again.",
 			k.name, scope.Name, trigger.Name, k.note, k.field)
 	}
 
-	trigger, exists, err = apply.Edit(ctx, scope, k.name, client, trigger, func(trigger *fission.Trigger) []apply.Op {
+	trigger, exists, err = apply.Edit(ctx, scope, k.name, client, name, func(trigger *fission.Trigger) []apply.Op {
 		if !k.noted(trigger) {
 			return nil
 		}

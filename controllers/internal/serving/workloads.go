@@ -12,12 +12,14 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // settleTime is how long Fission gets to finish what it had begun, before the namespace is looked at again.
@@ -46,7 +48,7 @@ func mustParse(selector string) labels.Selector {
 }
 
 func trimDeployment(deployment *appsv1.Deployment) {
-	meta := essentials(deployment.ObjectMeta, v1alpha1.AnnotationParkedReplicas, fission.AnnotationExecutor)
+	meta := watch.Essentials(deployment.ObjectMeta, v1alpha1.AnnotationParkedReplicas, fission.AnnotationExecutor)
 	meta.Labels = map[string]string{fission.SelectExecutors: deployment.Labels[fission.SelectExecutors]}
 	*deployment = appsv1.Deployment{ObjectMeta: meta, Spec: appsv1.DeploymentSpec{Replicas: deployment.Spec.Replicas}}
 }
@@ -109,36 +111,42 @@ func (d *drain) disposable(object metav1.Object) bool {
 }
 
 func (d *drain) deployments(ctx context.Context) error {
-	list, err := d.scope.Cluster.Kube.AppsV1().Deployments(d.scope.Name).List(ctx, metav1.ListOptions{})
-	if err != nil {
-		return listError(d.scope, "Deployments", err)
-	}
-	environments := sync.OnceValues(func() (environments, error) { return listEnvironments(ctx, d.scope) })
-	return apply.Each(list.Items, func(deployment appsv1.Deployment) error {
+	disposable, isPool := sets.New[string](), sets.New[string]()
+	found, err := listLive(ctx, d.scope, deploymentResource, "", func(deployment *appsv1.Deployment) bool {
 		switch {
-		case d.disposable(&deployment):
-			return d.delete(ctx, kindDeployment, deploymentResource, &deployment)
-		case d.executor && pools.Matches(labels.Set(deployment.Labels)) && isRunning(&deployment):
-			d.found.Store(true)
-			// A pool must stop even if its Environment cannot be read. Without the note it merely always comes back.
-			known, _ := environments()
-			return d.scaleDown(ctx, d.scope, &deployment, known.note(&deployment))
-		case fission.OfQueueTrigger(&deployment) && isRunning(&deployment):
-			d.found.Store(true)
-			return d.scaleDown(ctx, d.scope, &deployment, "")
+		case d.disposable(deployment):
+			disposable.Insert(deployment.Name)
+		case d.executor && pools.Matches(labels.Set(deployment.Labels)) && isRunning(deployment):
+			isPool.Insert(deployment.Name)
 		default:
-			return nil
+			return fission.OfQueueTrigger(deployment) && isRunning(deployment)
 		}
+		return true
+	})
+	if err != nil {
+		return err
+	}
+	listed := sync.OnceValues(func() (environments, error) { return listEnvironments(ctx, d.scope) })
+	return apply.Each(found, func(deployment metav1.ObjectMeta) error {
+		if disposable.Has(deployment.Name) {
+			return d.delete(ctx, kindDeployment, deploymentResource, &deployment)
+		}
+		d.found.Store(true)
+		var known environments
+		if isPool.Has(deployment.Name) {
+			// A pool must stop even if its Environment cannot be read. Without the note it merely always comes back.
+			known, _ = listed()
+		}
+		return d.scaleDown(ctx, d.scope, deployment.Name, known)
 	})
 }
 
 func (d *drain) deleteAll(ctx context.Context, kind string, resource schema.GroupVersionResource, selector string, matches func(metav1.Object) bool) error {
-	list, err := d.scope.Cluster.Metadata.Resource(resource).Namespace(d.scope.Name).List(ctx, metav1.ListOptions{LabelSelector: selector})
+	found, err := listLive(ctx, d.scope, resource, selector, func(object *metav1.PartialObjectMetadata) bool { return matches(object) })
 	if err != nil {
-		return listError(d.scope, resource.Resource, err)
+		return err
 	}
-	return apply.Each(pick(list.Items, func(object *metav1.PartialObjectMetadata) bool { return matches(object) }),
-		func(object *metav1.PartialObjectMetadata) error { return d.delete(ctx, kind, resource, object) })
+	return apply.Each(found, func(object metav1.ObjectMeta) error { return d.delete(ctx, kind, resource, &object) })
 }
 
 func (d *drain) delete(ctx context.Context, kind string, resource schema.GroupVersionResource, object metav1.Object) error {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"strings"
 
-	"go.uber.org/zap"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -13,7 +12,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
-	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/budgets"
 )
 
 // everyGroup is the key that stands for all teams and profiles.
@@ -21,18 +20,7 @@ const everyGroup = "*"
 
 // Run writes the statuses of teams and profiles until ctx ends.
 func (t *Teams) Run(ctx context.Context) {
-	t.queue.Run(ctx, func() { t.recount(everyGroup) }, func(ctx context.Context, group string) error {
-		err := t.sync(ctx, group)
-		switch {
-		case errors.Is(err, apply.ErrStale):
-			t.recount(group)
-			return nil
-		case err != nil && ctx.Err() == nil && t.cluster.Watches.Err() == nil:
-			// While a watch fails, readiness has already logged the cause.
-			t.cluster.Log.Warn("cannot update a status", zap.String("object", group), zap.Error(err))
-		}
-		return err
-	})
+	t.queue.Run(ctx, func() { t.recount(everyGroup) }, t.sync)
 }
 
 func (t *Teams) sync(ctx context.Context, group string) error {
@@ -61,19 +49,20 @@ func (t *Teams) syncTeam(ctx context.Context, name string) error {
 	if !found {
 		return nil
 	}
-	var holdings []v1alpha1.ResourceList
+	var taken []v1alpha1.ResourceList
 	for _, tenant := range t.tenants(teamPrefix + name) {
-		holdings = append(holdings, t.holding(tenant, name))
+		taken = append(taken, t.taken(tenant, name))
 		// There may be room for it now. If not, its sync makes no request.
 		if waits := meta.FindStatusCondition(tenant.Status.Conditions, v1alpha1.ConditionGuardrailsReady); waits != nil && waits.Reason == v1alpha1.ReasonOverBudget {
 			t.cluster.Wake.Bulk(tenant.Name)
 		}
 	}
-	next := plan.TeamStatus(team, holdings)
+	next := budgets.TeamStatus(team, taken)
 	next.Previews = int32(t.Previews(name).Len())
 	if equality.Semantic.DeepEqual(team.Status, next) {
 		return nil
 	}
+	defer t.recount(teamPrefix + name)
 	return writeStatus(ctx, t.cluster.Tenancy.TenancyV1alpha1().TenantTeams(), team, apply.Set("/status", next))
 }
 
@@ -85,14 +74,15 @@ func (t *Teams) syncProfile(ctx context.Context, name string) error {
 	if !found || profile.Status == next {
 		return nil
 	}
+	defer t.recount(profilePrefix + name)
 	return writeStatus(ctx, t.cluster.Tenancy.TenancyV1alpha1().TenantProfiles(), profile, apply.Set("/status", next))
 }
 
 // writeStatus does not tell the cache, which would take the write for an edit and wake every tenant.
-// So the cache is stale afterwards, as it is after a conflict, and the group is looked at once more.
+// So the cache is stale afterwards, as it is after a conflict, and the caller must look at the group once more.
 func writeStatus[T watch.Object](ctx context.Context, client apply.Patcher[T], object T, set apply.Op) error {
 	if _, err := apply.Patch(ctx, client, object, []apply.Op{set}, "status"); err != nil && !apierrors.IsConflict(err) {
 		return err
 	}
-	return apply.ErrStale
+	return nil
 }

@@ -16,7 +16,9 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	tenancyinformers "github.com/fission-tenancy/fission-tenancy/generated/informers/externalversions/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/budgets"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/previews"
 )
 
 // A group is a team or a profile. Its key, in the index and in the queue, is one of these and its name.
@@ -84,13 +86,13 @@ func (t *Teams) Sync(ctx context.Context) error {
 
 // Previews names a team's previews, also those that have lost their claim.
 func (t *Teams) Previews(team string) sets.Set[string] {
-	previews := sets.New[string]()
+	names := sets.New[string]()
 	for _, tenant := range t.tenants(teamPrefix + team) {
-		if _, isPreview := plan.PreviewOf(tenant); isPreview {
-			previews.Insert(tenant.Name)
+		if _, isPreview := previews.Of(tenant); isPreview {
+			names.Insert(tenant.Name)
 		}
 	}
-	return previews
+	return names
 }
 
 func (t *Teams) teamChanged(name string) {
@@ -116,8 +118,8 @@ func (t *Teams) index(name string) {
 			tenant = &v1alpha1.TenantNamespace{Spec: tenant.Spec}
 		}
 	}
-	if found && plan.Counted(tenant) {
-		for _, team := range plan.InTeam(tenant) {
+	if found && budgets.Counted(tenant) {
+		for _, team := range budgets.InTeam(tenant) {
 			groups = append(groups, teamPrefix+team)
 		}
 		if tenant.Status.Profile != "" {
@@ -125,7 +127,7 @@ func (t *Teams) index(name string) {
 		}
 	}
 	// A reservation that outlasted the status would still hold after a restore of etcd had undone that.
-	if !found || len(plan.InTeam(tenant)) == 0 || showsAllotted(tenant, t.reserved[name]) {
+	if !found || len(budgets.InTeam(tenant)) == 0 || showsAllotted(tenant, t.reserved[name]) {
 		delete(t.reserved, name)
 	}
 

@@ -14,15 +14,15 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/enrollment"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/guardrails"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/panics"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/provision"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/queue"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/reports"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/server/metrics"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/serving"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
-	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
+	"github.com/fission-tenancy/fission-tenancy/internal/panics"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // Controller syncs TenantNamespaces.
@@ -42,7 +42,6 @@ type Controller struct {
 // New makes a Controller and the parts that its syncs use. It makes no request.
 func New(c *cluster.Cluster) *Controller {
 	kinds := apply.NewKinds(c)
-	provision.Watch(c, kinds)
 	controller := &Controller{
 		Cluster: c, Kinds: kinds, Enrollment: enrollment.New(c),
 		Guardrails: guardrails.New(c, kinds), Serving: serving.New(c), Instances: reports.NewInstances(c),
@@ -70,7 +69,7 @@ func (c *Controller) Run(ctx context.Context) {
 		var turn time.Duration
 		for _, tenant := range c.Tenants.All() {
 			switch phase := tenant.Status.Phase; {
-			case !plan.Current(tenant) || phase == v1alpha1.PhasePending:
+			case !standing.Current(tenant) || phase == v1alpha1.PhasePending:
 				c.Wake.Queue.Add(tenant.Name, cluster.LaneOf(tenant))
 			case phase == v1alpha1.PhaseFailed:
 				c.Wake.Queue.Add(tenant.Name, queue.Retry)
@@ -102,7 +101,7 @@ func (c *Controller) handle(ctx context.Context, name string) (err error) {
 			break
 		}
 		err = panics.Contain(func() error { return c.sync(ctx, object, cacheMayLag == true, reconfigured) })
-		if !errors.Is(err, apply.ErrStale) {
+		if !errors.Is(err, watch.ErrStale) {
 			break
 		}
 	}
@@ -110,7 +109,7 @@ func (c *Controller) handle(ctx context.Context, name string) (err error) {
 	switch {
 	case ctx.Err() != nil:
 		// The controller is stopping, which is no failure of the tenant.
-	case errors.Is(err, apply.ErrStale):
+	case errors.Is(err, watch.ErrStale):
 		// Nothing has failed. The tenant is changing faster than it is synced.
 		c.unfinished.Store(name, true)
 		c.Wake.Drift(name)

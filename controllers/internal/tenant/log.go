@@ -8,8 +8,8 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/panics"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/internal/panics"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // maxListed bounds the names in one line of the log.

@@ -12,7 +12,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/queue"
 )
 
-// object is the TenantNamespace of one sync, and the writes to it. Each fails with apply.ErrStale if somebody else has written since.
+// object is the TenantNamespace of one sync, and the writes to it. Each fails with watch.ErrStale if somebody else has written since.
 type object struct {
 	controller *Controller
 	// stored follows the writes.

@@ -6,21 +6,23 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/guardrails"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/provision"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 const tenantDefinition = "tenantnamespaces.tenancy.fission.io"
 
 // facts is all that situationOf goes by.
 type facts struct {
-	plan.Standing
+	standing.Facts
 	// unread means that the other facts could not all be read.
 	unread bool
 	// refusal says why the namespace is never onboarded.
@@ -38,7 +40,7 @@ type facts struct {
 }
 
 // leaving says whether the tenant is to be offboarded.
-func (f facts) leaving() bool { return plan.Leaving(f.Tenant) || f.dropped }
+func (f facts) leaving() bool { return standing.Leaving(f.Tenant) || f.dropped }
 
 // stopping says whether Fission is to stop serving the tenant.
 func (f facts) stopping() bool { return f.leaving() || f.Tenant.Spec.State == v1alpha1.StateSuspended }
@@ -58,16 +60,16 @@ func (c *Controller) observe(ctx context.Context, tenant *v1alpha1.TenantNamespa
 		return nil, f, err
 	}
 	scope.Namespace, _ = c.Namespaces.Named(scope.Name)
-	f.Standing = scope.Standing
+	f.Facts = scope.Facts
 
 	f.refusal = c.Refusal(scope.Name)
-	if plan.Leaving(tenant) && slices.Contains(tenant.Finalizers, v1alpha1.Finalizer) {
+	if standing.Leaving(tenant) && slices.Contains(tenant.Finalizers, v1alpha1.Finalizer) {
 		// A namespace that was protected after it was onboarded can still be offboarded.
 		f.refusal = marks.Refusal(scope.Name, c.FissionNamespace, c.Namespace)
 	}
 	if f.refusal != nil {
 		if f.protectedSince() {
-			c.Guardrails.Observe(ctx, scope)
+			c.plan(ctx, scope)
 		}
 		return scope, f, nil
 	}
@@ -87,8 +89,8 @@ func (c *Controller) observe(ctx context.Context, tenant *v1alpha1.TenantNamespa
 	if scope.FissionTenants, err = c.Serving.FissionTenants(ctx, scope.Name); err != nil && (scope.Fission.Dynamic() || f.stopping()) {
 		return scope, f, err
 	}
-	c.Guardrails.Observe(ctx, scope)
-	f.Standing = scope.Standing
+	c.plan(ctx, scope)
+	f.Facts = scope.Facts
 	return scope, f, nil
 }
 
@@ -100,7 +102,7 @@ func (c *Controller) observeNamespace(ctx context.Context, scope *apply.Scope, f
 		return scope.Namespace != nil && tenant.Status.NamespaceUID != "" && scope.Namespace.UID != tenant.Status.NamespaceUID
 	}
 	stored := tenant.Status
-	settled := plan.Current(tenant) && ((stored.Phase == v1alpha1.PhaseRemoved && stored.Reason != v1alpha1.ReasonSuspended) || stored.Reason == v1alpha1.ReasonWaitingForNamespace)
+	settled := standing.Current(tenant) && ((stored.Phase == v1alpha1.PhaseRemoved && stored.Reason != v1alpha1.ReasonSuspended) || stored.Reason == v1alpha1.ReasonWaitingForNamespace)
 	if scope.Deleted() || ((scope.Namespace == nil || replaced()) && !settled) {
 		if scope.Namespace, err = c.readNamespace(ctx, scope.Name); err != nil {
 			return err
@@ -109,13 +111,37 @@ func (c *Controller) observeNamespace(ctx context.Context, scope *apply.Scope, f
 	if f.replaced = replaced(); f.replaced {
 		scope.Before = v1alpha1.TenantNamespaceStatus{}
 		f.dropped = c.Enrollment.Drops(tenant, scope.Namespace)
-		hasAccess, accessErr := provision.Present(ctx, scope)
-		hasGuardrails, guardrailsErr := guardrails.Present(ctx, scope)
-		if f.provisioned, err = hasAccess || hasGuardrails, status.Worst(accessErr, guardrailsErr); err != nil {
-			return err
-		}
+		ours, err := scope.Owned(ctx, marks.Ours, plan.Names)
+		_, marked := marks.GrantOf(scope.Namespace)
+		f.provisioned = len(ours) > 0 || marked || metav1.HasAnnotation(scope.Namespace.ObjectMeta, v1alpha1.AnnotationGuardrails)
+		return err
 	}
 	return nil
+}
+
+// plan works out the tenant's guardrails, and the objects that it should have.
+func (c *Controller) plan(ctx context.Context, scope *apply.Scope) {
+	scope.Guardrails = c.Guardrails.Resolve(ctx, scope)
+	in := plan.Input{
+		Tenant: scope.Tenant, Namespace: scope.Namespace, Guardrails: scope.Guardrails, HasBuilder: c.Guardrails.HasBuilder(ctx, scope.Name),
+		Fission: scope.Fission, External: c.ExternalComponents, AcceptSharedKey: c.AcceptSharedKey,
+		Bindings: map[string]*rbacv1.RoleBinding{}, ClusterRoles: sets.New[string](),
+	}
+	for _, role := range plan.Roles {
+		binding, _, err := c.Kinds.MemberBindings.Cache.Get(ctx, scope.Name, plan.RoleName(role))
+		in.Bindings[plan.RoleName(role)], scope.MembersUnread = binding, status.Worst(scope.MembersUnread, err)
+	}
+	for _, name := range plan.ClusterRoles() {
+		_, found, err := c.ClusterRoles.Get(ctx, "", name)
+		if scope.AccessUnread = status.Worst(scope.AccessUnread, err); found {
+			in.ClusterRoles.Insert(name)
+		}
+	}
+	if master := scope.Fission.Master; master.Optional && !scope.Fission.SharesKey() {
+		masters, err := c.Processes.Masters(ctx, master)
+		in.NoMaster, scope.AccessUnread = len(masters.Current) == 0, status.Worst(scope.AccessUnread, err)
+	}
+	scope.Plan, scope.Objects = in, plan.Objects(in)
 }
 
 func (c *Controller) readNamespace(ctx context.Context, name string) (*corev1.Namespace, error) {

@@ -12,8 +12,10 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/guardrails"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/provision"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/serving"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // onboard has Fission serve the tenant. It also repairs a tenant that is served, and resumes one that was stopped.
@@ -41,7 +43,7 @@ func (s *syncer) onboard(ctx context.Context) result {
 	}
 
 	// Turning Active is a promise, so what was seen only in a cache is first read live.
-	if errs.worst() == nil && (scope.Before.Phase != v1alpha1.PhaseActive || !plan.Current(scope.Tenant) || scope.CacheMayLag) {
+	if errs.worst() == nil && (scope.Before.Phase != v1alpha1.PhaseActive || !standing.Current(scope.Tenant) || scope.CacheMayLag) {
 		errs.addToComponents(scope.Confirm(ctx))
 	}
 	return result{conditions: onboardingConditions(scope, errs)}
@@ -68,7 +70,7 @@ func (s *syncer) prepare(ctx context.Context) error {
 		if _, err := s.readNamespace(ctx, scope.Name); err != nil {
 			return err
 		}
-		return apply.ErrStale
+		return watch.ErrStale
 	} else if err != nil {
 		return fmt.Errorf("cannot create namespace %s: %w", scope.Name, err)
 	}

@@ -8,9 +8,10 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/panics"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
+	"github.com/fission-tenancy/fission-tenancy/internal/panics"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // result is what came of one case.
@@ -53,7 +54,7 @@ func (e *conditionErrors) add(condition string, err error) {
 		e.byCondition = make(map[string]error, len(status.Counted))
 	}
 	// A stale cache has the sync start over, so no other error may hide that.
-	if !errors.Is(err, apply.ErrStale) {
+	if !errors.Is(err, watch.ErrStale) {
 		err = status.Worst(e.byCondition[condition], err)
 	}
 	e.byCondition[condition] = err
@@ -113,7 +114,7 @@ func (s *syncer) inParallel(ctx context.Context, errs *conditionErrors, parts ..
 		running.Go(func() {
 			began, failure := time.Now(), ""
 			err := panics.Contain(func() error { return part.do(ctx, s.scope) })
-			if err != nil && !errors.Is(err, apply.ErrStale) && ctx.Err() == nil && status.Of(err).Failed() {
+			if err != nil && !errors.Is(err, watch.ErrStale) && ctx.Err() == nil && status.Of(err).Failed() {
 				failure = status.Of(err).Reason
 			}
 			s.Metrics.ComponentDone(part.name, operation, time.Since(began), failure)

@@ -9,14 +9,14 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
-	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 )
 
 // active are the facts of an Active tenant of a dynamic Fission.
 func active() facts {
 	tenant := &v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Name: "team", Finalizers: []string{v1alpha1.Finalizer}}}
 	tenant.Status = v1alpha1.TenantNamespaceStatus{Phase: v1alpha1.PhaseActive, NamespaceUID: "uid", Served: true, FissionMode: v1alpha1.FissionModeDynamic}
-	return facts{Standing: plan.Standing{
+	return facts{Facts: standing.Facts{
 		Tenant: tenant, Namespace: &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "team", UID: "uid"}},
 		Fission: &fission.Installation{Mode: v1alpha1.FissionModeDynamic},
 	}}

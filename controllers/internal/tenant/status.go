@@ -14,7 +14,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // writeStatus stores the status that follows from a result, if that is news, and announces a change of phase.
@@ -69,6 +69,12 @@ func (s *syncer) findings(ctx context.Context, done result) status.Findings {
 		return found
 	}
 
+	if !s.uninstalling {
+		fields.Routes = s.Guardrails.Routes(ctx, scope)
+	}
+	if allotment := notes.Allotment; allotment != nil {
+		fields.Team, fields.Allotted = allotment.Team, allotment.Quota
+	}
 	fields.StillServedBy = done.stillServedBy
 	fields.Served = fields.Served || (scope.Namespace != nil && s.Serving.Served(scope))
 	fields.FissionMode = cmp.Or(scope.Fission.Mode, fields.FissionMode)
@@ -78,14 +84,15 @@ func (s *syncer) findings(ctx context.Context, done result) status.Findings {
 	if found.Removed != nil {
 		fields.FissionMode = ""
 		if found.Removed.Reason != v1alpha1.ReasonSuspended {
-			fields.Profile, fields.ProfileDefinitionUID, fields.Allotted = "", "", nil
+			fields.Profile, fields.ProfileDefinitionUID, fields.Allotted, fields.Additions = "", "", nil, nil
 		}
 	}
 	if !guarded && fields.Profile == "" {
 		fields.ProfileSource = ""
 	}
-	for _, amend := range notes.Amendments {
-		amend(&fields)
+	if len(done.conditions) > 0 && status.Cause(done.conditions).Status == metav1.ConditionTrue {
+		// The ledgers on the namespace and its accounts have taken these over.
+		fields.Additions = nil
 	}
 	found.Fields, found.Warnings = fields, append(scope.Hazards(s.stopping()), notes.Warnings...)
 	return found

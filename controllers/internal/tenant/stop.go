@@ -10,9 +10,10 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/guardrails"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/provision"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/serving"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // stop suspends or offboards a tenant. Both end Fission's service to it. Offboarding also takes its members and guardrails away.
@@ -62,7 +63,7 @@ func (s *syncer) endService(ctx context.Context, errs *conditionErrors) (silent 
 
 	// Admission refuses new routes from here on. If the mark itself is refused, the tenant is stopped all the same.
 	err := s.Guardrails.MarkStopped(ctx, scope, as)
-	if errs.add(v1alpha1.ConditionRouterReady, err); errors.Is(err, apply.ErrStale) {
+	if errs.add(v1alpha1.ConditionRouterReady, err); errors.Is(err, watch.ErrStale) {
 		return nil, false
 	}
 

@@ -14,9 +14,10 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/queue"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/status"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
-	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // syncer is one sync of one tenant.
@@ -98,13 +99,13 @@ func (s *syncer) startOver(ctx context.Context, done result) error {
 	scope := s.scope
 	for _, condition := range done.conditions {
 		err := condition.Unwrap()
-		if errors.Is(err, apply.ErrStale) {
+		if errors.Is(err, watch.ErrStale) {
 			return err
 		}
 		if scope.Namespace != nil && (apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) || apierrors.IsNotFound(err)) {
 			// The namespace may be going, which the cache did not know.
 			if live, readErr := s.readNamespace(ctx, scope.Name); readErr == nil && (live == nil || live.ResourceVersion != scope.Namespace.ResourceVersion) {
-				return apply.ErrStale
+				return watch.ErrStale
 			}
 		}
 		// A busy server that asks for a moment's patience has not failed the tenant, unless it keeps asking.
@@ -131,7 +132,7 @@ func (s *syncer) conclude(ctx context.Context, done result) error {
 			return nil
 		}
 	}
-	if errors.Is(err, apply.ErrStale) {
+	if errors.Is(err, watch.ErrStale) {
 		return err
 	} else if err != nil {
 		done = s.blocked(err)
@@ -165,7 +166,7 @@ func (c *Controller) followUp(ctx context.Context, scope *apply.Scope, reconfigu
 
 	// A write is a repair only if the tenant was Active, and is to have what it had then.
 	reconfigured = reconfigured || c.Wake.IsReconfigured(scope.Name) || scope.Guardrails.Profile != scope.Before.Profile
-	if scope.Before.Phase != v1alpha1.PhaseActive || !plan.Current(scope.Tenant) || reconfigured {
+	if scope.Before.Phase != v1alpha1.PhaseActive || !standing.Current(scope.Tenant) || reconfigured {
 		return
 	}
 	for _, change := range notes.Changes {

@@ -1,18 +1,23 @@
 package watch
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"k8s.io/client-go/tools/cache"
 )
+
+// ErrStale means that a sync worked from an outdated Cache, which has been corrected since. The sync starts over.
+var ErrStale = errors.New("the cache was out of date")
 
 // Object is a pointer to an API type. A nil one does not exist.
 type Object interface {
@@ -29,7 +34,7 @@ type Cache[T Object] struct {
 	mu      sync.RWMutex
 	indexer cache.Indexer
 	// reached is the resource version up to which the informer's events have been handled.
-	reached uint64
+	reached string
 	// ahead holds what writes and live reads have shown and the informer has yet to. That is little, since it soon does.
 	ahead map[cache.ObjectName]*foreknown[T]
 	// broken lasts from the break of a watch until the next list. putOff holds what IsCurrent is to call then.
@@ -76,7 +81,7 @@ func (c *Cache[T]) latest(key cache.ObjectName) (object T, found bool) {
 	if stored, exists, _ := c.indexer.GetByKey(key.String()); exists {
 		object, found = stored.(T), true
 	}
-	if known := c.ahead[key]; known != nil && (!found || version(object) <= version(known.object)) {
+	if known := c.ahead[key]; known != nil && (!found || compare(object, known.object) <= 0) {
 		return known.current()
 	}
 	return object, found
@@ -95,7 +100,7 @@ func (c *Cache[T]) In(tenant string) []T {
 		latest[cache.MetaObjectToName(item.(T))] = item.(T)
 	}
 	for key, known := range c.ahead {
-		if object, found := latest[key]; c.source.tenantOf(known.object) != tenant || (found && version(object) > version(known.object)) {
+		if object, found := latest[key]; c.source.tenantOf(known.object) != tenant || (found && compare(object, known.object) > 0) {
 			continue
 		}
 		if latest[key] = known.object; known.gone {
@@ -139,13 +144,13 @@ func (c *Cache[T]) foreknow(news *foreknown[T]) {
 	var isNews bool
 	switch known := c.ahead[key]; {
 	case known != nil:
-		isNews = version(news.object) > version(known.object) || (news.gone && version(news.object) == version(known.object))
+		isNews = compare(news.object, known.object) > 0 || (news.gone && compare(news.object, known.object) == 0)
 	case news.gone:
 		// A deletion has no version of its own. It is news while the Cache shows the object.
 		stored, exists, _ := c.indexer.GetByKey(key.String())
-		isNews = exists && version(stored.(T)) <= version(news.object)
+		isNews = exists && compare(stored.(T), news.object) <= 0
 	default:
-		isNews = version(news.object) > c.reached
+		isNews = compareVersions(news.object.GetResourceVersion(), c.reached) > 0
 	}
 	if isNews {
 		// A deletion bears the version that the Cache had. If etcd was restored, that would hide a successor for long.
@@ -163,13 +168,15 @@ func (c *Cache[T]) caughtUp(object T, deleted bool) (expected bool) {
 	key := cache.MetaObjectToName(object)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.reached = max(c.reached, version(object))
+	if compareVersions(object.GetResourceVersion(), c.reached) > 0 {
+		c.reached = object.GetResourceVersion()
+	}
 	known := c.ahead[key]
 	if known == nil {
 		return false
 	}
-	passed := version(object) > version(known.object)
-	if passed || (version(object) == version(known.object) && deleted == known.gone) {
+	passed := compare(object, known.object) > 0
+	if passed || (compare(object, known.object) == 0 && deleted == known.gone) {
 		delete(c.ahead, key)
 	}
 	if deleted {
@@ -208,13 +215,17 @@ func (f *foreknown[T]) current() (object T, found bool) {
 	return f.object, true
 }
 
-// version relies on the resource versions of one resource being ordered integers,
-// which Kubernetes guarantees for built-in kinds and custom resources.
-func version(object metav1.Object) uint64 { return parseVersion(object.GetResourceVersion()) }
+func compare(a, b metav1.Object) int {
+	return compareVersions(a.GetResourceVersion(), b.GetResourceVersion())
+}
 
-func parseVersion(text string) uint64 {
-	parsed, _ := strconv.ParseUint(text, 10, 64)
-	return parsed
+// compareVersions orders two resource versions of one resource. An empty one is older than any other.
+func compareVersions(a, b string) int {
+	order, err := resourceversion.CompareResourceVersion(a, b)
+	if err != nil {
+		return cmp.Compare(len(a), len(b))
+	}
+	return order
 }
 
 func announce(listeners []func(string), tenant string) {

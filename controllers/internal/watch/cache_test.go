@@ -26,7 +26,9 @@ type server struct {
 	listing chan struct{}
 }
 
-func (s *server) List(context.Context, metav1.ListOptions) (*corev1.ConfigMapList, error) {
+func (*server) New() *corev1.ConfigMap { return &corev1.ConfigMap{} }
+
+func (s *server) Each(_ context.Context, _ string, _ metav1.ListOptions, do func(*corev1.ConfigMap)) (metav1.ListMeta, error) {
 	s.mu.Lock()
 	listing := s.listing
 	s.mu.Unlock()
@@ -35,7 +37,10 @@ func (s *server) List(context.Context, metav1.ListOptions) (*corev1.ConfigMapLis
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.list.DeepCopy(), nil
+	for _, item := range s.list.Items {
+		do(item.DeepCopy())
+	}
+	return s.list.ListMeta, nil
 }
 
 func (s *server) Get(context.Context, string, metav1.GetOptions) (*corev1.ConfigMap, error) {
@@ -74,7 +79,7 @@ func at(version int) *corev1.ConfigMap {
 func run(t *testing.T) (*server, *Cache[*corev1.ConfigMap], func(when string, version uint64, changes int)) {
 	s, set := &server{}, &Set{}
 	s.store(10)
-	c := New(set, Source[*corev1.ConfigMap]{Informer: Ungenerated(s, &corev1.ConfigMap{}), Tenant: InNamespace[*corev1.ConfigMap]})
+	c := New(set, Source[*corev1.ConfigMap]{Lister: s, Tenant: InNamespace[*corev1.ConfigMap]})
 	c.OnChange(func(string) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -96,7 +101,7 @@ func run(t *testing.T) (*server, *Cache[*corev1.ConfigMap], func(when string, ve
 		var got uint64
 		object, found := c.Get("team", "one")
 		if found {
-			got = version(object)
+			got, _ = strconv.ParseUint(object.ResourceVersion, 10, 64)
 		}
 		if got != want || s.changes != changes || slices.Contains(c.In("team"), object) != found || !slices.Equal(c.All(), c.In("team")) {
 			t.Errorf("%s: version %d after %d changes, and In gives %v; want %d after %d", when, got, s.changes, c.In("team"), want, changes)

@@ -25,7 +25,7 @@ func (c *Cache[T]) IsCurrent(ctx context.Context, client Getter[T], namespace, n
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	cached, found := c.latest(key)
-	agrees := (!found && apierrors.IsNotFound(err)) || (found && err == nil && version(cached) == version(live))
+	agrees := (!found && apierrors.IsNotFound(err)) || (found && err == nil && compare(cached, live) == 0)
 	if agrees || !c.broken {
 		return true
 	}

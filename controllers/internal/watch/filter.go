@@ -8,21 +8,17 @@ import (
 	"sync"
 
 	"k8s.io/apimachinery/pkg/api/equality"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	apiwatch "k8s.io/apimachinery/pkg/watch"
 )
 
-// FilterSource says what a Filter watches, and what it keeps of that. T is the kind, L its list, and V what is kept of one object.
-type FilterSource[T Object, L runtime.Object, V any] struct {
+// FilterSource says what a Filter watches, and what it keeps of that. T is the kind, and V what is kept of one object.
+type FilterSource[T Object, V any] struct {
 	// Resource, Fields and Labels are as in Source.
 	Resource, Fields, Labels string
-	Example                  T
+	Lister                   Lister[T]
 	// Definition is as in Source.
 	Definition *Cache[*metav1.PartialObjectMetadata]
-	// Client is asked for all namespaces, and for one where that has come to be wanted.
-	Client func(namespace string) Lister[L]
 	// Keep returns what to keep of an object, if anything.
 	Keep func(T) (V, bool)
 	// Wanted says whether to keep the objects of a namespace, and Ready waits until it can tell. Without them, all are wanted.
@@ -35,13 +31,12 @@ type FilterSource[T Object, L runtime.Object, V any] struct {
 // Filter watches others' objects in every namespace, and keeps only the few that concern a tenant.
 // An informer would keep them all. So the Filter takes the objects out of the lists and events,
 // and leaves its informer just the resource versions that it needs to go on.
-type Filter[T Object, L runtime.Object, V any] struct {
-	source   FilterSource[T, L, V]
+type Filter[T Object, V any] struct {
+	source   FilterSource[T, V]
 	informer *Cache[T]
 
-	mu sync.Mutex
-	// listed is filled page by page, and then replaces current.
-	current, listed map[string]*filtered[V]
+	mu      sync.Mutex
+	current map[string]*filtered[V]
 }
 
 // filtered is what a Filter knows of one namespace that has objects.
@@ -52,10 +47,10 @@ type filtered[V any] struct {
 }
 
 // NewFilter makes a Filter, and starts it.
-func NewFilter[T Object, L runtime.Object, V any](set *Set, source FilterSource[T, L, V]) *Filter[T, L, V] {
-	s := &Filter[T, L, V]{source: source}
+func NewFilter[T Object, V any](set *Set, source FilterSource[T, V]) *Filter[T, V] {
+	s := &Filter[T, V]{source: source}
 	s.informer = New(set, Source[T]{
-		Resource: source.Resource, Fields: source.Fields, Labels: source.Labels, Definition: source.Definition, Informer: Ungenerated[L](s, source.Example),
+		Resource: source.Resource, Fields: source.Fields, Labels: source.Labels, Definition: source.Definition, Lister: emptied[T, V]{source.Lister, s},
 	})
 	if run := s.informer.health.run; source.Ready != nil {
 		s.informer.health.run = func(ctx context.Context) {
@@ -69,7 +64,7 @@ func NewFilter[T Object, L runtime.Object, V any](set *Set, source FilterSource[
 
 // In returns what is kept of one namespace, in the order of the objects' names. It makes
 // a request only for a namespace that had objects before it was wanted, and then once.
-func (s *Filter[T, L, V]) In(ctx context.Context, namespace string) ([]V, error) {
+func (s *Filter[T, V]) In(ctx context.Context, namespace string) ([]V, error) {
 	if err := s.informer.Sync(ctx); err != nil {
 		return nil, err
 	}
@@ -82,57 +77,53 @@ func (s *Filter[T, L, V]) In(ctx context.Context, namespace string) ([]V, error)
 	events := known.events
 	s.mu.Unlock()
 
-	list, err := s.source.Client(namespace).List(ctx, metav1.ListOptions{FieldSelector: s.source.Fields, LabelSelector: s.source.Labels})
-	if err != nil {
+	read := &filtered[V]{kept: map[string]V{}}
+	options := metav1.ListOptions{FieldSelector: s.source.Fields, LabelSelector: s.source.Labels}
+	if _, err := s.source.Lister.Each(ctx, namespace, options, func(object T) { s.keep(read, object, false) }); err != nil {
 		return nil, fmt.Errorf("cannot list the %s of namespace %s: %w", s.source.Resource, namespace, err)
 	}
-	read := &filtered[V]{kept: map[string]V{}}
-	err = meta.EachListItem(list, func(item runtime.Object) error {
-		s.keep(read, item.(T), false)
-		return nil
-	})
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// An event that came meanwhile may be newer than the list. It has asked for another sync.
 	if s.current[namespace] == known && known.events == events {
 		s.current[namespace] = read
 	}
-	return read.values(), err
+	return read.values(), nil
 }
 
-// List is for the informer. It returns each page emptied, so that no more than one is ever in memory.
-func (s *Filter[T, L, V]) List(ctx context.Context, options metav1.ListOptions) (L, error) {
-	options.ResourceVersion = "" // The API server would not cut a list from its cache into pages.
-	list, err := s.source.Client(metav1.NamespaceAll).List(ctx, options)
+// emptied is the Lister of a Filter's informer. It hands each object to the Filter, and none to the informer.
+type emptied[T Object, V any] struct {
+	Lister[T]
+	filter *Filter[T, V]
+}
+
+func (e emptied[T, V]) Each(ctx context.Context, _ string, options metav1.ListOptions, _ func(T)) (metav1.ListMeta, error) {
+	s := e.filter
+	// Since nothing is kept of most objects, there is no need for pages.
+	listed := map[string]*filtered[V]{}
+	options.Limit = 0
+	page, err := e.Lister.Each(ctx, metav1.NamespaceAll, options, func(object T) { s.take(listed, apiwatch.Added, object) })
 	if err != nil {
-		return list, err
+		return page, err
 	}
-	s.mu.Lock()
-	if options.Continue == "" {
-		s.listed = map[string]*filtered[V]{}
-	}
-	_ = meta.EachListItem(list, func(item runtime.Object) error { // Only what is no list fails.
-		s.take(s.listed, apiwatch.Added, item.(T))
-		return nil
-	})
 	var changed []string
-	if page, _ := meta.ListAccessor(list); page.GetContinue() == "" {
-		// Whoever reads a Filter waits for the first answer to its list, so that one is no change.
-		if s.informer.wasTried() {
-			changed = differing(s.current, s.listed)
-		}
-		s.current = s.listed
+	s.mu.Lock()
+	// Whoever reads a Filter waits for the first answer to its list, so that one is no change.
+	if s.informer.wasTried() {
+		changed = differing(s.current, listed)
 	}
+	s.current = listed
 	s.mu.Unlock()
 	for _, namespace := range changed {
 		s.source.OnChange(namespace)
 	}
-	return list, meta.SetList(list, nil)
+	return page, nil
 }
 
-// Watch is for the informer. It turns each event into a bookmark.
-func (s *Filter[T, L, V]) Watch(ctx context.Context, options metav1.ListOptions) (apiwatch.Interface, error) {
-	incoming, err := s.source.Client(metav1.NamespaceAll).Watch(ctx, options)
+// Watch turns each event into a bookmark.
+func (e emptied[T, V]) Watch(ctx context.Context, options metav1.ListOptions) (apiwatch.Interface, error) {
+	s := e.filter
+	incoming, err := e.Lister.Watch(ctx, options)
 	if err != nil {
 		return nil, err
 	}
@@ -161,8 +152,8 @@ func (s *Filter[T, L, V]) Watch(ctx context.Context, options metav1.ListOptions)
 	return proxy, nil
 }
 
-// take files one event, and says whether it may change what In returns. The caller holds mu.
-func (s *Filter[T, L, V]) take(into map[string]*filtered[V], event apiwatch.EventType, object T) (changed bool) {
+// take files one event, and says whether it may change what In returns. For s.current, the caller holds mu.
+func (s *Filter[T, V]) take(into map[string]*filtered[V], event apiwatch.EventType, object T) (changed bool) {
 	namespace := object.GetNamespace()
 	known := into[namespace]
 	if known == nil {
@@ -183,7 +174,7 @@ func (s *Filter[T, L, V]) take(into map[string]*filtered[V], event apiwatch.Even
 	return changed
 }
 
-func (s *Filter[T, L, V]) keep(into *filtered[V], object T, deleted bool) (changed bool) {
+func (s *Filter[T, V]) keep(into *filtered[V], object T, deleted bool) (changed bool) {
 	before, had := into.kept[object.GetName()]
 	value, keep := s.source.Keep(object)
 	if !keep || deleted {

@@ -3,7 +3,6 @@ package watch
 import (
 	"context"
 	"slices"
-	"strconv"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -13,13 +12,7 @@ import (
 	apiwatch "k8s.io/apimachinery/pkg/watch"
 )
 
-// pagedServer lists one ConfigMap to a page.
-type pagedServer struct {
-	namespace string
-	*serverState
-}
-
-type serverState struct {
+type namespacedServer struct {
 	objects []corev1.ConfigMap
 	events  chan apiwatch.Event
 	// during runs in the middle of a list of one namespace.
@@ -27,23 +20,23 @@ type serverState struct {
 	reads  int
 }
 
-func (s pagedServer) List(_ context.Context, options metav1.ListOptions) (*corev1.ConfigMapList, error) {
-	if s.namespace != metav1.NamespaceAll {
-		list := &corev1.ConfigMapList{Items: slices.DeleteFunc(slices.Clone(s.objects), func(o corev1.ConfigMap) bool { return o.Namespace != s.namespace })}
+func (*namespacedServer) New() *corev1.ConfigMap { return &corev1.ConfigMap{} }
+
+func (s *namespacedServer) Each(_ context.Context, namespace string, _ metav1.ListOptions, do func(*corev1.ConfigMap)) (metav1.ListMeta, error) {
+	for _, object := range s.objects {
+		if namespace == metav1.NamespaceAll || object.Namespace == namespace {
+			do(&object)
+		}
+	}
+	if namespace != metav1.NamespaceAll {
 		if s.reads++; s.during != nil {
 			s.during()
 		}
-		return list, nil
 	}
-	page, _ := strconv.Atoi(options.Continue)
-	list := &corev1.ConfigMapList{Items: slices.Clone(s.objects[page : page+1])}
-	if page+1 < len(s.objects) {
-		list.Continue = strconv.Itoa(page + 1)
-	}
-	return list, nil
+	return metav1.ListMeta{}, nil
 }
 
-func (s pagedServer) Watch(ctx context.Context, _ metav1.ListOptions) (apiwatch.Interface, error) {
+func (s *namespacedServer) Watch(ctx context.Context, _ metav1.ListOptions) (apiwatch.Interface, error) {
 	context.AfterFunc(ctx, func() { close(s.events) })
 	return apiwatch.NewProxyWatcher(s.events), nil
 }
@@ -52,16 +45,15 @@ func TestFilterKeepsOnlyWhatConcernsATenant(t *testing.T) {
 	object := func(namespace, name, value string) corev1.ConfigMap {
 		return corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}, Data: map[string]string{"value": value}}
 	}
-	server := &serverState{
+	server := &namespacedServer{
 		objects: []corev1.ConfigMap{object("tenant", "a", "1"), object("later", "a", "2"), object("tenant", "b", "3"), object("other", "a", "4")},
 		events:  make(chan apiwatch.Event),
 	}
 	var laterIsTenant atomic.Bool
 	woken, set := make(chan string, 100), &Set{}
-	filter := NewFilter(set, FilterSource[*corev1.ConfigMap, *corev1.ConfigMapList, string]{
-		Resource: "configmaps", Example: &corev1.ConfigMap{},
-		Client: func(namespace string) Lister[*corev1.ConfigMapList] { return pagedServer{namespace, server} },
-		Keep:   func(o *corev1.ConfigMap) (string, bool) { return o.Data["value"], o.Data["value"] != "" },
+	filter := NewFilter(set, FilterSource[*corev1.ConfigMap, string]{
+		Resource: "configmaps", Lister: server,
+		Keep: func(o *corev1.ConfigMap) (string, bool) { return o.Data["value"], o.Data["value"] != "" },
 		Wanted: func(namespace string) bool {
 			return namespace == "tenant" || (namespace == "later" && laterIsTenant.Load())
 		},
@@ -113,7 +105,7 @@ func TestFilterKeepsOnlyWhatConcernsATenant(t *testing.T) {
 
 	// A new list tells of what the watch missed.
 	server.objects = server.objects[:1]
-	if _, err := filter.List(t.Context(), metav1.ListOptions{}); err != nil || <-woken != "later" || len(woken) > 0 {
+	if _, err := filter.informer.source.Lister.Each(t.Context(), "", metav1.ListOptions{}, nil); err != nil || <-woken != "later" || len(woken) > 0 {
 		t.Fatalf("the list gave %v, or woke the wrong namespaces", err)
 	}
 	expect("later", 2)

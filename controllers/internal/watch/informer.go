@@ -49,7 +49,7 @@ func (c *Cache[T]) run(ctx context.Context, definitionChanged <-chan struct{}) {
 		}
 		var retry <-chan time.Time
 		if err == nil {
-			c.adopt(cache.NewIndexer(cache.MetaNamespaceKeyFunc, c.source.indexers()), func() uint64 { return 0 })
+			c.adopt(cache.NewIndexer(cache.MetaNamespaceKeyFunc, c.source.indexers()), func() string { return "" })
 		} else {
 			c.mu.Lock()
 			c.broken = true
@@ -83,7 +83,7 @@ func (c *Cache[T]) defined(ctx context.Context) (bool, error) {
 func (c *Cache[T]) inform(ctx context.Context) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	informer := c.source.Informer(c.source.indexers(), c.tweak(stop))
+	informer := c.source.informer(c.tweak(stop))
 	// These fail only on an informer that has started.
 	_ = informer.SetWatchErrorHandlerWithContext(func(_ context.Context, _ *cache.Reflector, err error) { stop(err) })
 	_ = informer.SetTransform(func(object any) (any, error) {
@@ -102,10 +102,10 @@ func (c *Cache[T]) inform(ctx context.Context) error {
 	running.Go(func() { informer.RunWithContext(ctx) })
 	select {
 	case <-informer.HasSyncedChecker().Done():
-		c.adopt(informer.GetIndexer(), func() uint64 {
+		c.adopt(informer.GetIndexer(), func() string {
 			// This fails only on an informer that has stopped, which the next one makes up for.
 			_, _ = informer.AddEventHandler(handler[T]{c})
-			return parseVersion(informer.LastSyncResourceVersion())
+			return informer.LastSyncResourceVersion()
 		})
 	case <-ctx.Done():
 	}
@@ -136,14 +136,14 @@ func (c *Cache[T]) tweak(stop context.CancelCauseFunc) Tweak {
 }
 
 // adopt replaces the store, and announces what differs. subscribe starts the events, and returns the version that they follow.
-func (c *Cache[T]) adopt(next cache.Indexer, subscribe func() uint64) {
+func (c *Cache[T]) adopt(next cache.Indexer, subscribe func() string) {
 	changed := sets.New[string]()
 	c.mu.Lock()
 	before, putOff := c.indexer, c.putOff
 	c.indexer, c.reached = next, subscribe()
 	c.broken, c.putOff = false, map[cache.ObjectName]func(){}
 	for key, known := range c.ahead {
-		if known.outdated || version(known.object) <= c.reached {
+		if known.outdated || compareVersions(known.object.GetResourceVersion(), c.reached) <= 0 {
 			delete(c.ahead, key)
 			changed.Insert(c.source.tenantOf(known.object))
 		}
@@ -154,7 +154,7 @@ func (c *Cache[T]) adopt(next cache.Indexer, subscribe func() uint64) {
 	if c.wasTried() {
 		for _, stores := range [][2]cache.Indexer{{before, next}, {next, before}} {
 			for _, item := range stores[0].List() {
-				if twin, found, _ := stores[1].Get(item); !found || version(twin.(T)) != version(item.(T)) {
+				if twin, found, _ := stores[1].Get(item); !found || compare(twin.(T), item.(T)) != 0 {
 					changed.Insert(c.source.tenantOf(item.(T)))
 				}
 			}

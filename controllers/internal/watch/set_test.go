@@ -45,7 +45,7 @@ func TestAListIsNotLateWhileItWaitsForItsTurn(t *testing.T) {
 		t.Cleanup(running.Wait)
 		defer close(hanging.listing)
 		cacheOf := func(s *server) *Cache[*corev1.ConfigMap] {
-			return New(set, Source[*corev1.ConfigMap]{Informer: Ungenerated(s, &corev1.ConfigMap{})})
+			return New(set, Source[*corev1.ConfigMap]{Lister: s})
 		}
 
 		var ahead *Cache[*corev1.ConfigMap]

@@ -2,12 +2,9 @@ package watch
 
 import (
 	"cmp"
-	"context"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-	apiwatch "k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
 )
 
@@ -24,13 +21,15 @@ type NewInformer func(cache.Indexers, Tweak) cache.SharedIndexInformer
 type Source[T Object] struct {
 	// Resource names what is watched in errors, such as "rolebindings".
 	Resource string
+	// Informer is a generated one. A resource that has none, or whose objects members write, has a Lister instead.
 	Informer NewInformer
+	Lister   Lister[T]
 	// Fields and Labels are selectors.
 	Fields, Labels string
 	// Tenant says whom an object concerns, and has the objects indexed by that for Cache.In.
 	// Without it there is no index, and an object concerns its namespace, or else its own name.
 	Tenant func(T) string
-	// Trim drops what is not worth keeping. Without it, the managed fields are dropped.
+	// Trim drops what is not worth keeping. It may see an object twice. Without it, the managed fields are dropped.
 	Trim func(T)
 	// Matters says whether an update is worth announcing. Without it, each is.
 	Matters func(before, after T) bool
@@ -55,35 +54,19 @@ func ClusterScoped[C any, F ~Tweak](generated func(C, time.Duration, cache.Index
 	}
 }
 
-// Lister is the part of a typed client that an informer needs.
-type Lister[L runtime.Object] interface {
-	List(context.Context, metav1.ListOptions) (L, error)
-	Watch(context.Context, metav1.ListOptions) (apiwatch.Interface, error)
-}
-
-// Ungenerated makes informers for a kind that has a typed client and no generated informer.
-func Ungenerated[L runtime.Object](client Lister[L], example runtime.Object) NewInformer {
-	return func(indexers cache.Indexers, tweak Tweak) cache.SharedIndexInformer {
-		source := &cache.ListWatch{
-			ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-				tweak(&options)
-				return client.List(ctx, options)
-			},
-			WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (apiwatch.Interface, error) {
-				tweak(&options)
-				return client.Watch(ctx, options)
-			},
-		}
-		return cache.NewSharedIndexInformer(cache.ToListWatcherWithWatchListSemantics(source, PlainLists{}), example, 0, indexers)
-	}
-}
-
 // PlainLists is embedded in a client to have its informers list and then watch. A streaming list
 // fails on etcd 3.4, and client-go retries one in silence while the server is unreachable.
 type PlainLists struct{}
 
 // IsWatchListSemanticsUnSupported is how client-go asks.
 func (PlainLists) IsWatchListSemanticsUnSupported() bool { return true }
+
+func (s Source[T]) informer(tweak Tweak) cache.SharedIndexInformer {
+	if s.Lister != nil {
+		return s.informerOf(s.Lister, tweak)
+	}
+	return s.Informer(s.indexers(), tweak)
+}
 
 func (s Source[T]) tenantOf(object T) string {
 	if s.Tenant != nil {
@@ -105,4 +88,19 @@ func (s Source[T]) indexers() cache.Indexers {
 		return cache.Indexers{}
 	}
 	return cache.Indexers{byTenant: func(object any) ([]string, error) { return []string{s.Tenant(object.(T))}, nil }}
+}
+
+// Essentials is what a Cache keeps of the metadata of an object that members write, and can make as large as they like.
+// Of the annotations that are named it keeps only that they are there.
+func Essentials(meta metav1.ObjectMeta, annotations ...string) metav1.ObjectMeta {
+	kept := metav1.ObjectMeta{
+		Namespace: meta.Namespace, Name: meta.Name, UID: meta.UID, ResourceVersion: meta.ResourceVersion, Generation: meta.Generation,
+		CreationTimestamp: meta.CreationTimestamp, DeletionTimestamp: meta.DeletionTimestamp,
+	}
+	for _, key := range annotations {
+		if metav1.HasAnnotation(meta, key) {
+			metav1.SetMetaDataAnnotation(&kept, key, "")
+		}
+	}
+	return kept
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 )
 
 // Grant is one role of one subject in one tenant.
@@ -38,7 +39,7 @@ func Of(tenant *v1alpha1.TenantNamespace, sources *cluster.Sources, bindings []*
 		}
 		return grants[member]
 	}
-	if sources != nil && !plan.Leaving(tenant) {
+	if sources != nil && !standing.Leaving(tenant) {
 		for _, source := range []struct {
 			origin  plan.Origin
 			members []v1alpha1.Member

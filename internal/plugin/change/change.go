@@ -12,8 +12,8 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
-	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
+	"github.com/fission-tenancy/fission-tenancy/internal/previews"
 )
 
 // DryRun says whether a write is left out, as kubectl's flag does.
@@ -113,13 +113,13 @@ func (c Change) create(ctx context.Context, client *cluster.Client, name string)
 // declares says whether the change takes a TenantNamespace from enrollment, which would undo it otherwise.
 // Enrollment leaves a suspension alone, and a preview that is only stopped must still expire.
 func (c Change) declares(tenant *v1alpha1.TenantNamespace) bool {
-	_, preview := plan.PreviewOf(tenant)
+	_, preview := previews.Of(tenant)
 	return c.keeps(tenant) || (!preview && !c.Suspension)
 }
 
 // keeps says whether the change onboards a preview, which makes it an ordinary tenant.
 func (c Change) keeps(tenant *v1alpha1.TenantNamespace) bool {
-	_, preview := plan.PreviewOf(tenant)
+	_, preview := previews.Of(tenant)
 	return preview && c.State == v1alpha1.StateOnboarded && !c.Suspension
 }
 

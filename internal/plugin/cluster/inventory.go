@@ -15,39 +15,21 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 )
 
-// The kinds that the controller makes for a tenant.
-const (
-	KindServiceAccount = "ServiceAccount"
-	KindRoleBinding    = "RoleBinding"
-	KindSecret         = "Secret"
-	KindResourceQuota  = "ResourceQuota"
-	KindLimitRange     = "LimitRange"
-	KindNetworkPolicy  = "NetworkPolicy"
-	KindFissionTenant  = "FissionTenant"
-)
+// KindFissionTenant is the one kind that the controller makes for a tenant outside its namespace.
+const KindFissionTenant = "FissionTenant"
 
-var (
-	secrets         = corev1.SchemeGroupVersion.WithResource("secrets")
-	networkPolicies = networkingv1.SchemeGroupVersion.WithResource("networkpolicies")
-)
+var secrets = corev1.SchemeGroupVersion.WithResource("secrets")
 
-// fixedNames are read by name and as metadata only, so no Secret's data ever reaches the plugin.
-var fixedNames = []struct {
-	kind     string
-	resource schema.GroupVersionResource
-	name     string
-}{
-	{KindServiceAccount, corev1.SchemeGroupVersion.WithResource("serviceaccounts"), plan.FetcherAccount},
-	{KindServiceAccount, corev1.SchemeGroupVersion.WithResource("serviceaccounts"), plan.BuilderAccount},
-	{KindSecret, secrets, fission.KeysSecret},
-	{KindSecret, secrets, v1alpha1.PullSecretName},
-	{KindResourceQuota, corev1.SchemeGroupVersion.WithResource("resourcequotas"), plan.ObjectName},
-	{KindLimitRange, corev1.SchemeGroupVersion.WithResource("limitranges"), plan.ObjectName},
-	{KindNetworkPolicy, networkPolicies, plan.ObjectName},
-	{KindNetworkPolicy, networkPolicies, plan.FunctionsPolicy},
-	{KindNetworkPolicy, networkPolicies, plan.BuildersPolicy},
+// byMetadata has the kinds that are read by name and as metadata only, so that no Secret's data ever reaches the plugin.
+var byMetadata = map[string]schema.GroupVersionResource{
+	plan.KindServiceAccount: corev1.SchemeGroupVersion.WithResource("serviceaccounts"),
+	plan.KindSecret:         secrets,
+	plan.KindResourceQuota:  corev1.SchemeGroupVersion.WithResource("resourcequotas"),
+	plan.KindLimitRange:     corev1.SchemeGroupVersion.WithResource("limitranges"),
+	plan.KindNetworkPolicy:  networkingv1.SchemeGroupVersion.WithResource("networkpolicies"),
 }
 
 // Object is one that the controller made, or may need. That of a RoleBinding is a *rbacv1.RoleBinding.
@@ -72,15 +54,17 @@ type Inventory struct {
 func (c *Client) Inventory(ctx context.Context, namespaces ...string) *Inventory {
 	inventory := &Inventory{ByNamespace: map[string][]Object{}, Unread: map[string]error{}}
 	var reads sync.WaitGroup
-	for _, fixed := range fixedNames {
-		reads.Go(func() {
-			objects, err := c.Metadata(ctx, fixed.resource, Named(fixed.name), namespaces...)
-			add(inventory, fixed.kind, objects, err)
-		})
+	for _, fixed := range plan.Names {
+		if resource, named := byMetadata[fixed.Kind]; named {
+			reads.Go(func() {
+				objects, err := c.Metadata(ctx, resource, Named(fixed.Name), namespaces...)
+				add(inventory, fixed.Kind, objects, err)
+			})
+		}
 	}
 	reads.Go(func() {
 		bindings, err := c.Bindings(ctx, namespaces...)
-		add(inventory, KindRoleBinding, bindings, err)
+		add(inventory, plan.KindRoleBinding, bindings, err)
 	})
 	reads.Go(func() {
 		tenants, err := c.FissionTenants(ctx)
@@ -134,8 +118,8 @@ func All[T metav1.Object](i *Inventory, namespace string) []T {
 }
 
 // Standing says how a tenant stands with Fission. The namespace is nil where it does not exist.
-func (i *Inventory) Standing(tenant *v1alpha1.TenantNamespace, namespace *corev1.Namespace, installation *fission.Installation) plan.Standing {
-	return plan.Standing{
+func (i *Inventory) Standing(tenant *v1alpha1.TenantNamespace, namespace *corev1.Namespace, installation *fission.Installation) standing.Facts {
+	return standing.Facts{
 		Tenant: tenant, Before: plan.Carried(tenant.Status), Namespace: namespace,
 		Fission: installation, FissionTenants: All[*fission.Tenant](i, tenant.Name),
 	}

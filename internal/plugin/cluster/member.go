@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 )
 
 // TenantsAsMember is Tenants for a user who may read no TenantNamespace. The controller copies what
@@ -25,7 +25,7 @@ func (c *Client) TenantsAsMember(ctx context.Context, names []string) ([]*v1alph
 		case err != nil:
 			return nil, err
 		}
-		tenant, err := plan.SeenByMembers(namespace)
+		tenant, err := standing.SeenByMembers(namespace)
 		if err != nil {
 			return nil, err
 		}

@@ -9,9 +9,11 @@ import (
 
 	"github.com/spf13/pflag"
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
@@ -112,21 +114,17 @@ type Setup struct {
 	Fission    *fission.Installation
 	// ClusterRoles holds those of plan.ClusterRoles that exist.
 	ClusterRoles map[string]*rbacv1.ClusterRole
+	// NoMaster is as in plan.Input.
+	NoMaster bool
 }
 
-// Plan says what one component of a tenant should have, as the controller works it out.
-func (s *Setup) Plan(component, namespace string) plan.Access {
-	return plan.For(component, plan.Input{
-		Namespace:      namespace,
-		Fission:        s.Fission,
-		External:       s.Controller.External,
-		HasClusterRole: func(name string) bool { return s.ClusterRoles[name] != nil },
-	})
-}
-
-// Bar says why a role of a tenant takes no new member, or returns nil.
-func (s *Setup) Bar(tenant string, role v1alpha1.MemberRole) *plan.Problem {
-	return plan.Bar(tenant, role, s.Fission.SharesKey() && !s.Controller.AcceptSharedKey)
+// Input returns what the controller would plan a tenant's objects by. The namespace is nil where it does not exist.
+func (s *Setup) Input(tenant *v1alpha1.TenantNamespace, namespace *corev1.Namespace, guardrails plan.Resolution, bindings []*rbacv1.RoleBinding) plan.Input {
+	return plan.Input{
+		Tenant: tenant, Namespace: namespace, Guardrails: guardrails, Bindings: ByName(bindings),
+		Fission: s.Fission, NoMaster: s.NoMaster, ClusterRoles: sets.KeySet(s.ClusterRoles),
+		External: s.Controller.External, AcceptSharedKey: s.Controller.AcceptSharedKey,
+	}
 }
 
 // Setup reads the installations of the controller and of Fission.
@@ -138,6 +136,13 @@ func (c *Client) Setup(ctx context.Context, overrides Overrides) (*Setup, error)
 	setup := &Setup{Controller: controller, ClusterRoles: map[string]*rbacv1.ClusterRole{}}
 	if setup.Fission, err = c.DetectFission(ctx, controller.FissionNamespace); err != nil {
 		return nil, err
+	}
+	if master := setup.Fission.Master; master.Optional {
+		found, err := c.Metadata(ctx, secrets, Named(master.Secret), controller.FissionNamespace)
+		if err != nil && !apierrors.IsForbidden(err) {
+			return nil, err
+		}
+		setup.NoMaster = err == nil && len(found) == 0
 	}
 	for _, name := range plan.ClusterRoles() {
 		role, err := c.Kube.RbacV1().ClusterRoles().Get(ctx, name, metav1.GetOptions{})

@@ -135,7 +135,7 @@ func (c *Client) PickedProfile(ctx context.Context, tenant *v1alpha1.TenantNames
 	case tenant.Spec.Profile != "" || tenant.Labels[v1alpha1.LabelSource] == "":
 		return "", nil
 	case !marks.Enrolled(tenant) && before.ProfileSource == v1alpha1.ProfileFromLabel:
-		return before.Profile, nil // A manifest has declared it, and the controller holds it to that profile.
+		return before.Profile, nil // A manifest has declared it, and the controller keeps it on that profile.
 	case !marks.Enrolled(tenant):
 		return "", nil
 	}

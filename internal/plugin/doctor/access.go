@@ -14,7 +14,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
-	"github.com/fission-tenancy/fission-tenancy/internal/plugin/inspect"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 const (
@@ -68,7 +68,7 @@ func (e *exam) checkAccess(ctx context.Context) error {
 	group.SetLimit(parallelTenants)
 	for i, tenant := range active {
 		group.Go(func() (err error) {
-			questions := append(e.fissionQuestions(tenant.Name), e.memberQuestions(tenant)...)
+			questions := e.questions(tenant)
 			if i >= sampledTenants {
 				questions = slices.DeleteFunc(questions, grants.plainly)
 			}
@@ -82,48 +82,38 @@ func (e *exam) checkAccess(ctx context.Context) error {
 	for i, tenant := range active {
 		if len(denied[i]) > 0 {
 			e.add(Problem, "Check the RoleBindings that kubectl tenancy status "+tenant.Name+" shows, and the rules of their roles.",
-				"%s is Active, but %s.", tenant.Name, inspect.Some(denied[i]))
+				"%s is Active, but %s.", tenant.Name, status.Names(denied[i]))
 		}
 	}
 	e.passUnlessFound("The API server grants every Active tenant its access (%d in all).", len(active))
 	return nil
 }
 
-func (e *exam) fissionQuestions(name string) []question {
-	installation := e.setup.Fission
-	bound := map[string]bool{"": true}
-	for _, component := range plan.Components {
-		for _, binding := range e.setup.Plan(component.Name, name).Bindings {
-			bound[binding.Name] = true
-		}
-	}
+// questions asks after what Fission's accounts and the members should be able to do in a tenant.
+func (e *exam) questions(tenant *v1alpha1.TenantNamespace) []question {
+	name, installation, objects := tenant.Name, e.setup.Fission, plan.Objects(e.around().Input(tenant))
 	homes := map[string]string{plan.FetcherAccount: name, plan.BuilderAccount: name}
 	if !installation.Dynamic() {
 		homes[plan.FetcherAccount], homes[plan.BuilderAccount] = installation.PodNamespaces(name)
 	}
 	var questions []question
 	for _, need := range needs {
-		if bound[need.binding] {
+		if need.binding == "" || objects.Find(plan.KindRoleBinding, need.binding).Want != nil {
 			home := cmp.Or(homes[need.account], installation.Namespace)
 			questions = append(questions, question{serviceAccount(home, need.account), name, need.right})
 		}
 	}
-	return questions
-}
-
-func (e *exam) memberQuestions(tenant *v1alpha1.TenantNamespace) []question {
-	name := tenant.Name
-	var questions []question
-	for _, member := range e.sources.Resolve(tenant).Wanted.Members {
-		subject := rbacv1.Subject{Kind: string(member.Kind), Name: member.Name}
-		if member.Kind == v1alpha1.MemberServiceAccount {
-			subject.Namespace = cmp.Or(member.Namespace, name)
-		}
+	for _, role := range plan.Roles {
 		verb := "create"
-		if member.Role == v1alpha1.RoleViewer {
+		if role == v1alpha1.RoleViewer {
 			verb = "list"
 		}
-		questions = append(questions, question{subject, name, right{verb, "functions.fission.io"}})
+		if binding, wanted := objects.Find(plan.KindRoleBinding, plan.RoleName(role)).Want.(*rbacv1.RoleBinding); wanted {
+			for _, subject := range binding.Subjects {
+				subject.APIGroup = ""
+				questions = append(questions, question{subject, name, right{verb, "functions.fission.io"}})
+			}
+		}
 	}
 	return questions
 }

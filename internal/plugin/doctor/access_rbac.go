@@ -7,6 +7,7 @@ import (
 
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/component-helpers/auth/rbac/validation"
 
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
 )
@@ -60,12 +61,9 @@ func (g grants) plainly(q question) bool {
 		}
 	}
 	resource, group, _ := strings.Cut(q.resource, ".")
-	has := func(entries []string, entry string) bool {
-		return slices.Contains(entries, entry) || slices.Contains(entries, "*")
-	}
+	needed := []rbacv1.PolicyRule{{Verbs: []string{q.verb}, APIGroups: []string{group}, Resources: []string{resource}}}
 	return slices.ContainsFunc(roles, func(role string) bool {
-		return slices.ContainsFunc(g.rules[role], func(rule rbacv1.PolicyRule) bool {
-			return has(rule.Verbs, q.verb) && has(rule.APIGroups, group) && has(rule.Resources, resource) && len(rule.ResourceNames) == 0
-		})
+		covered, _ := validation.Covers(g.rules[role], needed)
+		return covered
 	})
 }

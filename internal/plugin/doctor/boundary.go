@@ -15,8 +15,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
-	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
-	"github.com/fission-tenancy/fission-tenancy/internal/plugin/inspect"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // checkBoundary looks for the policies that keep tenants apart, and for what was there before them.
@@ -30,9 +29,9 @@ func (e *exam) checkBoundary(ctx context.Context) error {
 		}
 	}
 	for _, tenant := range e.tenants {
+		in := e.around().Input(tenant)
 		for _, role := range plan.Roles {
-			binding := e.inventory.Find(tenant.Name, cluster.KindRoleBinding, plan.RoleName(role))
-			if bar := e.setup.Bar(tenant.Name, role); bar != nil && binding != nil {
+			if bar := in.Bar(role); bar != nil && in.Bindings[plan.RoleName(role)] != nil {
 				e.add(Problem, bar.Message+".", "Tenant %s has members with the role %s, who can reach other tenants (%s).", tenant.Name, role, bar.Reason)
 			}
 		}
@@ -60,7 +59,7 @@ func (e *exam) checkPolicies(ctx context.Context) error {
 	}
 	if missing := sets.New(boundary.Policies...).Difference(defined.Intersection(bound)); missing.Len() > 0 {
 		e.add(Problem, "Install the chart with security.admissionPolicies=true.",
-			"Tenants are not safe from each other, since these admission policies or their bindings are missing: %s.", inspect.Some(sets.List(missing)))
+			"Tenants are not safe from each other, since these admission policies or their bindings are missing: %s.", status.Names(sets.List(missing)))
 	}
 	return nil
 }

@@ -14,7 +14,8 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
-	"github.com/fission-tenancy/fission-tenancy/internal/plugin/inspect"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 func (e *exam) checkFission(ctx context.Context) error {
@@ -82,13 +83,13 @@ func (e *exam) checkPodReuse() {
 	installation, routerRole := e.setup.Fission, e.setup.ClusterRoles[fission.RouterRole] != nil
 	var affected []string
 	for _, tenant := range e.tenants {
-		if !plan.Leaving(tenant) && installation.WastesPods(tenant.Name, routerRole) {
+		if !standing.Leaving(tenant) && installation.WastesPods(tenant.Name, routerRole) {
 			affected = append(affected, tenant.Name)
 		}
 	}
 	if len(affected) > 0 || installation.WastesPods("", routerRole) {
 		e.add(Warning, installation.ReusePodsCommand(), "Fission starts a new pod for each call to a poolmgr function of %s (%s).",
-			cmp.Or(inspect.Some(affected), "any tenant that is added"), v1alpha1.ConditionPodsNotReused)
+			cmp.Or(status.Names(affected), "any tenant that is added"), v1alpha1.ConditionPodsNotReused)
 	}
 }
 
@@ -102,7 +103,7 @@ func (e *exam) checkRotation() {
 		}
 	}
 	if len(waiting) > 0 {
-		e.add(Warning, message, "The rotation of Fission's master key has not reached %s (%s).", inspect.Some(waiting), v1alpha1.ConditionKeyRotationPending)
+		e.add(Warning, message, "The rotation of Fission's master key has not reached %s (%s).", status.Names(waiting), v1alpha1.ConditionKeyRotationPending)
 	}
 }
 
@@ -120,7 +121,7 @@ func (e *exam) checkConnectors(ctx context.Context) error {
 	}
 	if len(affected) > 0 {
 		e.add(Warning, "Set Fission's Helm values internalAuth.enabled=false and networkPolicy.enabled=true.",
-			"Fission's router refuses the KEDA connectors of %s, since they do not sign their calls.", inspect.Some(affected))
+			"Fission's router refuses the KEDA connectors of %s, since they do not sign their calls.", status.Names(affected))
 	}
 	return err
 }
@@ -143,9 +144,9 @@ func (e *exam) checkPruner() {
 	case len(atRisk) == 0:
 		e.add(Warning, fix, "Fission's archive pruner is on, and would delete the archives of any tenant that is added.")
 	case e.setup.Controller.AcceptArchivePruning:
-		e.add(Warning, fix, "Fission's archive pruner deletes the archives of %s. The controller has --accept-archive-pruning.", inspect.Some(atRisk))
+		e.add(Warning, fix, "Fission's archive pruner deletes the archives of %s. The controller has --accept-archive-pruning.", status.Names(atRisk))
 	default:
-		e.add(Problem, fix, "Fission's archive pruner deletes the archives of %s.", inspect.Some(atRisk))
+		e.add(Problem, fix, "Fission's archive pruner deletes the archives of %s.", status.Names(atRisk))
 	}
 }
 
@@ -158,6 +159,6 @@ func (e *exam) checkUnmanaged() {
 		}
 	}
 	if len(names) > 0 {
-		e.add(Warning, "kubectl tenancy import", "Fission serves namespaces that have no TenantNamespace: %s.", inspect.Some(names))
+		e.add(Warning, "kubectl tenancy import", "Fission serves namespaces that have no TenantNamespace: %s.", status.Names(names))
 	}
 }

@@ -13,9 +13,9 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
-	"github.com/fission-tenancy/fission-tenancy/internal/plugin/inspect"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 const (
@@ -56,7 +56,7 @@ func (e *exam) checkController(ctx context.Context) error {
 		return err
 	}
 	available := controller.Deployment != nil && controller.Deployment.Status.AvailableReplicas > 0
-	allSeen := len(e.tenants) > 0 && !slices.ContainsFunc(e.tenants, func(r *v1alpha1.TenantNamespace) bool { return !plan.Current(r) })
+	allSeen := len(e.tenants) > 0 && !slices.ContainsFunc(e.tenants, func(r *v1alpha1.TenantNamespace) bool { return !standing.Current(r) })
 	logs := fmt.Sprintf("kubectl --namespace %s logs deployment/%s", controller.Namespace, cluster.ControllerName)
 
 	podSeverity := Warning
@@ -161,7 +161,7 @@ func (e *exam) checkControllerRights(ctx context.Context) error {
 	}
 	denied, err := e.denied(ctx, questions)
 	if len(denied) > 0 {
-		e.add(Problem, reinstall, "The controller lacks rights: %s.", inspect.Some(denied))
+		e.add(Problem, reinstall, "The controller lacks rights: %s.", status.Names(denied))
 	}
 	return err
 }

@@ -14,9 +14,10 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
-	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/inspect"
 	"github.com/fission-tenancy/fission-tenancy/internal/routes"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 func (e *exam) checkRoutes(ctx context.Context) error {
@@ -27,7 +28,7 @@ func (e *exam) checkRoutes(ctx context.Context) error {
 	strangers := sets.New[string]()
 	triggers = slices.DeleteFunc(triggers, func(trigger *fission.Trigger) bool {
 		tenant := e.byName[trigger.Namespace]
-		if plan.Parked(trigger) {
+		if standing.Parked(trigger) {
 			return true
 		}
 		if e.served(trigger.Namespace) || (tenant != nil && tenant.Spec.State != v1alpha1.StateOffboarded) {
@@ -46,11 +47,11 @@ func (e *exam) checkRoutes(ctx context.Context) error {
 	e.checkOverlaps(assigned, triggers)
 	for _, clash := range ingressClashes(triggers) {
 		e.add(Problem, "Give each a name of its own.",
-			"HTTPTriggers %s share the Ingress name %s. Only the first that asked for it is published.", inspect.Some(clash.triggers), clash.what)
+			"HTTPTriggers %s share the Ingress name %s. Only the first that asked for it is published.", status.Names(clash.triggers), clash.what)
 	}
 	if strangers.Len() > 0 {
 		e.add(Warning, "Onboard the namespaces, or delete their HTTPTriggers.",
-			"Fission's router picks up the HTTPTriggers of namespaces that are not tenants: %s.", inspect.Some(sets.List(strangers)))
+			"Fission's router picks up the HTTPTriggers of namespaces that are not tenants: %s.", status.Names(sets.List(strangers)))
 	}
 	e.passUnlessFound("No route or Ingress name clashes across tenants (%d HTTPTriggers).", len(triggers))
 	return nil
@@ -61,7 +62,7 @@ func (e *exam) checkHolders(assigned *routes.Assignment, refused []routes.Ask) {
 	slices.SortFunc(refused, func(a, b routes.Ask) int { return cmp.Compare(a.Tenant(), b.Tenant()) })
 	for _, ask := range refused {
 		rival, route, found := assigned.Rival(ask)
-		if tenant := e.byName[ask.Tenant()]; !found || tenant == nil || plan.Leaving(tenant) {
+		if tenant := e.byName[ask.Tenant()]; !found || tenant == nil || standing.Leaving(tenant) {
 			continue
 		}
 		fix := "Change the routes of either. An offboarded tenant holds its routes until its TenantNamespace is deleted."
@@ -79,7 +80,7 @@ func (e *exam) checkTrespass(assigned *routes.Assignment, triggers []*fission.Tr
 	for _, trigger := range triggers {
 		held := assigned.Of(trigger.Namespace)
 		if invaded := assigned.Invaded(trigger); len(invaded) > 0 {
-			e.add(Problem, fix, "HTTPTrigger %s lies inside the routes of %s: %s.", nameOf(trigger), inspect.Some(invaded), assigned.Outside(trigger)[0])
+			e.add(Problem, fix, "HTTPTrigger %s lies inside the routes of %s: %s.", nameOf(trigger), status.Names(invaded), assigned.Outside(trigger)[0])
 		} else if claim, refused := assigned.Refused(trigger); refused {
 			e.add(Problem, fix, "HTTPTrigger %s lies outside the routes of its tenant: %s.", nameOf(trigger), claim)
 		} else if trigger.Spec.Host == "" && (held == nil || routes.Anywhere(held)) {
@@ -92,7 +93,7 @@ func (e *exam) checkTrespass(assigned *routes.Assignment, triggers []*fission.Tr
 	if onEveryHost.Len() > 0 && slices.ContainsFunc(e.tenants, hasHosts) {
 		e.add(Warning, "Give those HTTPTriggers a host.",
 			"Namespaces whose routes are not checked have HTTPTriggers that name no host: %s. These also answer on the tenants' own hosts, wherever the tenant has no trigger.",
-			inspect.Some(sets.List(onEveryHost)))
+			status.Names(sets.List(onEveryHost)))
 	}
 }
 
@@ -102,7 +103,7 @@ func (e *exam) checkOverlaps(assigned *routes.Assignment, triggers []*fission.Tr
 	// One trigger stands for all that are equal, or each pair of them would be named again.
 	named := sets.New[string]()
 	for _, clash := range routeClashes(triggers) {
-		e.add(Problem, fix, "HTTPTriggers %s all claim %s. The router serves only one of them.", inspect.Some(clash.triggers), clash.what)
+		e.add(Problem, fix, "HTTPTriggers %s all claim %s. The router serves only one of them.", status.Names(clash.triggers), clash.what)
 		named.Insert(clash.triggers[1:]...)
 	}
 
@@ -112,7 +113,7 @@ func (e *exam) checkOverlaps(assigned *routes.Assignment, triggers []*fission.Tr
 		losers[winner], examples[winner] = append(losers[winner], nameOf(shadow.Loser)), cmp.Or(examples[winner], shadow.Request)
 	}
 	for _, winner := range slices.Sorted(maps.Keys(losers)) {
-		e.add(Problem, fix, "HTTPTrigger %s shadows %s, and takes requests such as %q.", winner, inspect.Some(losers[winner]), examples[winner])
+		e.add(Problem, fix, "HTTPTrigger %s shadows %s, and takes requests such as %q.", winner, status.Names(losers[winner]), examples[winner])
 	}
 }
 

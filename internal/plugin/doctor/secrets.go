@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 )
 
 // checkPullSecrets finds imagePullSecrets that name nothing. The controller cannot, as it may not read tenants' Secrets.
@@ -16,7 +16,7 @@ func (e *exam) checkPullSecrets(ctx context.Context) error {
 	named := map[string][]v1alpha1.SecretReference{}
 	for _, tenant := range e.tenants {
 		accounts := e.sources.Resolve(tenant).Wanted.ServiceAccounts
-		if accounts != nil && len(accounts.ImagePullSecrets) > 0 && !plan.Leaving(tenant) && e.living(tenant.Name) {
+		if accounts != nil && len(accounts.ImagePullSecrets) > 0 && !standing.Leaving(tenant) && e.living(tenant.Name) {
 			named[tenant.Name] = accounts.ImagePullSecrets
 		}
 	}

@@ -9,8 +9,9 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
-	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/inspect"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 func (e *exam) checkTenants(context.Context) error {
@@ -32,8 +33,12 @@ func (e *exam) checkTenants(context.Context) error {
 	return nil
 }
 
+func (e *exam) around() inspect.Surroundings {
+	return inspect.Surroundings{Setup: e.setup, Inventory: e.inventory, Sources: e.sources}
+}
+
 func (e *exam) checkTenant(stored *v1alpha1.TenantNamespace) {
-	tenant := inspect.Describe(stored, inspect.Surroundings{Setup: e.setup, Inventory: e.inventory, Sources: e.sources})
+	tenant := inspect.Describe(stored, e.around())
 	fix, state := "kubectl tenancy status "+tenant.Name, inspect.WithReason(tenant.Phase, tenant.Reason)
 	for _, report := range inspect.FailedReports(stored) {
 		if tenant.Reason != v1alpha1.ReasonReportedFailure {
@@ -46,15 +51,15 @@ func (e *exam) checkTenant(stored *v1alpha1.TenantNamespace) {
 			e.add(Warning, fix, "%s has %s: %s", tenant.Name, hazard.Reason, hazard.Message)
 		}
 	}
-	why, _ := plan.Unhealthy(stored)
+	why, _ := standing.Unhealthy(stored)
 	switch faults := tenant.Faults(); {
-	case why == plan.ReasonStale:
+	case why == standing.ReasonStale:
 		e.add(Warning, "", "%s: the controller has not seen its latest change.", tenant.Name)
 	case why == v1alpha1.ReasonFissionUnavailable && e.fissionDown:
 		// The check of Fission has said that once, for all tenants.
 	case why != "" && why == tenant.Reason:
 		severity := Problem
-		if tenant.Phase == v1alpha1.PhasePending && !inspect.Stalled(stored) && !plan.NamespaceLost(stored) {
+		if tenant.Phase == v1alpha1.PhasePending && !inspect.Stalled(stored) && !standing.NamespaceLost(stored) {
 			severity = Warning
 		}
 		e.add(severity, fix, "%s is %s: %s", tenant.Name, state, tenant.Message)
@@ -63,7 +68,7 @@ func (e *exam) checkTenant(stored *v1alpha1.TenantNamespace) {
 		for _, object := range faults {
 			texts = append(texts, fmt.Sprintf("%s is %s", object, object.State))
 		}
-		e.add(Problem, fix, "%s is %s, but %s.", tenant.Name, tenant.Phase, inspect.Some(texts))
+		e.add(Problem, fix, "%s is %s, but %s.", tenant.Name, tenant.Phase, status.Names(texts))
 	}
 }
 
@@ -83,7 +88,7 @@ func (e *exam) checkOrphans(context.Context) error {
 		if namespace == nil || e.setup.Controller.Refusal(name) != nil {
 			fix = "Delete them with kubectl."
 		}
-		e.add(Problem, fix, "%s has no TenantNamespace, but has objects that the controller made: %s.", name, inspect.Some(objects))
+		e.add(Problem, fix, "%s has no TenantNamespace, but has objects that the controller made: %s.", name, status.Names(objects))
 	}
 	var unread []error
 	for _, kind := range slices.Sorted(maps.Keys(e.inventory.Unread)) {

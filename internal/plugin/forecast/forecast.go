@@ -15,6 +15,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/entries"
+	"github.com/fission-tenancy/fission-tenancy/internal/previews"
 	"github.com/fission-tenancy/fission-tenancy/internal/routes"
 )
 
@@ -111,8 +112,8 @@ func compare(world *World, edits []Edit, named []string) (forecast Forecast, rou
 	for _, name := range slices.Sorted(maps.Keys(after)) {
 		was, will := cmp.Or(before[name], &outlook{}), after[name]
 		effect := Effect{Name: name, Changes: entries.Compare(was.entries, will.entries), Failure: will.failure(), FailureBefore: was.failure()}
-		if will.held {
-			// A held tenant loses nothing, however little is known of what it should have.
+		if will.unresolved {
+			// Such a tenant loses nothing, however little is known of what it should have.
 			effect.Changes = slices.DeleteFunc(effect.Changes, func(change entries.Change) bool { return change.To == "" })
 		}
 		effect.Notes = slices.DeleteFunc(will.notes, func(note string) bool { return slices.Contains(was.notes, note) })
@@ -146,7 +147,7 @@ func describe(object metav1.Object) (kind string, all entries.Entries) {
 		kind, guardrails, spec.Guardrails = KindTenant, spec.Guardrails, v1alpha1.Guardrails{}
 		all.Add("", spec)
 		// Applying a manifest takes a tenant from whatever made it, even if the manifest changes no field.
-		if _, preview := plan.PreviewOf(object); preview {
+		if _, preview := previews.Of(object); preview {
 			all["expires with its claim"] = "true"
 		} else if marks.Enrolled(object) {
 			all["enrolled by"] = object.Labels[v1alpha1.LabelSource]

@@ -63,7 +63,7 @@ func converged(t *testing.T, lines string) *World {
 	for name, tenant := range world.Tenants {
 		world.Namespaces[name] = &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}
 		if outlooks[name].failure() == nil {
-			tenant.Status = v1alpha1.TenantNamespaceStatus{Phase: v1alpha1.PhaseActive, Team: tenant.Spec.Team, Allotted: outlooks[name].quota}
+			tenant.Status = v1alpha1.TenantNamespaceStatus{Phase: v1alpha1.PhaseActive, Team: tenant.Spec.Team, Allotted: outlooks[name].budget.Quota}
 		}
 		tenant.Status.Routes = assigned.Of(name)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 )
 
 // Guardrails are a tenant's own, merged with those of its team and its profile.
@@ -32,10 +33,10 @@ func GuardrailsOf(tenant *v1alpha1.TenantNamespace, sources *cluster.Sources) *G
 	for _, entry := range tenant.Spec.Unset {
 		all = append(all, Guardrail{"unset", string(entry), sources.Name(plan.FromTenant, tenant)})
 	}
-	if len(all) == 0 || plan.Leaving(tenant) {
+	if len(all) == 0 || standing.Leaving(tenant) {
 		return nil
 	}
 	applied := meta.IsStatusConditionPresentAndEqual(tenant.Status.Conditions, v1alpha1.ConditionGuardrailsReady, metav1.ConditionTrue) ||
 		tenant.Status.Reason == v1alpha1.ReasonSuspended
-	return &Guardrails{InForce: applied && plan.Current(tenant), Entries: all}
+	return &Guardrails{InForce: applied && standing.Current(tenant), Entries: all}
 }

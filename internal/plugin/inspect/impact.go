@@ -22,6 +22,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/access"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/entries"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 )
 
 // Impact is what offboarding a tenant stops, deletes and puts back.
@@ -111,7 +112,7 @@ func Preview(ctx context.Context, client *cluster.Client, installation *fission.
 
 	triggers, err := client.Triggers(ctx, names...)
 	unread("routes", err)
-	for _, trigger := range slices.DeleteFunc(triggers, plan.Parked) {
+	for _, trigger := range slices.DeleteFunc(triggers, standing.Parked) {
 		impact := torn[trigger.Namespace]
 		impact.Routes = append(impact.Routes, fmt.Sprintf("%s (%s)", trigger.Name, Route(trigger.Spec)))
 	}
@@ -128,7 +129,7 @@ func Preview(ctx context.Context, client *cluster.Client, installation *fission.
 		}
 	}
 	inventory := client.Inventory(ctx, names...)
-	unread("RoleBindings", inventory.Unread[cluster.KindRoleBinding])
+	unread("RoleBindings", inventory.Unread[plan.KindRoleBinding])
 	namespaces, err := client.Namespaces(ctx, names...)
 	unread("namespace", err)
 	for _, tenant := range tenants {
@@ -163,11 +164,7 @@ func (i *Impact) addTenancy(tenant *v1alpha1.TenantNamespace, namespace *corev1.
 	if namespace == nil {
 		return
 	}
-	restored, problem := plan.EditNamespace(plan.Additions(tenant.Status.Additions).Namespace(namespace), v1alpha1.Guardrails{})
-	if problem != nil {
-		i.warn("The namespace keeps the labels and annotations that the guardrails set: " + problem.Message)
-		return
-	}
+	restored, _ := plan.EditNamespace(namespace, v1alpha1.Guardrails{}, tenant.Status.Additions...) // Taking entries off always fits.
 	i.Namespace = entries.Compare(metadataOf(namespace), metadataOf(restored))
 }
 
@@ -178,15 +175,15 @@ func metadataOf(namespace *corev1.Namespace) entries.Entries {
 	return entries.Entries{}.Add("labels", namespace.Labels).Add("annotations", annotations)
 }
 
-func (i *Impact) addHazards(standing plan.Standing) {
-	if standing.Fission == nil {
+func (i *Impact) addHazards(facts standing.Facts) {
+	if facts.Fission == nil {
 		return
 	}
-	if source, message := standing.StillServed(); source != "" {
+	if source, message := facts.StillServed(); source != "" {
 		i.StillServedBy = source
 		i.warn("None of this happens yet. " + message)
 	}
-	for _, hazard := range standing.Hazards(true) {
+	for _, hazard := range facts.Hazards(true) {
 		i.warn(hazard.Message)
 	}
 }

@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -8,10 +9,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 )
 
 // Object is a leaf of the tree.
@@ -49,7 +50,7 @@ type finder struct {
 
 func (f finder) addObjects(tenant *Tenant) {
 	switch {
-	case plan.Leaving(f.stored) || f.stored.Spec.State == v1alpha1.StateSuspended:
+	case standing.Leaving(f.stored) || f.stored.Spec.State == v1alpha1.StateSuspended:
 		tenant.Objects = f.remaining()
 		return
 	case f.stored.Status.NamespaceUID == "" || f.stored.Status.Phase == v1alpha1.PhaseRemoved || f.stored.Status.Reason == v1alpha1.ReasonNamespaceTerminating:
@@ -60,22 +61,25 @@ func (f finder) addObjects(tenant *Tenant) {
 		tenant.Objects = f.remaining()
 		return
 	}
+	in := f.Input(f.stored)
+	objects := plan.Objects(in)
 	for i := range tenant.Components {
 		component := &tenant.Components[i]
-		if component.Name == componentGuardrails {
-			component.Objects = f.guardrails()
-			// Otherwise the controller may be holding them as they were, and its message says why.
-			if component.Ready == metav1.ConditionTrue {
-				component.Objects = f.withWantedGuardrails(component.Objects)
-			}
-		} else {
-			component.Objects = append(f.access(f.Setup.Plan(component.Name, tenant.Name)), f.isolation(component.Name)...)
+		of := Components[slices.IndexFunc(Components, func(c plan.Component) bool { return c.Name == component.Name })]
+		// Guardrails that have a fault may be kept as they were, and their message says why.
+		component.Objects = f.compare(objects.For(of.Condition), of.Name != componentGuardrails || component.Ready == metav1.ConditionTrue)
+		if of.Name != componentGuardrails {
+			component.Objects = append(component.Objects, f.chartGrants(in.ChartGrants(of))...)
 		}
 	}
-	// It is held back until the rest is ready, and a namespace in the static list is served without one.
+	if !slices.ContainsFunc(tenant.Components, func(c Component) bool { return c.Name == componentGuardrails }) {
+		// A tenant without guardrails has its NetworkPolicies all the same.
+		tenant.Objects = f.compare(objects.For(v1alpha1.ConditionGuardrailsReady), f.stored.Status.Phase == v1alpha1.PhaseActive)
+	}
+	// The FissionTenant waits until the rest is ready, and a namespace in the static list is served without one.
 	due := f.stored.Status.Served && len(f.Setup.Fission.ListedBy(tenant.Name)) == 0
 	if object := f.find(cluster.KindFissionTenant, ""); f.Setup.Fission.Dynamic() && (due || object.State != Missing) {
-		tenant.Objects = []Object{object}
+		tenant.Objects = append(tenant.Objects, object)
 	}
 }
 
@@ -97,87 +101,44 @@ func (f finder) remaining() []Object {
 	return objects
 }
 
-func (f finder) guardrails() []Object {
-	var objects []Object
-	for _, object := range f.Inventory.Ours(f.stored.Name) {
-		forMembers := slices.ContainsFunc(plan.Roles, func(role v1alpha1.MemberRole) bool { return plan.RoleName(role) == object.GetName() })
-		if forMembers || object.GetName() == v1alpha1.PullSecretName || (object.GetName() == plan.ObjectName && object.Kind != cluster.KindFissionTenant) {
-			objects = append(objects, Object{Kind: object.Kind, Name: object.GetName(), State: Present})
-		}
-	}
-	return objects
-}
-
-// withWantedGuardrails adds the objects that the tenant, its team and its profile ask for.
-func (f finder) withWantedGuardrails(objects []Object) []Object {
-	add := func(kind, name string) *Object {
-		object := f.find(kind, name)
-		if !slices.Contains(objects, object) {
-			objects = append(objects, object)
-		}
-		return &objects[slices.Index(objects, object)]
-	}
-	name, want := f.stored.Name, f.stored.Spec.Guardrails
-	if f.Sources != nil {
-		want = f.Sources.Resolve(f.stored).Wanted
-	}
-	if want.PullSecretFrom != "" {
-		add(cluster.KindSecret, v1alpha1.PullSecretName)
-	}
-	if defaults, _ := plan.LimitRange(name, want); defaults != nil {
-		add(cluster.KindLimitRange, defaults.Name)
-	}
-	if want.NetworkIsolation == v1alpha1.NetworkIsolated {
-		add(cluster.KindNetworkPolicy, plan.ObjectName)
-	}
-	if quota, _ := plan.Quota(name, want); quota != nil {
-		add(cluster.KindResourceQuota, quota.Name)
-	}
-	for _, role := range plan.Roles {
-		wanted := plan.MemberBinding(name, role, want.Members, nil)
-		if wanted == nil {
+// compare shows the objects that are wanted or there. Unless they are due, one that is missing is no fault.
+func (f finder) compare(planned plan.List, due bool) (objects []Object) {
+	for _, want := range planned {
+		object := f.find(want.Kind, want.Name)
+		have := f.Inventory.Find(f.stored.Name, want.Kind, want.Name)
+		if want.Want == nil || !due || (want.Optional && have == nil) {
+			if have != nil && marks.OwnerOf(have) == marks.Ours {
+				objects = append(objects, object)
+			}
 			continue
 		}
-		object := add(cluster.KindRoleBinding, wanted.Name)
-		// Without the profile and the team, there is no telling who should be bound.
-		if have, found := f.Inventory.Find(name, object.Kind, object.Name).(*rbacv1.RoleBinding); found && f.Sources != nil {
-			if lack := plan.MemberBindingLacks(have, wanted); lack != "" {
+		if binding, isBinding := have.(*rbacv1.RoleBinding); isBinding {
+			if lack := cmp.Or(want.BindingLacks(binding), f.roleLacks(want)); lack != "" {
 				object.State, object.Detail = Wrong, lack
 			}
 		}
+		objects = append(objects, object)
 	}
 	return objects
 }
 
-// isolation finds the NetworkPolicy that a component's pods have by default.
-func (f finder) isolation(component string) []Object {
-	name := map[string]string{v1alpha1.ComponentExecutor: plan.FunctionsPolicy, v1alpha1.ComponentBuilderMgr: plan.BuildersPolicy}[component]
-	if name == "" {
-		return nil
+// roleLacks says what is wrong with the ClusterRole of one of Fission's RoleBindings.
+func (f finder) roleLacks(binding plan.Object) string {
+	name := binding.Want.(*rbacv1.RoleBinding).RoleRef.Name
+	switch role := f.Setup.ClusterRoles[name]; {
+	case binding.IsGuardrail():
+		return ""
+	case role == nil || len(role.Rules) == 0:
+		return fmt.Sprintf("binds ClusterRole %s, which is missing or empty", name)
+	case plan.Lacks(role) != "":
+		return fmt.Sprintf("binds ClusterRole %s, which no longer allows to %s", name, plan.Lacks(role))
 	}
-	// Only the profile could tell whether one that is missing is wanted.
-	wanted := false
-	if f.Sources != nil {
-		resolved := f.Sources.Resolve(f.stored)
-		wanted = resolved.Hold == nil && resolved.Wanted.NetworkIsolation != v1alpha1.NetworkOpen &&
-			(name != plan.BuildersPolicy || !plan.AwaitsBuilder(f.stored, f.Sources.Namespaces[f.stored.Name]))
-	}
-	if object := f.find(cluster.KindNetworkPolicy, name); wanted || object.State == Present {
-		return []Object{object}
-	}
-	return nil
+	return ""
 }
 
-func (f finder) access(access plan.Access) []Object {
-	var objects []Object
-	if access.Account != "" {
-		objects = append(objects, f.find(cluster.KindServiceAccount, access.Account))
-	}
-	for _, binding := range access.Bindings {
-		objects = append(objects, f.binding(binding))
-	}
-	for _, grant := range access.ChartGrants {
-		object := f.find(cluster.KindRoleBinding, grant.Name)
+func (f finder) chartGrants(grants []plan.ChartGrant) (objects []Object) {
+	for _, grant := range grants {
+		object := f.find(plan.KindRoleBinding, grant.Name)
 		if object.State == Missing {
 			if grant.Optional {
 				continue
@@ -185,12 +146,6 @@ func (f finder) access(access plan.Access) []Object {
 			object.Detail = "Fission's chart makes it"
 		}
 		objects = append(objects, object)
-	}
-	if access.Keys {
-		// Without its optional master key Fission runs with internal auth off, and there are no keys.
-		if keys := f.find(cluster.KindSecret, fission.KeysSecret); keys.State != Missing || !f.Setup.Fission.Master.Optional {
-			objects = append(objects, keys)
-		}
 	}
 	return objects
 }
@@ -213,29 +168,4 @@ func (f finder) find(kind, name string) Object {
 		object.Name = found.GetName()
 	}
 	return object
-}
-
-func (f finder) binding(want plan.Binding) Object {
-	object := f.find(cluster.KindRoleBinding, want.Name)
-	binding, found := f.Inventory.Find(f.stored.Name, cluster.KindRoleBinding, want.Name).(*rbacv1.RoleBinding)
-	if !found {
-		return object
-	}
-	switch lack, role := BindingLacks(binding, want), f.Setup.ClusterRoles[want.ClusterRole]; {
-	case lack != "":
-		object.Detail = lack
-	case role == nil || len(role.Rules) == 0:
-		object.Detail = fmt.Sprintf("binds ClusterRole %s, which is missing or empty", want.ClusterRole)
-	case plan.Lacks(role) != "":
-		object.Detail = fmt.Sprintf("binds ClusterRole %s, which no longer allows to %s", want.ClusterRole, plan.Lacks(role))
-	default:
-		return object
-	}
-	object.State = Wrong
-	return object
-}
-
-// BindingLacks says what keeps a RoleBinding from being the one that a plan asks for. It is empty for a sound one.
-func BindingLacks(have *rbacv1.RoleBinding, want plan.Binding) string {
-	return plan.BindingLacks(have, &rbacv1.RoleBinding{RoleRef: rbacv1.RoleRef{Kind: "ClusterRole", Name: want.ClusterRole}, Subjects: []rbacv1.Subject{want.Subject}})
 }

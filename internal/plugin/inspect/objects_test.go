@@ -32,9 +32,11 @@ status: {phase: Active, namespaceUID: a}`), &stored); err != nil {
 
 	tenant := Describe(&stored, around)
 	want := []Object{
-		{Kind: cluster.KindNetworkPolicy, Name: "fission-tenancy", State: Missing},
-		{Kind: cluster.KindResourceQuota, Name: "fission-tenancy", State: Missing},
-		{Kind: cluster.KindRoleBinding, Name: "fission-tenancy-owner", State: Missing},
+		{Kind: plan.KindRoleBinding, Name: "fission-tenancy-owner", State: Missing},
+		{Kind: plan.KindResourceQuota, Name: "fission-tenancy", State: Missing},
+		{Kind: plan.KindNetworkPolicy, Name: "fission-tenancy-functions", State: Missing},
+		{Kind: plan.KindNetworkPolicy, Name: "fission-tenancy-builders", State: Missing},
+		{Kind: plan.KindNetworkPolicy, Name: "fission-tenancy", State: Missing},
 	}
 	if diff := cmp.Diff(want, tenant.Faults()); diff != "" || tenant.Healthy {
 		t.Errorf("healthy %t, faults (-want +got):\n%s", tenant.Healthy, diff)
@@ -48,7 +50,7 @@ func TestOnlyKubewatchersBindingMayOutlastATenant(t *testing.T) {
 		Status:     v1alpha1.TenantNamespaceStatus{Phase: v1alpha1.PhaseRemoved, Reason: v1alpha1.ReasonOffboarded},
 	}
 	for name, healthy := range map[string]bool{plan.WatcherBinding: true, "fission-fetcher": false} {
-		left := cluster.Object{Kind: cluster.KindRoleBinding, Object: new(marks.Meta("a", name))}
+		left := cluster.Object{Kind: plan.KindRoleBinding, Object: new(marks.Meta("a", name))}
 		inventory := &cluster.Inventory{ByNamespace: map[string][]cluster.Object{"a": {left}}}
 		if tenant := Describe(stored, Surroundings{Setup: &cluster.Setup{}, Inventory: inventory}); tenant.Healthy != healthy {
 			t.Errorf("with RoleBinding %s: %+v", name, tenant)

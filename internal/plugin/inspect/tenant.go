@@ -3,8 +3,9 @@ package inspect
 import (
 	"fmt"
 	"slices"
-	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -12,6 +13,8 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/usage"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // Components lists everything that has a condition of its own.
@@ -74,6 +77,16 @@ type Surroundings struct {
 	Sources *cluster.Sources
 }
 
+// Input returns what the controller plans a tenant's objects by. Without Sources, only its own guardrails are known.
+func (s Surroundings) Input(tenant *v1alpha1.TenantNamespace) plan.Input {
+	bindings := cluster.All[*rbacv1.RoleBinding](s.Inventory, tenant.Name)
+	if s.Sources != nil {
+		return s.Setup.Input(tenant, s.Sources.Namespaces[tenant.Name], s.Sources.Resolve(tenant), bindings)
+	}
+	// A namespace of which nothing is known counts as one that was not made for the tenant.
+	return s.Setup.Input(tenant, &corev1.Namespace{}, plan.ProfileFacts{Tenant: tenant}.Unresolved(&status.Problem{}), bindings)
+}
+
 // summaries are the conditions that are neither a component nor a warning.
 var summaries = []string{v1alpha1.ConditionReady, v1alpha1.ConditionReconciling, v1alpha1.ConditionStalled}
 
@@ -81,7 +94,7 @@ var summaries = []string{v1alpha1.ConditionReady, v1alpha1.ConditionReconciling,
 func Describe(stored *v1alpha1.TenantNamespace, around Surroundings) Tenant {
 	status := stored.Status
 	tenant := Tenant{
-		Name: stored.Name, Phase: status.Phase, Stale: !plan.Current(stored), Explanation: explain(status.Reason, status.Message),
+		Name: stored.Name, Phase: status.Phase, Stale: !standing.Current(stored), Explanation: explain(status.Reason, status.Message),
 		Profile: status.Profile, Team: status.Team, Routes: status.Routes,
 	}
 	for _, c := range status.Conditions {
@@ -106,7 +119,7 @@ func Describe(stored *v1alpha1.TenantNamespace, around Surroundings) Tenant {
 		finder{stored, around}.addObjects(&tenant)
 	}
 
-	_, unhealthy := plan.Unhealthy(stored)
+	_, unhealthy := standing.Unhealthy(stored)
 	faulty := len(tenant.Faults()) > 0
 	tenant.Healthy = !unhealthy && !faulty && len(FailedReports(stored)) == 0
 	switch {
@@ -166,13 +179,4 @@ func WithReason[T ~string](state T, reason string) string {
 		return string(state)
 	}
 	return fmt.Sprintf("%s (%s)", state, reason)
-}
-
-// Some joins names, and counts those beyond the first ten.
-func Some(names []string) string {
-	const shown = 10
-	if len(names) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-	}
-	return strings.Join(names, ", ")
 }

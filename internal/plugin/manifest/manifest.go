@@ -17,6 +17,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
+	"github.com/fission-tenancy/fission-tenancy/internal/previews"
 	"github.com/fission-tenancy/fission-tenancy/internal/routes"
 )
 
@@ -146,7 +147,7 @@ func (s *survey) candidates() []string {
 func (s *survey) obstacle(name string) string {
 	tenant, namespace := s.tenants[name], s.namespaces[name]
 	if tenant != nil {
-		if _, preview := plan.PreviewOf(tenant); preview {
+		if _, preview := previews.Of(tenant); preview {
 			return "it is a preview, which a manifest would keep for good"
 		}
 	}

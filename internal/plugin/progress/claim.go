@@ -3,6 +3,7 @@ package progress
 import (
 	"context"
 	"fmt"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -17,7 +18,7 @@ import (
 // missed says why it is not Ready. err means that it could not be read.
 func FollowClaim(ctx context.Context, claims tenancyv1alpha1.TenantClaimInterface, claim *v1alpha1.TenantClaim) (last *v1alpha1.TenantClaim, missed, err error) {
 	// A preview is ready within a second, so the first looks come quickly.
-	pause := wait.Backoff{Duration: relistPause / 10, Factor: 1.2, Cap: 2 * relistPause, Steps: 100}.DelayFunc()
+	pause := wait.Backoff{Duration: 50 * time.Millisecond, Factor: 1.2, Cap: time.Second, Steps: 100}.DelayFunc()
 	err = pause.Until(ctx, false, true, func(ctx context.Context) (bool, error) {
 		switch latest, err := claims.Get(ctx, claim.Name, metav1.GetOptions{}); {
 		case apierrors.IsNotFound(err):

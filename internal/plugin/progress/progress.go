@@ -6,21 +6,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
-
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/watch"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	tenancyv1alpha1 "github.com/fission-tenancy/fission-tenancy/generated/clientset/versioned/typed/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/internal/plan"
-	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/inspect"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
+	"github.com/fission-tenancy/fission-tenancy/internal/until"
 )
-
-// relistPause is the wait after a watch breaks off, and so the pace for a user who may not watch.
-const relistPause = 500 * time.Millisecond
 
 // Follower waits for tenants to reach a state.
 type Follower struct {
@@ -43,19 +35,15 @@ func (f *Follower) Follow(ctx context.Context, tenants []*v1alpha1.TenantNamespa
 		f.open[tenant.Name] = tenant
 		f.observe(tenant)
 	}
-	for len(f.open) > 0 && ctx.Err() == nil {
-		if listErr := f.listAndWatch(ctx); ctx.Err() == nil {
-			err = listErr
-		}
-		if apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err) || apierrors.IsNotFound(err) {
-			break
-		}
-		if len(f.open) > 0 {
-			select {
-			case <-ctx.Done():
-			case <-time.After(relistPause):
+	if len(f.open) > 0 {
+		_, err = until.Done(ctx, f.Client, slices.Sorted(maps.Keys(f.open)), func(name string, tenant *v1alpha1.TenantNamespace) bool {
+			if tenant == nil {
+				f.deleted(name)
+			} else {
+				f.observe(tenant)
 			}
-		}
+			return len(f.open) == 0
+		})
 	}
 	if err != nil {
 		return f.missed, fmt.Errorf("the TenantNamespaces are written, but cannot be followed: %w", err)
@@ -64,54 +52,6 @@ func (f *Follower) Follow(ctx context.Context, tenants []*v1alpha1.TenantNamespa
 		f.missed = append(f.missed, timedOut(f.open[name]))
 	}
 	return f.missed, nil
-}
-
-// listAndWatch returns only the error of the list: the next list makes up for a broken watch.
-func (f *Follower) listAndWatch(ctx context.Context) error {
-	var options metav1.ListOptions
-	if len(f.open) == 1 {
-		// RBAC may let the user see this TenantNamespace alone.
-		options = cluster.Named(slices.Collect(maps.Keys(f.open))[0])
-	}
-	list, err := f.Client.List(ctx, options)
-	if err != nil {
-		return err
-	}
-	absent := maps.Clone(f.open)
-	for i := range list.Items {
-		delete(absent, list.Items[i].Name)
-		f.observe(&list.Items[i])
-	}
-	for name := range absent {
-		f.deleted(name)
-	}
-	if len(f.open) > 0 {
-		options.ResourceVersion = list.ResourceVersion
-		f.watch(ctx, options)
-	}
-	return nil
-}
-
-func (f *Follower) watch(ctx context.Context, options metav1.ListOptions) {
-	watcher, err := f.Client.Watch(ctx, options)
-	if err != nil {
-		return
-	}
-	defer watcher.Stop()
-	for event := range watcher.ResultChan() {
-		tenant, ok := event.Object.(*v1alpha1.TenantNamespace)
-		switch {
-		case !ok:
-			return
-		case event.Type == watch.Deleted:
-			f.deleted(tenant.Name)
-		default:
-			f.observe(tenant)
-		}
-		if len(f.open) == 0 {
-			return
-		}
-	}
 }
 
 func (f *Follower) observe(tenant *v1alpha1.TenantNamespace) {
@@ -124,7 +64,7 @@ func (f *Follower) observe(tenant *v1alpha1.TenantNamespace) {
 		f.finish(name, fmt.Errorf("somebody else has set the state of %s to %s", name, tenant.Spec.State))
 		return
 	}
-	if !plan.Current(tenant) {
+	if !standing.Current(tenant) {
 		return
 	}
 	f.Seen(tenant)
@@ -157,7 +97,7 @@ func (f *Follower) finish(name string, err error) {
 }
 
 func timedOut(tenant *v1alpha1.TenantNamespace) error {
-	if !plan.Current(tenant) {
+	if !standing.Current(tenant) {
 		return fmt.Errorf("timed out: the controller has not seen the change to %s; kubectl tenancy doctor says whether it runs", tenant.Name)
 	}
 	return fmt.Errorf("timed out, and the controller goes on: %s", describe(tenant))

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/panics"
+	"github.com/fission-tenancy/fission-tenancy/internal/panics"
 )
 
 // grace is how long a call may take to return once its context has ended. A

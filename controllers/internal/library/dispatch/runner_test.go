@@ -7,7 +7,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/panics"
+	"github.com/fission-tenancy/fission-tenancy/internal/panics"
 )
 
 func TestAPanicOrAHangFailsOneTenant(t *testing.T) {

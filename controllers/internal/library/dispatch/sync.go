@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/component"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/panics"
+	"github.com/fission-tenancy/fission-tenancy/internal/panics"
 )
 
 // step is one call, as planned under the lock.

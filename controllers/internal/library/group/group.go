@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/component"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/panics"
+	"github.com/fission-tenancy/fission-tenancy/internal/panics"
 )
 
 // Member is a component that holds goroutines until it is stopped.

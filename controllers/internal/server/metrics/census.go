@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/cache"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/internal/plan"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 )
 
 const (
@@ -72,7 +72,7 @@ func (c *censusCollector) Collect(out chan<- prometheus.Metric) {
 		if meta.IsStatusConditionTrue(tenant.Status.Conditions, v1alpha1.ConditionArchivesAtRisk) {
 			archivesAtRisk++
 		}
-		if _, is := plan.Unhealthy(tenant); is {
+		if _, is := standing.Unhealthy(tenant); is {
 			unhealthy[tenant.Name] = tenant
 		}
 	}
@@ -92,7 +92,7 @@ func (c *censusCollector) Collect(out chan<- prometheus.Metric) {
 	gauge(listedMissingDesc, census.ListedNamespacesMissing)
 	gauge(unhealthyCountDesc, len(unhealthy))
 	for _, tenant := range capped(unhealthy) {
-		reason, _ := plan.Unhealthy(tenant)
+		reason, _ := standing.Unhealthy(tenant)
 		gauge(unhealthyDesc, 1, tenant.Name, teamOf(tenant), string(tenant.Status.Phase), reason, strconv.FormatBool(tenant.Spec.DeletionProtection))
 	}
 }
@@ -115,7 +115,7 @@ func capped(unhealthy map[string]*v1alpha1.TenantNamespace) (tenants []*v1alpha1
 }
 
 func lostDespiteProtection(tenant *v1alpha1.TenantNamespace) bool {
-	return tenant.Spec.DeletionProtection && plan.NamespaceLost(tenant)
+	return tenant.Spec.DeletionProtection && standing.NamespaceLost(tenant)
 }
 
 // teamOf falls back on the spec, since a tenant that has yet to be admitted to its team is still that team's to mend.

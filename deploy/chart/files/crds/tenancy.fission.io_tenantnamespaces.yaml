@@ -452,8 +452,8 @@ spec:
             properties:
               additions:
                 description: |-
-                  additions are digests of what guardrails added to the namespace and its
-                  ServiceAccounts, so that the controller can take it off.
+                  additions is no longer written. The controller moves what it finds here
+                  to the annotation tenancy.fission.io/guardrails, and clears it.
                 items:
                   maxLength: 16
                   type: string

@@ -9,6 +9,7 @@ an Ingress or a Gateway accept. internal/routes/claim.go makes the same claims, 
 {{- range .Values.security.ingressAnnotations }}
 {{- $harmless = append $harmless (regexQuoteMeta . | replace "\\*" ".*") }}
 {{- end }}
+{{- $namesHosts := "'(/server-alias|^external-dns.*/hostname)$'" }}
 {{- include "fission-tenancy.enforcedPolicy" "routes" }}
   matchConstraints:
     resourceRules:
@@ -43,8 +44,13 @@ an Ingress or a Gateway accept. internal/routes/claim.go makes the same claims, 
     - name: {{ $v }}Claims
       expression: >-
         variables.{{ $v }}Routed + (size(variables.{{ $v }}Published) == 0 ? [] : (variables.{{ $v }}Published[0].hosts +
-        variables.{{ $v }}Annotations.filter(k, k.matches('(/server-alias|^external-dns.*/hostname)$')).map(k, string(variables.{{ $v }}Annotations[k])).join(',').findAll(r'[^,\s]+')
+        variables.{{ $v }}Annotations.filter(k, k.matches({{ $namesHosts }})).map(k, string(variables.{{ $v }}Annotations[k])).join(',').findAll(r'[^,\s]+')
         ).map(host, {'by': 'published route', 'host': string(host), 'path': string(variables.{{ $v }}Published[0].path).replace('(/|$)', '/')}))
+    # The controller keeps these texts of every trigger in memory: see routes.Trim.
+    - name: {{ $v }}Text
+      expression: >-
+        [variables.{{ $v }}Spec].map(s, [s.?host, s.?relativeurl, s.?prefix, s.?ingressconfig.?host, s.?ingressconfig.?path, s.?routeConfig.?path].map(text, text.orValue('')) +
+        s.?routeConfig.?hostnames.orValue([]) + variables.{{ $v }}Annotations.filter(k, k.matches({{ $namesHosts }})).map(k, dyn(k + ' ' + variables.{{ $v }}Annotations[k])))[0].join(' ')
     {{- end }}
     - name: hosts
       expression: variables.routes.filter(r, r != '' && !r.startsWith('/'))
@@ -78,6 +84,9 @@ an Ingress or a Gateway accept. internal/routes/claim.go makes the same claims, 
     - name: unchecked
       expression: "'*' in variables.routes || variables.exempt"
   validations:
+    - expression: size(bytes(variables.newText)) <= 4096 || variables.newText == variables.oldText || variables.unchecked
+      reason: Forbidden
+      message: the hosts and paths of an HTTPTrigger may have at most 4096 bytes in all. Shorten them, or use several triggers
     - expression: size(variables.outside) == 0 || variables.unchecked
       reason: Forbidden
       message: the HTTPTrigger lies outside the routes of its tenant, which are in the tenant's status.routes

@@ -48,8 +48,8 @@ type TenantNamespaceStatusApplyConfiguration struct {
 	// profileDefinitionUID is the UID of the profiles' CRD. The controller uses
 	// it to tell a deleted profile from a deleted CRD.
 	ProfileDefinitionUID *types.UID `json:"profileDefinitionUID,omitempty"`
-	// additions are digests of what guardrails added to the namespace and its
-	// ServiceAccounts, so that the controller can take it off.
+	// additions is no longer written. The controller moves what it finds here
+	// to the annotation tenancy.fission.io/guardrails, and clears it.
 	Additions []string `json:"additions,omitempty"`
 	// team is the TenantTeam in force.
 	Team *string `json:"team,omitempty"`
