@@ -3118,11 +3118,6 @@ spec:
       resources:
       - httptriggers
   validations:
-  - expression: size(bytes(variables.newText)) <= 4096 || variables.newText == variables.oldText
-      || variables.unchecked
-    message: the hosts and paths of an HTTPTrigger may have at most 4096 bytes in
-      all. Shorten them, or use several triggers
-    reason: Forbidden
   - expression: size(variables.outside) == 0 || variables.unchecked
     message: the HTTPTrigger lies outside the routes of its tenant, which are in the
       tenant's status.routes
@@ -3149,6 +3144,11 @@ spec:
       paths too, unless the Ingress names a host of the tenant\''s'' : '' could reach
       beyond the tenant\''s routes, since the Ingress or HTTPRoute lies in Fission\''s
       namespace. An administrator can allow it in the chart value security.ingressAnnotations'')'
+    reason: Forbidden
+  - expression: size(bytes(variables.newText)) <= 4096 || variables.newText == variables.oldText
+      || variables.unchecked
+    message: the hosts and paths of an HTTPTrigger may have at most 4096 bytes in
+      all. Shorten them, or use several triggers
     reason: Forbidden
   variables:
   - expression: namespaceObject.metadata.?labels[?'tenancy.fission.io/tenant'].orValue('')

@@ -51,7 +51,7 @@ func trigger(t *testing.T, line string) *fission.Trigger {
 	return made
 }
 
-func expect[T any](t *testing.T, what string, want, got T) {
+func expectAnswer[T any](t *testing.T, what string, want, got T) {
 	t.Helper()
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("%s (-want +got):\n%s", what, diff)

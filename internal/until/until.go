@@ -11,8 +11,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/watch"
-	"k8s.io/client-go/tools/cache"
 	watchtools "k8s.io/client-go/tools/watch"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
@@ -36,11 +36,16 @@ func Done(ctx context.Context, client Client, names []string, seen func(name str
 		source.selector = fields.OneTermEqualSelector(metav1.ObjectNameField, names[0]).String()
 	}
 
-	absent := func(store cache.Store) (bool, error) {
-		return slices.ContainsFunc(names, func(name string) bool {
-			_, exists, _ := store.GetByKey(name)
-			return !exists && seen(name, nil)
-		}), nil
+	// A precondition could tell of those that are absent too, but only after client-go's poll of 100 ms.
+	source.first = func(list *v1alpha1.TenantNamespaceList) {
+		absent := sets.New(names...)
+		for _, tenant := range list.Items {
+			absent.Delete(tenant.Name)
+		}
+		if finished = slices.ContainsFunc(sets.List(absent), func(name string) bool { return seen(name, nil) }); finished {
+			giveUp()
+			list.Items = nil // Nothing more is to be seen.
+		}
 	}
 	changed := func(event watch.Event) (bool, error) {
 		tenant := event.Object.(*v1alpha1.TenantNamespace)
@@ -50,7 +55,7 @@ func Done(ctx context.Context, client Client, names []string, seen func(name str
 		}
 		return slices.Contains(names, name) && seen(name, tenant), nil
 	}
-	if _, err := watchtools.UntilWithSync(waiting, source, &v1alpha1.TenantNamespace{}, absent, changed); err == nil {
+	if _, err := watchtools.UntilWithSync(waiting, source, &v1alpha1.TenantNamespace{}, nil, changed); err == nil || finished {
 		return true, nil
 	}
 	if source.failure != nil && ctx.Err() != nil {
@@ -65,6 +70,8 @@ type source struct {
 	client   Client
 	selector string
 	giveUp   func()
+	// first is called with the first list that succeeds, before there is any event.
+	first func(*v1alpha1.TenantNamespaceList)
 	// failure is that of the last list.
 	failure error
 }
@@ -77,6 +84,10 @@ func (s *source) List(metav1.ListOptions) (runtime.Object, error) {
 	}
 	if apierrors.IsForbidden(err) || apierrors.IsUnauthorized(err) || apierrors.IsNotFound(err) || apierrors.IsBadRequest(err) {
 		s.giveUp()
+	}
+	if err == nil && s.first != nil {
+		s.first(list)
+		s.first = nil
 	}
 	return list, err
 }

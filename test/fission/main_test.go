@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
@@ -20,9 +19,6 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
 )
-
-// moment is how long a test watches for something that must not happen.
-const moment = 500 * time.Millisecond
 
 var (
 	ctx     = context.Background()
@@ -148,9 +144,10 @@ func writes(c *testenv.Controller, tenant string) (made []string) {
 	return made
 }
 
-// expectQuiet fails if the controller writes to a tenant's objects in the next moment.
+// expectQuiet fails if the controller writes to a tenant's objects when it looks at the tenant again.
 func expectQuiet(t *testing.T, c *testenv.Controller, tenant string) {
 	t.Helper()
 	before := writes(c, tenant)
-	testenv.Consistently(t, moment, "no write", func() error { return differ(writes(c, tenant), before) })
+	c.AwaitLook(t, tenant)
+	expect(t, writes(c, tenant), before...)
 }

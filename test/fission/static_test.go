@@ -114,7 +114,7 @@ func TestStaticAccessMustExist(t *testing.T) {
 func TestDeletingARecordThatIsStillServedRevokesNothing(t *testing.T) {
 	const tenant, unlisted, waiting = "static-deleted", "static-unlisted", "static-waiting"
 	installStatic(t, tenant, unlisted, waiting)
-	env.StartController(t)
+	c := env.StartController(t)
 	for _, name := range []string{tenant, unlisted, waiting} {
 		onboard(t, name)
 	}
@@ -143,7 +143,8 @@ func TestDeletingARecordThatIsStillServedRevokesNothing(t *testing.T) {
 	waitMessage(t, waiting, v1alpha1.PhaseFailed, v1alpha1.ReasonStillServed, "FISSION_RESOURCE_NAMESPACES")
 	release.Uninstall(t)
 	waitMessage(t, waiting, v1alpha1.PhaseFailed, v1alpha1.ReasonStillServed, "executor is missing")
-	testenv.Consistently(t, moment, "nothing is revoked", func() error { return differ(access(t, waiting), accounts) })
+	c.AwaitLook(t, waiting)
+	expect(t, access(t, waiting), accounts...)
 }
 
 func TestAListedNamespaceThatIsGoneIsAnnounced(t *testing.T) {

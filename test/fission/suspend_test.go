@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
 )
 
@@ -78,9 +77,8 @@ func TestSuspension(t *testing.T) {
 		suspend(t, tenant)
 		for _, value := range []string{"false", "true"} {
 			env.LabelNamespace(t, tenant, v1alpha1.LabelManaged, value)
-			testenv.Consistently(t, moment, "the tenant stays suspended", func() error {
-				return differ([]string{string(env.Tenant(t, tenant).Spec.State)}, []string{string(v1alpha1.StateSuspended)})
-			})
+			c.AwaitLook(t, tenant)
+			expect(t, []string{string(env.Tenant(t, tenant).Spec.State)}, string(v1alpha1.StateSuspended))
 		}
 	})
 }

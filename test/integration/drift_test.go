@@ -87,7 +87,7 @@ func TestAnAccountDeletedAndMadeInOneBreath(t *testing.T) {
 	testenv.Must(t, err)
 	lift()
 
-	wantSilence(t, c, name)
+	c.AwaitSilence(t, name)
 	env.WaitPhase(t, name, v1alpha1.PhaseActive)
 	waitGranted(t, name)
 	if got, err := accounts.Get(t.Context(), made.Name, metav1.GetOptions{}); err != nil || got.ResourceVersion != made.ResourceVersion {
@@ -105,7 +105,7 @@ func TestWhatOthersAddStays(t *testing.T) {
 		a.ImagePullSecrets = []corev1.LocalObjectReference{{Name: "registry"}}
 	})
 	testenv.Eventually(t, "our labels are back", func() error { return provisioned(t, name) })
-	wantSilence(t, c, name)
+	c.AwaitSilence(t, name)
 	got, err := accounts.Get(t.Context(), "fission-fetcher", metav1.GetOptions{})
 	testenv.Must(t, err)
 	if got.Labels["cost-centre"] != "7" || got.Annotations["example.com/role"] != "reader" || len(got.ImagePullSecrets) != 1 {
@@ -124,7 +124,7 @@ func TestAForeignBindingIsAConflictUntilItGoes(t *testing.T) {
 	env.WaitCondition(t, name, v1alpha1.ConditionBuilderMgrReady, metav1.ConditionFalse)
 	env.WaitCondition(t, name, v1alpha1.ConditionExecutorReady, metav1.ConditionTrue)
 	// Its retries look only at the caches, whatever failed before.
-	wantSilence(t, c, name)
+	c.AwaitSilence(t, name)
 	if getBinding(t, name, foreign.Name).ResourceVersion != foreign.ResourceVersion {
 		t.Error("the foreign RoleBinding was changed")
 	}

@@ -87,12 +87,12 @@ func TestTheLastFlipOfTheLabelWins(t *testing.T) {
 		env.LabelNamespace(t, name, v1alpha1.LabelManaged, last)
 		if last == "" {
 			env.WaitPhase(t, name, v1alpha1.PhaseRemoved)
-			wantSilence(t, c, name)
+			c.AwaitSilence(t, name)
 			waitRevoked(t, name)
 		}
 	}
 	env.WaitPhase(t, name, v1alpha1.PhaseActive)
-	wantSilence(t, c, name)
+	c.AwaitSilence(t, name)
 	testenv.Must(t, provisioned(t, name))
 }
 
@@ -104,12 +104,13 @@ func TestADeclaredRecordWins(t *testing.T) {
 			name := enrolledTenant(t, "declared")
 			apply(t, manifest(name, "spec: {state: Onboarded}"), flags...)
 			env.LabelNamespace(t, name, v1alpha1.LabelManaged, "")
-			testenv.Consistently(t, quietPeriod, "the tenant stays", func() error { return provisioned(t, name) })
+			c.AwaitLook(t, name)
+			testenv.Must(t, provisioned(t, name))
 
 			apply(t, manifest(name, "spec: {state: Offboarded}"), flags...)
 			env.LabelNamespace(t, name, v1alpha1.LabelManaged, "true")
 			env.WaitPhase(t, name, v1alpha1.PhaseRemoved)
-			wantSilence(t, c, name)
+			c.AwaitSilence(t, name)
 			env.WaitPhase(t, name, v1alpha1.PhaseRemoved)
 		})
 	}
@@ -177,7 +178,8 @@ func TestTheStaticList(t *testing.T) {
 
 	c = listing()
 	waitSource(t, labelled, v1alpha1.SourceLabel, v1alpha1.PhaseActive)
-	testenv.Consistently(t, quietPeriod, "an unset list offboards nobody", func() error { return provisioned(t, listed) })
+	c.AwaitLook(t, listed)
+	testenv.Must(t, provisioned(t, listed))
 	c.Stop()
 
 	listing([]string{}...)

@@ -98,7 +98,7 @@ func TestExistingWaitsForItsNamespace(t *testing.T) {
 	name := unique("early")
 	env.CreateTenant(t, name, existing)
 	wantText(t, env.WaitReason(t, name, v1alpha1.PhasePending, v1alpha1.ReasonWaitingForNamespace).Status.Message, "kubectl create namespace "+name)
-	wantSilence(t, c, name)
+	c.AwaitSilence(t, name)
 	env.CreateNamespace(t, name, nil)
 	env.WaitPhase(t, name, v1alpha1.PhaseActive)
 }

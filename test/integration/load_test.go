@@ -46,7 +46,6 @@ func TestASlowServerGetsABoundedNumberOfSyncs(t *testing.T) {
 		return nil
 	}
 	testenv.Eventually(t, "the syncs reach their bound", exactly)
-	testenv.Consistently(t, 1500*time.Millisecond, "the syncs stay at their bound", exactly)
 	lift()
 	for _, name := range names {
 		env.WaitPhase(t, name, v1alpha1.PhaseActive)

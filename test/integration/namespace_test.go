@@ -24,7 +24,7 @@ func TestADeletedNamespaceIsNotMadeAgainButItsNameCanBeReused(t *testing.T) {
 	name := activeTenant(t, "reuse")
 	env.DeleteNamespace(t, name)
 	env.WaitReason(t, name, v1alpha1.PhaseRemoved, v1alpha1.ReasonNamespaceDeleted)
-	wantSilence(t, c, name)
+	c.AwaitSilence(t, name)
 	env.WaitNamespaceGone(t, name)
 
 	waitActiveOn(t, env.CreateNamespace(t, name, nil))
@@ -34,17 +34,15 @@ func TestADeletedNamespaceIsNotMadeAgainButItsNameCanBeReused(t *testing.T) {
 }
 
 func TestAnEnrolledNameIsReusedOnlyWithTheLabel(t *testing.T) {
-	shared(t)
+	c := shared(t)
 	name := enrolledTenant(t, "relabel")
 	env.DeleteNamespace(t, name)
 	env.WaitFor(t, name, "offboarded, as its namespace was deleted", func(r *v1alpha1.TenantNamespace) bool {
 		return r.Spec.State == v1alpha1.StateOffboarded && r.Status.Reason == v1alpha1.ReasonNamespaceDeleted
 	})
 	namespace := env.CreateNamespace(t, name, nil)
-	testenv.Consistently(t, quietPeriod, "the unlabelled namespace is left alone", func() error {
-		wantObjects(t, name, nil)
-		return nil
-	})
+	c.AwaitLook(t, name)
+	wantObjects(t, name, nil)
 	env.LabelNamespace(t, name, v1alpha1.LabelManaged, "true")
 	waitActiveOn(t, namespace)
 }
@@ -62,7 +60,7 @@ func TestATerminatingNamespaceIsLeftToItsController(t *testing.T) {
 	testenv.Eventually(t, "the namespace controller has deleted our objects", func() error {
 		return testenv.Gone(env.Kube.RbacV1().RoleBindings(name).Get(t.Context(), "fission-fetcher", metav1.GetOptions{}))
 	})
-	wantSilence(t, c, name)
+	c.AwaitSilence(t, name)
 
 	env.DeleteTenant(t, name)
 	env.WaitTenantGone(t, name)
@@ -85,7 +83,7 @@ func TestDeletingTheNamespaceEndsTheRetries(t *testing.T) {
 	env.WaitPhase(t, name, v1alpha1.PhaseFailed)
 	env.DeleteNamespace(t, name)
 	env.WaitReason(t, name, v1alpha1.PhaseRemoved, v1alpha1.ReasonNamespaceDeleted)
-	wantSilence(t, c, name)
+	c.AwaitSilence(t, name)
 }
 
 func TestANamespaceThatComesUnseenIsNotMadeAgain(t *testing.T) {

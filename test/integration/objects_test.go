@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
@@ -13,15 +12,10 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
-const (
-	othersFinalizer = "example.com/hold"
-	// quietPeriod is how long a test watches for something that must not happen.
-	quietPeriod = 1500 * time.Millisecond
-)
+const othersFinalizer = "example.com/hold"
 
 var tenantObjects = []string{
 	"RoleBinding/fission-builder", "RoleBinding/fission-buildermgr-workload", "RoleBinding/fission-executor-workload",
@@ -104,18 +98,6 @@ func waitEvent(t *testing.T, kind, name, reason string) (event corev1.Event) {
 		return nil
 	})
 	return event
-}
-
-// wantSilence checks that the controller makes no request about a tenant, once it has made its last.
-func wantSilence(t *testing.T, c *testenv.Controller, name string) {
-	t.Helper()
-	testenv.Eventually(t, "the controller is silent about "+name, func() error {
-		requests := c.Proxy.Requests(faultproxy.Match{Tenant: name})
-		if last := requests[len(requests)-1]; time.Since(last.Time) < quietPeriod {
-			return fmt.Errorf("%d requests, the last %v", len(requests), last)
-		}
-		return nil
-	})
 }
 
 func wantNeverActive(t *testing.T, name string) {

@@ -23,16 +23,16 @@ func TestStatusTree(t *testing.T) {
 │  ├─ ✔ RoleBinding/fission-fetcher
 │  ├─ ✔ RoleBinding/fission-fetcher-websocket
 │  ├─ ✔ RoleBinding/fission-executor-workload
-│  ├─ ✔ Secret/fission-internal-auth-keys
-│  └─ ✔ NetworkPolicy/fission-tenancy-functions
+│  └─ ✔ Secret/fission-internal-auth-keys
 ├─ ✔ router
 ├─ ✔ buildermgr
 │  ├─ ✔ ServiceAccount/fission-builder
 │  ├─ ✔ RoleBinding/fission-builder
 │  ├─ ✔ RoleBinding/fission-buildermgr-workload
-│  ├─ ✔ Secret/fission-internal-auth-keys
-│  └─ ✔ NetworkPolicy/fission-tenancy-builders
+│  └─ ✔ Secret/fission-internal-auth-keys
 ├─ ✔ guardrails
+│  ├─ ✔ NetworkPolicy/fission-tenancy-functions
+│  ├─ ✔ NetworkPolicy/fission-tenancy-builders
 │  └─ ✔ NetworkPolicy/fission-tenancy
 └─ ✔ FissionTenant/tree
 Routes: /tree

@@ -42,6 +42,7 @@ func TestTheChecksCatchABrokenController(t *testing.T) {
 		{"grants nothing", nil, []string{"label"}, faultproxy.Match{Verb: "create", Name: "fission-executor-workload"}, "turned Active without [rolebindings/fission-executor-workload]"},
 		{"revokes nothing", []string{"label"}, []string{"unlabel"}, faultproxy.Match{Verb: "delete", Resource: "secrets"}, keys + " is left over"},
 		{"restores no route", []string{"deploy", "offboard"}, []string{"apply"}, faultproxy.Match{Verb: "patch", Resource: "httptriggers"}, trigger + " was left changed"},
+		{"parks no route", []string{"deploy", "apply"}, []string{"offboard"}, faultproxy.Match{Verb: "patch", Resource: "httptriggers"}, "while its route was live"},
 		{"keeps its finalizer", []string{"deploy", "apply"}, []string{"delete record"}, faultproxy.Match{Verb: "patch", Resource: "tenantnamespaces"}, "hangs on its finalizer"},
 		{"writes no status", []string{"deploy", "apply"}, []string{"offboard"}, faultproxy.Match{Resource: "tenantnamespaces/status"}, "the phase should be"},
 	}

@@ -18,6 +18,7 @@ import (
 	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/controlplane"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/invariant"
@@ -32,7 +33,7 @@ const (
 const namespaceID = "namespaces/"
 
 // witness follows every write in the order of etcd, and so knows what existed at the very moment
-// that a status turned Active, a quota was allotted, a route was given or a namespace was deleted.
+// that a status turned Active, a quota was allotted, a route was given, a guardrail was lifted or a namespace was deleted.
 type witness struct {
 	prefix string
 	// judged counts those moments.
@@ -88,7 +89,10 @@ type testimony struct {
 	allotted int
 	// wantedTeam is the team in its spec.
 	wantedTeam string
-	trail      []string
+	// namespace is the UID of its latest namespace. offboarded is that one's mark, and leaving what the TenantNamespace asks for.
+	namespace                      types.UID
+	offboarded, leaving, routeLive bool
+	trail                          []string
 }
 
 type presence int
@@ -243,7 +247,12 @@ func (w *witness) see(change controlplane.Change) {
 		w.seeTeam(change.Value)
 	case "tenantclaims":
 		note = w.seeClaim(change.Value)
+	case "httptriggers":
+		note = tenant.seeTrigger(change.Value)
 	default:
+		if change.Value == nil {
+			w.judgeLoss(name, id)
+		}
 		tenant.seeAccess(id, serves)
 	}
 	tenant.note(id, note)
@@ -272,6 +281,7 @@ func (w *witness) seeNamespace(tenant *testimony, namespace *corev1.Namespace) (
 	if namespace.DeletionTimestamp != nil && !w.deleted[namespace.UID] {
 		w.judgeDeletion(namespace.Name)
 	}
+	tenant.namespace, tenant.offboarded = namespace.UID, namespace.Annotations[v1alpha1.AnnotationStopped] == string(v1alpha1.StateOffboarded)
 	w.deleted[namespace.UID] = namespace.DeletionTimestamp != nil
 	return fmt.Sprintf("%.8s %s, label %q, routes %v, stopped %q", namespace.UID, namespace.Status.Phase, namespace.Labels[v1alpha1.LabelManaged],
 		routesOn(namespace), namespace.Annotations[v1alpha1.AnnotationStopped])
@@ -282,7 +292,7 @@ func (w *witness) seeRecord(name string, stored []byte) (note string) {
 	err := json.Unmarshal(stored, &tenantNamespace)
 	w.seeAllotment(name, &tenantNamespace)
 	tenant := w.of(name)
-	tenant.declared = isDeclared(&tenantNamespace)
+	tenant.declared, tenant.leaving = isDeclared(&tenantNamespace), standing.Leaving(&tenantNamespace)
 	before, wasTornDown := tenant.activeIn, tenant.tornDown
 	if tenant.activeIn, tenant.tornDown = "", false; err != nil {
 		return "deleted"

@@ -1,21 +1,15 @@
 package members
 
 import (
-	"context"
-	"sync"
 	"testing"
 
-	"go.uber.org/zap"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	kubefake "k8s.io/client-go/kubernetes/fake"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
-	"github.com/fission-tenancy/fission-tenancy/controllers/internal/server/metrics"
-	tenancyfake "github.com/fission-tenancy/fission-tenancy/generated/clientset/versioned/fake"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/fakecluster"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 )
@@ -33,22 +27,16 @@ func TestOnlyTheNamespaceOfATenantWithMembersShowsItsStatus(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			tenant := &v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Name: "pay"}, Status: c.status}
-			kube := kubefake.NewClientset(
+			fake := fakecluster.New(cluster.Settings{}, tenant,
 				&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "pay", UID: "now", Annotations: map[string]string{v1alpha1.AnnotationStatus: "old", "theirs": "kept"}}},
 				&rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Namespace: "pay", Name: c.binding}})
-			apis := cluster.APIs{Kube: kube, Tenancy: tenancyfake.NewSimpleClientset(tenant)}
-			shared := cluster.New(cluster.Settings{Workers: 1}, &cluster.Clients{APIs: apis, Watching: apis}, zap.NewNop(), metrics.New())
-			controller := New(shared, apply.NewKinds(shared))
-			ctx, cancel := context.WithCancel(t.Context())
-			var running sync.WaitGroup
-			running.Go(func() { shared.Watches.Run(ctx) })
-			defer running.Wait()
-			defer cancel()
+			controller, ctx := New(fake.Cluster, fake.Kinds), t.Context()
+			fake.Run(t)
 
 			if err := controller.sync(ctx, "pay"); err != nil {
 				t.Fatal(err)
 			}
-			namespace, _ := kube.CoreV1().Namespaces().Get(ctx, "pay", metav1.GetOptions{})
+			namespace, _ := fake.Kube.CoreV1().Namespaces().Get(ctx, "pay", metav1.GetOptions{})
 			text, shown := namespace.Annotations[v1alpha1.AnnotationStatus]
 			if shown != c.shown || (shown && text != standing.ShownToMembers(tenant)) || namespace.Annotations["theirs"] != "kept" {
 				t.Errorf("the annotations are %v", namespace.Annotations)

@@ -62,7 +62,10 @@ func (q *Queue) Run(ctx context.Context, start func(), syncKey func(ctx context.
 	for range q.options.Workers {
 		workers.Go(func() {
 			for key, shutdown := keys.Get(); !shutdown && ctx.Err() == nil; key, shutdown = keys.Get() {
-				switch err := syncKey(ctx, key); {
+				began := time.Now()
+				err := syncKey(ctx, key)
+				q.options.Log.Debug("Synced", zap.String("controller", q.options.Name), zap.String("key", key), zap.Time("began", began), zap.Error(err))
+				switch {
 				case err == nil:
 					keys.Forget(key)
 				case errors.Is(err, watch.ErrStale):

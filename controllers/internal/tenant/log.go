@@ -1,11 +1,14 @@
 package tenant
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"go.uber.org/zap"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/panics"
@@ -14,6 +17,12 @@ import (
 
 // maxListed bounds the names in one line of the log.
 const maxListed = 20
+
+// logSync says which versions a sync has judged, which tells a controller that is behind from one that has seen a change and disagrees.
+func (c *Controller) logSync(f facts, began time.Time) {
+	c.Log.Debug("Synced", zap.String("controller", "tenants"), zap.String("key", f.Tenant.Name), zap.Time("began", began),
+		zap.String("tenantVersion", f.Tenant.ResourceVersion), zap.String("namespaceVersion", cmp.Or(f.Namespace, &corev1.Namespace{}).ResourceVersion))
+}
 
 func (c *Controller) logFailure(name string, failure *status.Outcome) {
 	fields := []zap.Field{zap.String("tenant", name), zap.String("reason", failure.Reason), zap.String("cause", failure.Message)}

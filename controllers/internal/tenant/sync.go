@@ -32,7 +32,7 @@ type syncer struct {
 
 // sync brings one tenant a step closer to its spec, and says in its status where it stands. Its error asks for a retry.
 func (c *Controller) sync(ctx context.Context, object *object, cacheMayLag, reconfigured bool) error {
-	tenant := object.stored
+	tenant, began := object.stored, time.Now()
 	if tenant.DeletionTimestamp != nil && !slices.Contains(tenant.Finalizers, v1alpha1.Finalizer) {
 		return nil
 	}
@@ -44,6 +44,7 @@ func (c *Controller) sync(ctx context.Context, object *object, cacheMayLag, reco
 		return err
 	}
 	s := &syncer{Controller: c, facts: facts, scope: scope, object: object, namespaceUID: tenant.Status.NamespaceUID}
+	defer c.logSync(facts, began)
 	defer c.followUp(ctx, scope, reconfigured)
 
 	// Act on the case that fits. What could not be read is not gone: then nothing is done, and the status says why.

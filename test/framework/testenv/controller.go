@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
 	"go.uber.org/zap/zaptest/observer"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers"
@@ -25,6 +26,9 @@ type Controller struct {
 	Address string
 	// Stop ends it, and returns once it has. The end of the test does so too.
 	Stop func()
+
+	env   *Env
+	syncs *syncLog
 }
 
 // StartController starts a controller, after any edits to its configuration, and waits until it is ready.
@@ -37,7 +41,8 @@ func (e *Env) StartController(t testing.TB, edits ...func(*controllers.Config)) 
 func (e *Env) StartControllerBehind(t testing.TB, proxy *faultproxy.Proxy, edits ...func(*controllers.Config)) *Controller {
 	t.Helper()
 	core, logs := observer.New(zap.InfoLevel)
-	config := controllers.Config{RESTConfig: proxy.Config(e.ControllerConfig(t)), Logger: zap.New(core), HTTPAddress: FreeAddress(t)}
+	syncs := &syncLog{LevelEnabler: zap.DebugLevel}
+	config := controllers.Config{RESTConfig: proxy.Config(e.ControllerConfig(t)), Logger: zap.New(zapcore.NewTee(core, syncs)), HTTPAddress: FreeAddress(t)}
 	for _, edit := range edits {
 		edit(&config)
 	}
@@ -45,7 +50,7 @@ func (e *Env) StartControllerBehind(t testing.TB, proxy *faultproxy.Proxy, edits
 	ended := make(chan error, 1)
 	go func() { ended <- controllers.Run(ctx, config) }()
 
-	c := &Controller{Proxy: proxy, Logs: logs, Address: config.HTTPAddress}
+	c := &Controller{Proxy: proxy, Logs: logs, Address: config.HTTPAddress, env: e, syncs: syncs}
 	c.Stop = sync.OnceFunc(func() {
 		cancel()
 		if err := <-ended; err != nil {

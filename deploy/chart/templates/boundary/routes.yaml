@@ -84,9 +84,6 @@ an Ingress or a Gateway accept. internal/routes/claim.go makes the same claims, 
     - name: unchecked
       expression: "'*' in variables.routes || variables.exempt"
   validations:
-    - expression: size(bytes(variables.newText)) <= 4096 || variables.newText == variables.oldText || variables.unchecked
-      reason: Forbidden
-      message: the hosts and paths of an HTTPTrigger may have at most 4096 bytes in all. Shorten them, or use several triggers
     - expression: size(variables.outside) == 0 || variables.unchecked
       reason: Forbidden
       message: the HTTPTrigger lies outside the routes of its tenant, which are in the tenant's status.routes
@@ -105,4 +102,7 @@ an Ingress or a Gateway accept. internal/routes/claim.go makes the same claims, 
         ' has a certificate written to a Secret in Fission\'s namespace, so the name in tls must begin with ' + request.namespace + ' and a dot' :
         variables.unknownAnnotations[0] == 'nginx.ingress.kubernetes.io/rewrite-target' ? ' would take other tenants\' paths too, unless the Ingress names a host of the tenant\'s' :
         ' could reach beyond the tenant\'s routes, since the Ingress or HTTPRoute lies in Fission\'s namespace. An administrator can allow it in the chart value security.ingressAnnotations')
+    - expression: size(bytes(variables.newText)) <= 4096 || variables.newText == variables.oldText || variables.unchecked
+      reason: Forbidden
+      message: the hosts and paths of an HTTPTrigger may have at most 4096 bytes in all. Shorten them, or use several triggers
 {{- end }}
