@@ -3145,9 +3145,10 @@ spec:
       beyond the tenant\''s routes, since the Ingress or HTTPRoute lies in Fission\''s
       namespace. An administrator can allow it in the chart value security.ingressAnnotations'')'
     reason: Forbidden
-  - expression: size(bytes(variables.newText)) <= 4096 || variables.newText == variables.oldText
-      || variables.unchecked
-    message: the hosts and paths of an HTTPTrigger may have at most 4096 bytes in
+  - expression: (size(bytes(variables.newText)) <= 4096 && size(variables.newClaims)
+      <= 100) || (variables.newText == variables.oldText && variables.newClaims ==
+      variables.oldClaims) || variables.exempt
+    message: an HTTPTrigger may have 100 hosts and paths, of at most 4096 bytes in
       all. Shorten them, or use several triggers
     reason: Forbidden
   variables:
@@ -3250,7 +3251,7 @@ spec:
   - expression: 'variables.newAnnotations.filter(k, k.matches(''^(cert-manager[.]io/(cluster-)?issuer|kubernetes[.]io/tls-acme)$'')
       ? !variables.newPublished[0].config.?tls.orValue('''').startsWith(request.namespace
       + ''.'') : !(k == ''nginx.ingress.kubernetes.io/rewrite-target'' && !variables.newPublished[0].hosts.exists(host,
-      host in ['''', ''*''])) && !k.matches("^([^/]*|kubernetes[.]io/ingress[.]class|.*/server-alias|external-dns.*/hostname|nginx[.]ingress[.]kubernetes[.]io/((force-)?ssl-redirect|use-regex|proxy-body-size|proxy-[a-z]*-timeout|enable-cors|cors-.*|limit-(rps|rpm|connections)|(allow|white)list-source-range))$")
+      host in ['''', ''*''])) && !k.matches("^([^/]*|kubernetes[.]io/ingress[.]class|.*/server-alias|external-dns.*/hostname|nginx[.]ingress[.]kubernetes[.]io/((force-)?ssl-redirect|use-regex|proxy-body-size|proxy-[a-z]*-timeout|enable-cors|cors-(allow-(origin|methods|headers|credentials)|expose-headers|max-age)|limit-(rps|rpm|connections)|(allow|white)list-source-range))$")
       ).filter(k, variables.newAnnotations[?k] != variables.oldAnnotations[?k] ||
       variables.newPublished[0].hosts != variables.oldPublished[0].hosts || variables.newPublished[0].config.?tls.orValue('''')
       != variables.oldPublished[0].config.?tls.orValue(''''))'

@@ -19,6 +19,8 @@ type Books struct {
 	Tenants func(team string) []*v1alpha1.TenantNamespace
 	// Taken is at least what the function Taken gives.
 	Taken func(tenant *v1alpha1.TenantNamespace, team string) v1alpha1.ResourceList
+	// Asked is the quota for which a tenant waits in the team that its spec names, if that is known.
+	Asked func(tenant *v1alpha1.TenantNamespace) (v1alpha1.ResourceList, bool)
 }
 
 // Fit says why a tenant may not have a quota in the team that its spec names, or returns nil.
@@ -42,10 +44,11 @@ func (b Books) Fit(tenant *v1alpha1.TenantNamespace, quota v1alpha1.ResourceList
 	return allot(team, tenant, quota, others)
 }
 
-// canLeave says whether a tenant is moving out of a team, and fits its new one beside those who are to stay there.
+// canLeave says whether a tenant is moving out of a team, and waits for a quota that fits its new one beside those who are to stay there.
 func (b Books) canLeave(tenant *v1alpha1.TenantNamespace, from string) bool {
 	to, found := b.Team(tenant.Spec.Team)
-	if !found || to.Name == from {
+	quota, asked := b.Asked(tenant)
+	if !found || !asked || to.Name == from {
 		return false
 	}
 	var staying []v1alpha1.ResourceList
@@ -54,7 +57,7 @@ func (b Books) canLeave(tenant *v1alpha1.TenantNamespace, from string) bool {
 			staying = append(staying, b.Taken(other, to.Name))
 		}
 	}
-	return allot(to, tenant, Larger(b.Taken(tenant, from), tenant.Spec.Quota), staying) == nil
+	return allot(to, tenant, quota, staying) == nil
 }
 
 // Account is one tenant, for Settle.
@@ -92,6 +95,9 @@ func Settle(teams map[string]*v1alpha1.TenantTeam, accounts map[string]Account) 
 		},
 		Taken: func(tenant *v1alpha1.TenantNamespace, team string) v1alpha1.ResourceList {
 			return Taken(tenant, team, accounts[tenant.Name].InPlace)
+		},
+		Asked: func(tenant *v1alpha1.TenantNamespace) (v1alpha1.ResourceList, bool) {
+			return accounts[tenant.Name].Quota, accounts[tenant.Name].Asks
 		},
 	}
 

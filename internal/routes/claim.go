@@ -55,7 +55,7 @@ var (
 
 	// These annotations have a controller serve or announce further hosts, or take configuration that can do anything.
 	namesHosts = regexp.MustCompile(`(/server-alias|^external-dns.*/hostname)$`)
-	freeForm   = regexp.MustCompile(`snippets?$|/conditions[.]|/server-alias-regex$`)
+	freeForm   = regexp.MustCompile(`/.*snippets?$|/conditions[.]|/server-alias-regex$`)
 	hostInList = regexp.MustCompile(`[^,\s]+`)
 )
 
@@ -124,7 +124,7 @@ func claimsOf(spec fission.TriggerSpec) []Claim {
 }
 
 func newClaim(by, host, path string) Claim {
-	claim := Claim{by: by, text: host + path, host: hostOf(host)}
+	claim := Claim{by: by, text: fmt.Sprintf("%.200s", host+path), host: hostOf(host)}
 	head, unbounded := routerHead, escapes(path)
 	if by == byIngress {
 		path = strings.ReplaceAll(path, "(/|$)", "/")
@@ -136,8 +136,16 @@ func newClaim(by, host, path string) Claim {
 	start := strings.ReplaceAll(plainStart.FindString(path+"/"), "//", "/")
 	claim.overRouter = slices.ContainsFunc(routerPaths, func(own string) bool { return strings.HasPrefix(own+"/", start) })
 	claim.open = by != byURL || claim.path != strings.TrimSuffix(path, "/")
+
+	// An index has a key for each ancestor of a path or a host. No route is this deep or this long, so the rest tells none from another.
+	claim.path, claim.host = deepestPath.FindString(claim.path), deepestHost.FindString(claim.host)
+	claim.path, claim.host = claim.path[:min(len(claim.path), longest)], claim.host[max(len(claim.host)-longest, 0):]
 	return claim
 }
+
+const longest = 400
+
+var deepestPath, deepestHost = regexp.MustCompile(`^(/[^/]*){0,9}`), regexp.MustCompile(`([^.]*[.]){0,11}[^.]*$`)
 
 // hostOf drops what does not make a host another one: case, a port and a final dot.
 func hostOf(written string) string {

@@ -9,11 +9,11 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 )
 
-// maxKept bounds, in bytes, the hosts and paths that are kept of one trigger. The admission policy refuses half as much.
-const maxKept = 8192
+// maxKept bounds, in bytes, the hosts and paths that are kept of one trigger, and maxClaims their number. The admission policy refuses half as much.
+const maxKept, maxClaims = 8192, 200
 
 // Trim leaves of a trigger's spec only what its claims follow from, and whether it is parked. Members write the rest at any size.
-// A trigger with more than maxKept then claims every request, which is never narrower than what it matches.
+// A trigger with more than that then claims every request, which is never narrower than what it matches.
 func Trim(trigger *fission.Trigger) {
 	spec, parked := &trigger.Spec, standing.Parked(trigger)
 	spec.Method, spec.Methods, spec.IngressConfig.TLS = "", nil, ""
@@ -39,8 +39,12 @@ func Trim(trigger *fission.Trigger) {
 		*annotations = claiming
 	}
 
-	if len(strings.Join(texts, " ")) > maxKept {
-		*spec = fission.TriggerSpec{Host: anyHost, Prefix: "/"}
+	if len(strings.Join(texts, " ")) > maxKept || len(claimsOf(*spec)) > maxClaims {
+		// Its Ingress or HTTPRoute must not look like one that nobody asks for.
+		provider := spec.Provider()
+		if *spec = (fission.TriggerSpec{Host: anyHost, Prefix: "/"}); provider != "" {
+			spec.RouteConfig = &fission.RouteConfig{Provider: provider, Hostnames: []string{anyHost}}
+		}
 	}
 	if spec.FunctionRef = nil; parked {
 		spec.FunctionRef, _ = json.Marshal(standing.Nowhere) // Strings always marshal.

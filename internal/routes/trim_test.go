@@ -35,8 +35,20 @@ func TestLittleIsKeptOfATriggerHoweverLargeItIs(t *testing.T) {
 		expect.Equal(t, standing.Parked(whole), standing.Parked(trimmed))
 		if keepsItsClaims {
 			expect.Equal(t, fmt.Sprint(claimsOf(whole.Spec)), fmt.Sprint(claimsOf(trimmed.Spec)))
-		} else if claims := claimsOf(trimmed.Spec); len(claims) != 1 || claims[0].host != anyHost || claims[0].path != "" || !claims[0].open {
+		} else if claims := claimsOf(trimmed.Spec); trimmed.Spec.Provider() != whole.Spec.Provider() || claims[0].host != anyHost || claims[0].path != "" || !claims[0].open {
 			t.Errorf("%s claims only %v", spec, claims)
 		}
 	}
+}
+
+func TestADeepPathOrHostHasFewAndShortKeys(t *testing.T) {
+	claim := newClaim(byURL, strings.Repeat("a.", 2000)+"pay.test", "/pay"+strings.Repeat("/a", 2000))
+	if size := len(strings.Join(claim.keys(), "")) + len(claim.text); size > 2000 || !claim.inside([]string{"*.pay.test"}) || claim.inside([]string{"a.pay.test"}) {
+		t.Errorf("%+v takes %d bytes", claim, size)
+	}
+}
+
+func TestAnAnnotationThatAdmissionAllowsClaimsNothing(t *testing.T) {
+	trigger := expect.YAML[*fission.Trigger](t, "spec: {prefix: /a, createingress: true, ingressconfig: {annotations: {a-snippet: b}}}")
+	expect.Equal(t, 0, len(Outside(trigger, []string{"/a"})))
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/go-logr/logr"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -25,7 +26,7 @@ type Client interface {
 }
 
 // Done calls seen with each state of some TenantNamespaces, or with nil for one that does not exist, until seen returns true.
-// It outlasts a restart of the API server. If ctx ends first, finished is false, and err is nil unless the last list failed.
+// It outlasts a restart of the API server. If ctx ends first, finished is false, and err is nil unless the last request failed.
 func Done(ctx context.Context, client Client, names []string, seen func(name string, tenant *v1alpha1.TenantNamespace) bool) (finished bool, err error) {
 	// The informer would log each failure to standard error. The caller gets the last one.
 	waiting, giveUp := context.WithCancel(logr.NewContext(ctx, logr.Discard()))
@@ -55,7 +56,12 @@ func Done(ctx context.Context, client Client, names []string, seen func(name str
 		}
 		return slices.Contains(names, name) && seen(name, tenant), nil
 	}
-	if _, err := watchtools.UntilWithSync(waiting, source, &v1alpha1.TenantNamespace{}, nil, changed); err == nil || finished {
+	_, err = watchtools.UntilWithSync(waiting, source, &v1alpha1.TenantNamespace{}, nil, changed)
+
+	// A list may still be under way, and must not call seen once this has returned.
+	source.mu.Lock()
+	defer source.mu.Unlock()
+	if source.first = nil; err == nil || finished {
 		return true, nil
 	}
 	if source.failure != nil && ctx.Err() != nil {
@@ -70,15 +76,19 @@ type source struct {
 	client   Client
 	selector string
 	giveUp   func()
+
+	mu sync.Mutex
 	// first is called with the first list that succeeds, before there is any event.
 	first func(*v1alpha1.TenantNamespaceList)
-	// failure is that of the last list.
+	// failure is that of the last request.
 	failure error
 }
 
 func (s *source) List(metav1.ListOptions) (runtime.Object, error) {
 	// The informer would accept a list from a server that lags, and so lacks a TenantNamespace that was just made.
 	list, err := s.client.List(s.ctx, metav1.ListOptions{FieldSelector: s.selector})
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if s.ctx.Err() == nil {
 		s.failure = err
 	}
@@ -95,7 +105,13 @@ func (s *source) List(metav1.ListOptions) (runtime.Object, error) {
 // Watch may fail, as it does for a user who may only list. The informer then lists again.
 func (s *source) Watch(options metav1.ListOptions) (watch.Interface, error) {
 	options.FieldSelector = s.selector
-	return s.client.Watch(s.ctx, options)
+	watcher, err := s.client.Watch(s.ctx, options)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.ctx.Err() == nil && !apierrors.IsForbidden(err) {
+		s.failure = err
+	}
+	return watcher, err
 }
 
 // IsWatchListSemanticsUnSupported has the informer list and then watch. A streaming list fails on etcd 3.4.

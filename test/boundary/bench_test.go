@@ -53,6 +53,7 @@ func BenchmarkLargeObjects(b *testing.B) {
 	const tenant = "large"
 	onboard(b, tenant, "")
 	stopController()
+	defer startController()
 	peak := func(unit string, do func()) {
 		process, _ := env.StartControllerProcess(b, env.ControllerConfig(b))
 		do()

@@ -26,7 +26,7 @@ func (c *Controller) end(ctx context.Context, p *preview) (result, error) {
 	if name == "" {
 		return expired, nil
 	}
-	expired.parted = ended
+	expired.fate = previewDeleted
 	// Waiting for the tenant controller takes no request.
 	if p.ownsTenant() && p.ownsNamespace() && p.namespace.DeletionTimestamp == nil && p.tenant.Spec.State == v1alpha1.StateOffboarded && !stopped(p.tenant) {
 		return stopping(p.tenant), nil
@@ -90,7 +90,7 @@ func (c *Controller) revive(ctx context.Context, p *preview) (result, error) {
 // doWithoutNamespace deletes the TenantNamespace of a preview whose namespace is gone.
 func (c *Controller) doWithoutNamespace(ctx context.Context, p *preview) (result, error) {
 	done := refusal(v1alpha1.ReasonNamespaceDeleted, "The preview's namespace was deleted, and is not made again. For a new one, delete this claim and make it again.")
-	done.parted = givenUp
+	done.fate = previewGivenUp
 	return done, c.deleteTenant(ctx, p)
 }
 
@@ -143,7 +143,7 @@ func (c *Controller) keep(ctx context.Context, p *preview) (result, error) {
 	}
 	done := refusal(v1alpha1.ReasonKept, "An administrator has made preview %s an ordinary tenant. It does not expire, and deleting this claim leaves it alone.",
 		previews.Name(p.claim.Status.Team, p.claim.Name))
-	done.parted = givenUp
+	done.fate = previewGivenUp
 	return done, nil
 }
 

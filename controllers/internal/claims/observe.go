@@ -19,6 +19,8 @@ type preview struct {
 	tombstone bool
 	// stored is the claim as the API server has it, and claim is a copy with the status that it is to have.
 	stored, claim *v1alpha1.TenantClaim
+	// disabled means that previews are off. Nothing else is observed then.
+	disabled bool
 	// now is when the sync began.
 	now time.Time
 	// team may be nil.
@@ -64,6 +66,9 @@ func (p *preview) takenOver() bool {
 // observe finds the claim's team and its preview. It believes the caches only where they show a
 // preview in good order, because what follows from anything else cannot be undone.
 func (c *Controller) observe(ctx context.Context, p *preview) error {
+	if p.disabled = !c.Previews; p.disabled {
+		return nil
+	}
 	team, name := p.claim.Status.Team, p.claim.Status.Namespace
 	if parent, found := c.Tenants.Named(p.claim.Namespace); found && name == "" {
 		team = parent.Spec.Team

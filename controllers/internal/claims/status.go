@@ -23,18 +23,18 @@ const maxMessage = 4096
 type result struct {
 	// ready is the claim's condition Ready.
 	ready *status.Outcome
-	// parted says whether the claim has a preview to look after no longer.
-	parted parting
+	// fate is what has become of the preview.
+	fate fate
 }
 
-type parting int
+type fate int
 
 const (
-	notParted parting = iota
-	// ended means that the preview was deleted. A claim that is then extended gets a new one.
-	ended
-	// givenUp means that the preview was kept or lost. The claim gets no other.
-	givenUp
+	previewStays fate = iota
+	// previewDeleted means that the preview was deleted. A claim that is then extended gets a new one.
+	previewDeleted
+	// previewGivenUp means that the preview was kept or lost. The claim gets no other.
+	previewGivenUp
 )
 
 // refusal is the result of a claim that is not Ready until somebody acts.
@@ -71,10 +71,10 @@ func (p *preview) readiness() result {
 // writeStatus stores the status that follows from a result, if that is news. The preview's name, UID, team and expiry are as observe and grant have noted them.
 func (c *Controller) writeStatus(ctx context.Context, p *preview, done result) error {
 	next, ready := &p.claim.Status, done.ready
-	switch done.parted {
-	case ended:
+	switch done.fate {
+	case previewDeleted:
 		next.Namespace, next.NamespaceUID = "", ""
-	case givenUp:
+	case previewGivenUp:
 		next.Namespace, next.ExpiresAt = "", nil
 	}
 	next.ObservedGeneration = p.claim.Generation

@@ -22,7 +22,11 @@ func (c *Controller) sync(ctx context.Context, stored *v1alpha1.TenantClaim, tom
 	defer func() { c.file(p.claim, p.waits()) }()
 
 	// Observe what is, and act on the case that fits.
-	done, failure := c.act(ctx, p)
+	var done result
+	failure := c.observe(ctx, p)
+	if failure == nil {
+		done, failure = c.act(ctx, p)
+	}
 	if errors.Is(failure, watch.ErrStale) {
 		return failure
 	} else if failure != nil {
@@ -30,7 +34,7 @@ func (c *Controller) sync(ctx context.Context, stored *v1alpha1.TenantClaim, tom
 	}
 
 	// A deleted claim goes once it has no preview to look after. Any other gets its status.
-	if p.deleted() && (done.parted != notParted || p.claim.Status.Namespace == "") {
+	if p.deleted() && (done.fate != previewStays || p.claim.Status.Namespace == "") {
 		return c.release(ctx, p)
 	}
 	if err := c.writeStatus(ctx, p, done); err != nil {
@@ -41,18 +45,9 @@ func (c *Controller) sync(ctx context.Context, stored *v1alpha1.TenantClaim, tom
 
 // act returns an error only for a request that failed. A refusal, like a wait, is a result.
 func (c *Controller) act(ctx context.Context, p *preview) (result, error) {
-	if !c.Previews {
-		done := refusal(v1alpha1.ReasonPreviewsDisabled, "Previews are off. An administrator turns them on with the chart's value previews.enabled=true.")
-		if p.deleted() {
-			done.parted = givenUp
-		}
-		return done, nil
-	}
-	if err := c.observe(ctx, p); err != nil {
-		return result{}, err
-	}
-
 	switch situationOf(p) {
+	case disabled:
+		return refuseAll(p), nil
 	case kept:
 		return c.keep(ctx, p)
 	case ending:
@@ -68,10 +63,19 @@ func (c *Controller) act(ctx context.Context, p *preview) (result, error) {
 	}
 }
 
+func refuseAll(p *preview) result {
+	done := refusal(v1alpha1.ReasonPreviewsDisabled, "Previews are off. An administrator turns them on with the chart's value previews.enabled=true.")
+	if p.deleted() {
+		done.fate = previewGivenUp
+	}
+	return done
+}
+
 // situation is the case that a sync has to deal with. Each has one function, which act names.
 type situation string
 
 const (
+	disabled      situation = "previews are off"
 	kept          situation = "an administrator has made the preview an ordinary tenant"
 	ending        situation = "the claim has expired, or is deleted"
 	namespaceLost situation = "somebody has deleted the preview's namespace"
@@ -86,6 +90,8 @@ func situationOf(p *preview) situation {
 	// A longer maxLifetime brings back no claim that has expired. An edit of the claim may.
 	expired := (expiry != nil && !expiry.After(p.now)) || (p.says(v1alpha1.ReasonExpired) && claim.Status.ObservedGeneration == claim.Generation)
 	switch {
+	case p.disabled:
+		return disabled
 	case p.takenOver() || (claim.Status.Namespace == "" && p.says(v1alpha1.ReasonKept)):
 		return kept
 	case p.deleted() || expired:

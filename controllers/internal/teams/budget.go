@@ -24,8 +24,10 @@ func (t *Teams) Admit(tenant *v1alpha1.TenantNamespace, quota v1alpha1.ResourceL
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if problem := t.fits(tenant, quota); problem != nil {
+		t.refused[tenant.Name] = request{tenant.Generation, quota}
 		return problem
 	}
+	delete(t.refused, tenant.Name)
 	if kept, reserved := t.reserved[tenant.Name]; !maps.Equal(kept, quota) && (reserved || !showsAllotted(tenant, quota)) {
 		t.reserved[tenant.Name] = quota
 		t.index(tenant.Name)
@@ -64,6 +66,10 @@ func (t *Teams) fits(tenant *v1alpha1.TenantNamespace, quota v1alpha1.ResourceLi
 	books.Tenants = func(team string) []*v1alpha1.TenantNamespace { return t.tenantsLocked(teamPrefix + team) }
 	books.Taken = func(other *v1alpha1.TenantNamespace, team string) v1alpha1.ResourceList {
 		return budgets.Larger(t.taken(other, team), t.reserved[other.Name])
+	}
+	books.Asked = func(other *v1alpha1.TenantNamespace) (v1alpha1.ResourceList, bool) {
+		last, refused := t.refused[other.Name]
+		return last.quota, refused && last.generation == other.Generation
 	}
 	return books.Fit(tenant, quota)
 }

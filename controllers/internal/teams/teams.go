@@ -43,13 +43,21 @@ type Teams struct {
 	groupsOf  map[string][]string
 	// reserved holds, by tenant, what was allotted and does not show in its status yet.
 	reserved map[string]v1alpha1.ResourceList
+	// refused has, by tenant, the last quota that did not fit.
+	refused map[string]request
+}
+
+// request is a quota that one generation of a tenant has asked for.
+type request struct {
+	generation int64
+	quota      v1alpha1.ResourceList
 }
 
 // New makes Teams, and starts its watch.
 func New(c *cluster.Cluster, kinds *apply.Kinds) *Teams {
 	t := &Teams{
 		cluster: c, quotas: kinds.Quotas.Cache.Watch(plan.ObjectName), queue: c.NewQueue("teams"),
-		tenantsOf: map[string]sets.Set[string]{}, groupsOf: map[string][]string{}, reserved: map[string]v1alpha1.ResourceList{},
+		tenantsOf: map[string]sets.Set[string]{}, groupsOf: map[string][]string{}, reserved: map[string]v1alpha1.ResourceList{}, refused: map[string]request{},
 	}
 	t.Cache = watch.New(c.Watches, watch.Source[*v1alpha1.TenantTeam]{
 		Resource: "tenantteams", Definition: c.Definition("tenantteams.tenancy.fission.io"),
@@ -129,6 +137,9 @@ func (t *Teams) index(name string) {
 	// A reservation that outlasted the status would still hold after a restore of etcd had undone that.
 	if !found || len(budgets.InTeam(tenant)) == 0 || showsAllotted(tenant, t.reserved[name]) {
 		delete(t.reserved, name)
+	}
+	if !found {
+		delete(t.refused, name)
 	}
 
 	for _, group := range t.groupsOf[name] {

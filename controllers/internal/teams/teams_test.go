@@ -83,3 +83,25 @@ func TestTenantsWhoseNamespacesComeBackShareTheBudget(t *testing.T) {
 		}
 	}
 }
+
+// Scenario 76. The quota that a tenant asks for may come from its profile, so only its own sync can tell it.
+func TestTenantsTradeTeamsOnlyIfBothFit(t *testing.T) {
+	for asked, trade := range map[v1alpha1.Quantity]bool{"6": true, "12": false} {
+		teams, tenants := newTeams(t, "10", 2)
+		six := v1alpha1.ResourceList{"pods": "6"}
+		teams.Cache.Observe(&v1alpha1.TenantTeam{
+			ObjectMeta: metav1.ObjectMeta{Name: "shop", ResourceVersion: "1"}, Spec: v1alpha1.TenantTeamSpec{Budget: v1alpha1.ResourceList{"pods": "10"}},
+		})
+		for i, move := range [][2]string{{"pay", "shop"}, {"shop", "pay"}} {
+			tenants[i] = tenants[i].DeepCopy()
+			tenants[i].ResourceVersion, tenants[i].Status.Team, tenants[i].Spec.Team, tenants[i].Status.Allotted = "2", move[0], move[1], six
+			teams.cluster.Tenants.Observe(tenants[i])
+		}
+		if teams.Admit(tenants[0], v1alpha1.ResourceList{"pods": asked}) == nil {
+			t.Errorf("the first got %s pods before the other had asked", asked)
+		}
+		if problem := teams.Admit(tenants[1], six); (problem == nil) != trade {
+			t.Errorf("while the first asks for %s pods, the other gets %v", asked, problem)
+		}
+	}
+}

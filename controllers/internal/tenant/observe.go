@@ -22,7 +22,8 @@ const tenantDefinition = "tenantnamespaces.tenancy.fission.io"
 
 // facts is all that situationOf goes by.
 type facts struct {
-	standing.Facts
+	// Facts are those of the sync's Scope.
+	*standing.Facts
 	// unread means that the other facts could not all be read.
 	unread bool
 	// refusal says why the namespace is never onboarded.
@@ -60,7 +61,7 @@ func (c *Controller) observe(ctx context.Context, tenant *v1alpha1.TenantNamespa
 		return nil, f, err
 	}
 	scope.Namespace, _ = c.Namespaces.Named(scope.Name)
-	f.Facts = scope.Facts
+	f.Facts = &scope.Facts
 
 	f.refusal = c.Refusal(scope.Name)
 	if standing.Leaving(tenant) && slices.Contains(tenant.Finalizers, v1alpha1.Finalizer) {
@@ -90,7 +91,6 @@ func (c *Controller) observe(ctx context.Context, tenant *v1alpha1.TenantNamespa
 		return scope, f, err
 	}
 	c.plan(ctx, scope)
-	f.Facts = scope.Facts
 	return scope, f, nil
 }
 

@@ -16,7 +16,7 @@ import (
 func active() facts {
 	tenant := &v1alpha1.TenantNamespace{ObjectMeta: metav1.ObjectMeta{Name: "team", Finalizers: []string{v1alpha1.Finalizer}}}
 	tenant.Status = v1alpha1.TenantNamespaceStatus{Phase: v1alpha1.PhaseActive, NamespaceUID: "uid", Served: true, FissionMode: v1alpha1.FissionModeDynamic}
-	return facts{Facts: standing.Facts{
+	return facts{Facts: &standing.Facts{
 		Tenant: tenant, Namespace: &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "team", UID: "uid"}},
 		Fission: &fission.Installation{Mode: v1alpha1.FissionModeDynamic},
 	}}

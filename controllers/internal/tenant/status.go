@@ -84,13 +84,13 @@ func (s *syncer) findings(ctx context.Context, done result) status.Findings {
 	if found.Removed != nil {
 		fields.FissionMode = ""
 		if found.Removed.Reason != v1alpha1.ReasonSuspended {
-			fields.Profile, fields.ProfileDefinitionUID, fields.Allotted, fields.Additions = "", "", nil, nil
+			fields.Profile, fields.ProfileDefinitionUID, fields.Allotted = "", "", nil
 		}
 	}
 	if !guarded && fields.Profile == "" {
 		fields.ProfileSource = ""
 	}
-	if len(done.conditions) > 0 && status.Cause(done.conditions).Status == metav1.ConditionTrue {
+	if scope.Guardrails.Unresolved == nil && !slices.ContainsFunc(done.conditions, func(f status.Finding) bool { return status.RequestFailed(f.Outcome) }) {
 		// The ledgers on the namespace and its accounts have taken these over.
 		fields.Additions = nil
 	}

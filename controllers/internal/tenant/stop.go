@@ -44,8 +44,11 @@ func (s *syncer) stop(ctx context.Context) result {
 	// The guardrails go last. They stay in force for as long as a route or a pod may be left, which can be for days.
 	if suspended || errs.worst() != nil {
 		s.keepGuardrails(ctx, errs)
-	} else if s.inParallel(ctx, errs, guardrailsPart(s.Guardrails.Remove)); s.givesUpOn(errs.worst()) {
-		errs = &conditionErrors{}
+	} else {
+		s.inParallel(ctx, errs, guardrailsPart(s.Guardrails.Remove))
+		if s.givesUpOn(errs.worst()) {
+			errs = &conditionErrors{}
+		}
 	}
 	if errs.worst() != nil {
 		return result{conditions: removingConditions(scope, errs)}

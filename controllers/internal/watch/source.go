@@ -21,7 +21,7 @@ type NewInformer func(cache.Indexers, Tweak) cache.SharedIndexInformer
 type Source[T Object] struct {
 	// Resource names what is watched in errors, such as "rolebindings".
 	Resource string
-	// Informer is a generated one. A resource that has none, or whose objects members write, has a Lister instead.
+	// Informer is a generated one. A resource that has none, or of which members can make any number, has a Lister instead.
 	Informer NewInformer
 	Lister   Lister[T]
 	// Fields and Labels are selectors.

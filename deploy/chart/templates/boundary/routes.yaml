@@ -5,7 +5,7 @@ an Ingress or a Gateway accept. internal/routes/claim.go makes the same claims, 
 {{- if .Values.security.admissionPolicies }}
 {{- $harmless := concat (list
   "[^/]*" "kubernetes[.]io/ingress[.]class" ".*/server-alias" "external-dns.*/hostname"
-  "nginx[.]ingress[.]kubernetes[.]io/((force-)?ssl-redirect|use-regex|proxy-body-size|proxy-[a-z]*-timeout|enable-cors|cors-.*|limit-(rps|rpm|connections)|(allow|white)list-source-range)") }}
+  "nginx[.]ingress[.]kubernetes[.]io/((force-)?ssl-redirect|use-regex|proxy-body-size|proxy-[a-z]*-timeout|enable-cors|cors-(allow-(origin|methods|headers|credentials)|expose-headers|max-age)|limit-(rps|rpm|connections)|(allow|white)list-source-range)") }}
 {{- range .Values.security.ingressAnnotations }}
 {{- $harmless = append $harmless (regexQuoteMeta . | replace "\\*" ".*") }}
 {{- end }}
@@ -102,7 +102,9 @@ an Ingress or a Gateway accept. internal/routes/claim.go makes the same claims, 
         ' has a certificate written to a Secret in Fission\'s namespace, so the name in tls must begin with ' + request.namespace + ' and a dot' :
         variables.unknownAnnotations[0] == 'nginx.ingress.kubernetes.io/rewrite-target' ? ' would take other tenants\' paths too, unless the Ingress names a host of the tenant\'s' :
         ' could reach beyond the tenant\'s routes, since the Ingress or HTTPRoute lies in Fission\'s namespace. An administrator can allow it in the chart value security.ingressAnnotations')
-    - expression: size(bytes(variables.newText)) <= 4096 || variables.newText == variables.oldText || variables.unchecked
+    - expression: >-
+        (size(bytes(variables.newText)) <= 4096 && size(variables.newClaims) <= 100) ||
+        (variables.newText == variables.oldText && variables.newClaims == variables.oldClaims) || variables.exempt
       reason: Forbidden
-      message: the hosts and paths of an HTTPTrigger may have at most 4096 bytes in all. Shorten them, or use several triggers
+      message: an HTTPTrigger may have 100 hosts and paths, of at most 4096 bytes in all. Shorten them, or use several triggers
 {{- end }}
