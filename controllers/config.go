@@ -25,6 +25,8 @@ type Config struct {
 
 	// FissionNamespace is where Fission is installed. The default is fission.
 	FissionNamespace string
+	// RouterURL is where callers reach Fission's router, for status.url. The default is its Service.
+	RouterURL string
 	// RequireFission keeps tenants Pending while no Fission is installed.
 	RequireFission bool
 	// AcceptArchivePruning onboards tenants whose archives Fission's pruner would delete.

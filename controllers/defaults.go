@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -21,6 +22,9 @@ import (
 
 // maxWorkers is far above what an API server can use, and catches a slip of the finger.
 const maxWorkers = 1024
+
+// maxURL leaves room in status.url for a prefix.
+const maxURL = 512
 
 // DefaultConfig returns the values that Run gives to the fields left at zero.
 func DefaultConfig() Config {
@@ -74,6 +78,7 @@ func (c Config) Validate() error {
 		checkNamespace("Fission namespace", c.FissionNamespace),
 		checkOneOf("enrollment removal strategy", c.EnrollmentRemovalStrategy,
 			v1alpha1.RemovalStrategyDispatchRemove, v1alpha1.RemovalStrategyTrackOnly),
+		checkURL("router URL", c.RouterURL),
 		checkDuration("removed retention", c.RemovedRetention),
 		checkDuration("external removal timeout", c.ExternalRemovalTimeout),
 		checkDuration("retry interval", c.RetryInterval),
@@ -103,6 +108,14 @@ func (c Config) Validate() error {
 func checkNamespace(setting, name string) error {
 	if len(validation.IsDNS1123Label(name)) > 0 {
 		return fmt.Errorf("invalid %s %q: use at most 63 lower-case letters, digits and hyphens", setting, name)
+	}
+	return nil
+}
+
+func checkURL(setting, text string) error {
+	parsed, err := url.Parse(text)
+	if text != "" && (err != nil || (parsed.Scheme != "http" && parsed.Scheme != "https") || parsed.Hostname() == "" || strings.ContainsAny(text, "@?# ") || len(text) > maxURL) {
+		return fmt.Errorf("invalid %s %q: use a URL such as https://functions.example.com, of at most %d characters and with no user or query", setting, text, maxURL)
 	}
 	return nil
 }

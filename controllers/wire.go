@@ -1,8 +1,10 @@
 package controllers
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"strings"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -30,6 +32,7 @@ func newCore(config Config, clients *cluster.Clients, m *metrics.Metrics) *core 
 	c := cluster.New(cluster.Settings{
 		Namespace:                 config.Namespace,
 		FissionNamespace:          config.FissionNamespace,
+		RouterURL:                 strings.TrimRight(cmp.Or(config.RouterURL, "http://router."+config.FissionNamespace), "/"),
 		RequireFission:            config.RequireFission,
 		AcceptArchivePruning:      config.AcceptArchivePruning,
 		AcceptSharedKey:           config.AcceptSharedKey,
@@ -51,8 +54,9 @@ func newCore(config Config, clients *cluster.Clients, m *metrics.Metrics) *core 
 		tenants.Enrollment.Run,
 		tenants.Guardrails.Routing.Run,
 		tenants.Guardrails.Teams.Run,
-		claims.New(c, tenants.Guardrails.Teams).Run,
+		claims.New(c, tenants.Guardrails.Teams, tenants.Guardrails.Routing).Run,
 		members.New(c, tenants.Kinds).Run,
+		members.NewStorageAccess(c, tenants.Kinds).Run,
 	}}
 }
 

@@ -30,6 +30,10 @@ spec:
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
+    - jsonPath: .status.url
+      name: URL
+      priority: 1
+      type: string
     - jsonPath: .status.conditions[?(@.type=="Ready")].message
       name: Message
       priority: 1
@@ -64,8 +68,8 @@ spec:
             properties:
               lifetime:
                 description: |-
-                  lifetime is how long after its creation the claim expires, such as 90m or 24h.
-                  Raise it to keep the preview longer. Left out, it is the team's maxLifetime.
+                  lifetime is how long after its creation or renewal the claim expires, such as
+                  90m or 24h. Left out, it is the team's maxLifetime.
                 maxLength: 32
                 type: string
                 x-kubernetes-validations:
@@ -73,6 +77,13 @@ spec:
                     24h; write 7 days as 168h
                   rule: self.matches('^([0-9]{1,5}([.][0-9]{1,3})?[hms]){1,3}$') &&
                     self.matches('[1-9]')
+              renewTime:
+                description: |-
+                  renewTime renews the claim: the lifetime counts from then, if that is after
+                  the creation and not in the future. A claim that has expired gets a new preview.
+                format: date-time
+                pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3])(:[0-5][0-9]){2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                type: string
             type: object
           status:
             description: status says where the preview is, and whether it is ready.
@@ -161,6 +172,10 @@ spec:
               team:
                 description: team is the TenantTeam that the preview belongs to.
                 maxLength: 63
+                type: string
+              url:
+                description: url is where the preview's routes are.
+                maxLength: 1024
                 type: string
             type: object
         type: object

@@ -104,6 +104,21 @@ spec:
                   deletionProtection refuses to delete or offboard the TenantNamespace. Its
                   namespace can still be deleted.
                 type: boolean
+              environmentsFrom:
+                description: |-
+                  environmentsFrom names Environments in the controller's namespace that
+                  have the label tenancy.fission.io/shared=true. The tenant gets a copy of
+                  each, which follows its source and has no pod until it is used. At most 32.
+                items:
+                  maxLength: 63
+                  type: string
+                  x-kubernetes-validations:
+                  - message: write the name of one Environment alone, in lower-case
+                      letters, digits and dashes, with no namespace in front
+                    rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
+                maxItems: 32
+                type: array
+                x-kubernetes-list-type: set
               members:
                 description: |-
                   members may work with Fission's resources in the namespace. Whoever is
@@ -257,9 +272,9 @@ spec:
                 type: string
               profile:
                 description: |-
-                  profile names the tenant's TenantProfile. Members add up, maps merge by
-                  key, and otherwise the TenantNamespace wins. Left out, the profile named
-                  default applies.
+                  profile names the tenant's TenantProfile. Members and environmentsFrom
+                  add up, maps merge by key, and otherwise the TenantNamespace wins. Left
+                  out, the profile named default applies.
                 maxLength: 253
                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                 type: string
@@ -422,7 +437,7 @@ spec:
               unset:
                 description: |-
                   unset lists the profile's entries to do without, such as quota.pods or
-                  networkIsolation.
+                  networkIsolation. members.NAME also leaves out a member of the team.
                 items:
                   description: ProfileEntry names a guardrail of a profile, or one
                     key of it, such as quota.pods.
@@ -435,7 +450,7 @@ spec:
                     messageExpression: '''%s is not an entry: write a field of the
                       profile, such as podSecurity or containerDefaults.limits, or
                       a field, a dot and one of its keys, such as quota.pods''.format([self])'
-                    rule: self.matches('^(networkIsolation|podSecurity|pullSecretFrom|containerDefaults|serviceAccounts|namespaceMetadata|routes|routes[.]anywhere|(members|quota|containerDefaults[.](requests|limits)|serviceAccounts[.](annotations|imagePullSecrets)|namespaceMetadata[.](labels|annotations)|routes[.](hosts|pathPrefixes))([.].+)?)$')
+                    rule: self.matches('^(networkIsolation|podSecurity|pullSecretFrom|containerDefaults|serviceAccounts|namespaceMetadata|routes|routes[.]anywhere|(members|environmentsFrom|quota|containerDefaults[.](requests|limits)|serviceAccounts[.](annotations|imagePullSecrets)|namespaceMetadata[.](labels|annotations)|routes[.](hosts|pathPrefixes))([.].+)?)$')
                 maxItems: 128
                 type: array
                 x-kubernetes-list-type: set
@@ -724,6 +739,12 @@ spec:
               team:
                 description: team is the TenantTeam in force.
                 maxLength: 63
+                type: string
+              url:
+                description: |-
+                  url is where those routes are: the tenant's first host, or else the
+                  router's URL and its first prefix.
+                maxLength: 1024
                 type: string
             type: object
         type: object

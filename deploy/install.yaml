@@ -43,6 +43,10 @@ spec:
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
+    - jsonPath: .status.url
+      name: URL
+      priority: 1
+      type: string
     - jsonPath: .status.conditions[?(@.type=="Ready")].message
       name: Message
       priority: 1
@@ -77,8 +81,8 @@ spec:
             properties:
               lifetime:
                 description: |-
-                  lifetime is how long after its creation the claim expires, such as 90m or 24h.
-                  Raise it to keep the preview longer. Left out, it is the team's maxLifetime.
+                  lifetime is how long after its creation or renewal the claim expires, such as
+                  90m or 24h. Left out, it is the team's maxLifetime.
                 maxLength: 32
                 type: string
                 x-kubernetes-validations:
@@ -86,6 +90,13 @@ spec:
                     24h; write 7 days as 168h
                   rule: self.matches('^([0-9]{1,5}([.][0-9]{1,3})?[hms]){1,3}$') &&
                     self.matches('[1-9]')
+              renewTime:
+                description: |-
+                  renewTime renews the claim: the lifetime counts from then, if that is after
+                  the creation and not in the future. A claim that has expired gets a new preview.
+                format: date-time
+                pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3])(:[0-5][0-9]){2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                type: string
             type: object
           status:
             description: status says where the preview is, and whether it is ready.
@@ -174,6 +185,10 @@ spec:
               team:
                 description: team is the TenantTeam that the preview belongs to.
                 maxLength: 63
+                type: string
+              url:
+                description: url is where the preview's routes are.
+                maxLength: 1024
                 type: string
             type: object
         type: object
@@ -290,6 +305,21 @@ spec:
                   deletionProtection refuses to delete or offboard the TenantNamespace. Its
                   namespace can still be deleted.
                 type: boolean
+              environmentsFrom:
+                description: |-
+                  environmentsFrom names Environments in the controller's namespace that
+                  have the label tenancy.fission.io/shared=true. The tenant gets a copy of
+                  each, which follows its source and has no pod until it is used. At most 32.
+                items:
+                  maxLength: 63
+                  type: string
+                  x-kubernetes-validations:
+                  - message: write the name of one Environment alone, in lower-case
+                      letters, digits and dashes, with no namespace in front
+                    rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
+                maxItems: 32
+                type: array
+                x-kubernetes-list-type: set
               members:
                 description: |-
                   members may work with Fission's resources in the namespace. Whoever is
@@ -443,9 +473,9 @@ spec:
                 type: string
               profile:
                 description: |-
-                  profile names the tenant's TenantProfile. Members add up, maps merge by
-                  key, and otherwise the TenantNamespace wins. Left out, the profile named
-                  default applies.
+                  profile names the tenant's TenantProfile. Members and environmentsFrom
+                  add up, maps merge by key, and otherwise the TenantNamespace wins. Left
+                  out, the profile named default applies.
                 maxLength: 253
                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                 type: string
@@ -608,7 +638,7 @@ spec:
               unset:
                 description: |-
                   unset lists the profile's entries to do without, such as quota.pods or
-                  networkIsolation.
+                  networkIsolation. members.NAME also leaves out a member of the team.
                 items:
                   description: ProfileEntry names a guardrail of a profile, or one
                     key of it, such as quota.pods.
@@ -621,7 +651,7 @@ spec:
                     messageExpression: '''%s is not an entry: write a field of the
                       profile, such as podSecurity or containerDefaults.limits, or
                       a field, a dot and one of its keys, such as quota.pods''.format([self])'
-                    rule: self.matches('^(networkIsolation|podSecurity|pullSecretFrom|containerDefaults|serviceAccounts|namespaceMetadata|routes|routes[.]anywhere|(members|quota|containerDefaults[.](requests|limits)|serviceAccounts[.](annotations|imagePullSecrets)|namespaceMetadata[.](labels|annotations)|routes[.](hosts|pathPrefixes))([.].+)?)$')
+                    rule: self.matches('^(networkIsolation|podSecurity|pullSecretFrom|containerDefaults|serviceAccounts|namespaceMetadata|routes|routes[.]anywhere|(members|environmentsFrom|quota|containerDefaults[.](requests|limits)|serviceAccounts[.](annotations|imagePullSecrets)|namespaceMetadata[.](labels|annotations)|routes[.](hosts|pathPrefixes))([.].+)?)$')
                 maxItems: 128
                 type: array
                 x-kubernetes-list-type: set
@@ -911,6 +941,12 @@ spec:
                 description: team is the TenantTeam in force.
                 maxLength: 63
                 type: string
+              url:
+                description: |-
+                  url is where those routes are: the tenant's first host, or else the
+                  router's URL and its first prefix.
+                maxLength: 1024
+                type: string
             type: object
         type: object
         x-kubernetes-validations:
@@ -1021,6 +1057,21 @@ spec:
                     maxProperties: 32
                     type: object
                 type: object
+              environmentsFrom:
+                description: |-
+                  environmentsFrom names Environments in the controller's namespace that
+                  have the label tenancy.fission.io/shared=true. The tenant gets a copy of
+                  each, which follows its source and has no pod until it is used. At most 32.
+                items:
+                  maxLength: 63
+                  type: string
+                  x-kubernetes-validations:
+                  - message: write the name of one Environment alone, in lower-case
+                      letters, digits and dashes, with no namespace in front
+                    rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
+                maxItems: 32
+                type: array
+                x-kubernetes-list-type: set
               members:
                 description: |-
                   members may work with Fission's resources in the namespace. Whoever is
@@ -1453,6 +1504,59 @@ spec:
                         or 24h; write 7 days as 168h
                       rule: self.matches('^([0-9]{1,5}([.][0-9]{1,3})?[hms]){1,3}$')
                         && self.matches('[1-9]')
+                  members:
+                    description: members are members of the team's previews alone.
+                      A ServiceAccount needs its namespace. At most 1000.
+                    items:
+                      description: Member gives one subject one role in a tenant.
+                      properties:
+                        kind:
+                          description: kind is User, Group or ServiceAccount.
+                          enum:
+                          - User
+                          - Group
+                          - ServiceAccount
+                          type: string
+                        name:
+                          description: name is the subject's name, as the API server
+                            authenticates it.
+                          maxLength: 512
+                          minLength: 1
+                          type: string
+                        namespace:
+                          description: |-
+                            namespace is the namespace of a ServiceAccount. Left out, it is the
+                            tenant's.
+                          maxLength: 63
+                          type: string
+                          x-kubernetes-validations:
+                          - message: write the name of a namespace, in lower-case
+                              letters, digits and dashes
+                            rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
+                        role:
+                          description: |-
+                            role is Viewer to read Fission's resources and logs, Developer to also do
+                            what the fission CLI does, or Owner to also manage Secrets and ConfigMaps.
+                          enum:
+                          - Owner
+                          - Developer
+                          - Viewer
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      - role
+                      type: object
+                      x-kubernetes-validations:
+                      - message: only a ServiceAccount has a namespace
+                        rule: self.kind == 'ServiceAccount' || !has(self.__namespace__)
+                      - message: the name of a ServiceAccount must be a lower-case
+                          DNS subdomain; give its namespace in the namespace field
+                        rule: self.kind != 'ServiceAccount' || (size(self.name) <=
+                          253 && self.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'))
+                    maxItems: 1000
+                    type: array
+                    x-kubernetes-list-type: atomic
                   profile:
                     description: profile names the TenantProfile of each new preview.
                       Left out, the profile named default applies.
@@ -1674,10 +1778,11 @@ spec:
   failurePolicy: Fail
   matchConditions:
   - expression: 'request.userInfo.username == ''system:serviceaccount:fission-tenancy:tenant-controller''
-      && !((!request.namespace.matches("^(fission|fission-tenancy|kube-.*)$") || ((request.operation
-      == ''UPDATE'' && request.kind.kind == ''ServiceAccount'' && request.name ==
-      ''default'') ? dyn(object).?imagePullSecrets.orValue([]).all(s, s in dyn(oldObject).?imagePullSecrets.orValue([]))
-      : oldObject != null && (oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
+      && !((!(request.name in ["fission-tenancy-storage-0","fission-tenancy-storage-1","fission-tenancy-storage-2","fission-tenancy-storage-3","fission-tenancy-storage-4","fission-tenancy-storage-5","fission-tenancy-storage-6","fission-tenancy-storage-7"]
+      && request.namespace == ''fission'' ? '''' : request.namespace).matches("^(fission|fission-tenancy|kube-.*)$")
+      || ((request.operation == ''UPDATE'' && request.kind.kind == ''ServiceAccount''
+      && request.name == ''default'') ? dyn(object).?imagePullSecrets.orValue([]).all(s,
+      s in dyn(oldObject).?imagePullSecrets.orValue([])) : oldObject != null && (oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
       == ''fission-tenancy'' || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
       || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue())
       && (object == null || (request.kind.kind == ''RoleBinding'' && dyn(object).?subjects.orValue([]).all(s,
@@ -1687,7 +1792,7 @@ spec:
       || (request.operation == ''UPDATE'' && request.kind.kind == ''ServiceAccount''
       && request.name == ''default'') || oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
       == ''fission-tenant-controller'') && (object == null || (object.roleRef.kind
-      == ''ClusterRole'' && object.roleRef.name in {"fission-builder":["fission-tenancy-builder","fission-builder-tenant-workload"],"fission-buildermgr-workload":["fission-tenancy-buildermgr","fission-buildermgr-tenant-workload"],"fission-executor-workload":["fission-tenancy-executor","fission-executor-tenant-workload"],"fission-fetcher":["fission-tenancy-fetcher","fission-fetcher-tenant-workload"],"fission-fetcher-websocket":["fission-tenancy-fetcher-websocket","fission-fetcher-websocket-tenant-workload"],"fission-router-dataplane":["fission-tenancy-router","fission-router-dataplane-tenant"],"fission-tenancy-developer":["fission-tenancy-developer"],"fission-tenancy-keda":["fission-tenancy-keda"],"fission-tenancy-kubewatcher":["fission-tenancy-kubewatcher"],"fission-tenancy-owner":["fission-tenancy-owner"],"fission-tenancy-viewer":["fission-tenancy-viewer"]}[?object.metadata.name].orValue([])))
+      == ''ClusterRole'' && object.roleRef.name in {"fission-builder":["fission-tenancy-builder","fission-builder-tenant-workload"],"fission-buildermgr-workload":["fission-tenancy-buildermgr","fission-buildermgr-tenant-workload"],"fission-executor-workload":["fission-tenancy-executor","fission-executor-tenant-workload"],"fission-fetcher":["fission-tenancy-fetcher","fission-fetcher-tenant-workload"],"fission-fetcher-websocket":["fission-tenancy-fetcher-websocket","fission-fetcher-websocket-tenant-workload"],"fission-router-dataplane":["fission-tenancy-router","fission-router-dataplane-tenant"],"fission-tenancy-developer":["fission-tenancy-developer"],"fission-tenancy-keda":["fission-tenancy-keda"],"fission-tenancy-kubewatcher":["fission-tenancy-kubewatcher"],"fission-tenancy-owner":["fission-tenancy-owner"],"fission-tenancy-storage-0":["fission-tenancy-storage"],"fission-tenancy-storage-1":["fission-tenancy-storage"],"fission-tenancy-storage-2":["fission-tenancy-storage"],"fission-tenancy-storage-3":["fission-tenancy-storage"],"fission-tenancy-storage-4":["fission-tenancy-storage"],"fission-tenancy-storage-5":["fission-tenancy-storage"],"fission-tenancy-storage-6":["fission-tenancy-storage"],"fission-tenancy-storage-7":["fission-tenancy-storage"],"fission-tenancy-viewer":["fission-tenancy-viewer"]}[?object.metadata.name].orValue([])))
       && (object == null || !(object.metadata.name in ["fission-builder","fission-buildermgr-workload","fission-executor-workload","fission-fetcher","fission-fetcher-websocket","fission-router-dataplane","fission-tenancy-keda","fission-tenancy-kubewatcher"])
       || object.?subjects.orValue([]).all(s, s.kind == ''ServiceAccount'' && s.name
       == {"fission-builder":"fission-builder","fission-buildermgr-workload":"fission-buildermgr","fission-executor-workload":"fission-executor","fission-fetcher":"fission-fetcher","fission-fetcher-websocket":"fission-fetcher","fission-router-dataplane":"fission-router","fission-tenancy-keda":"fission-keda","fission-tenancy-kubewatcher":"fission-kubewatcher"}[object.metadata.name]
@@ -1707,7 +1812,8 @@ spec:
       resources:
       - rolebindings
   validations:
-  - expression: '!request.namespace.matches("^(fission|fission-tenancy|kube-.*)$")
+  - expression: '!(request.name in ["fission-tenancy-storage-0","fission-tenancy-storage-1","fission-tenancy-storage-2","fission-tenancy-storage-3","fission-tenancy-storage-4","fission-tenancy-storage-5","fission-tenancy-storage-6","fission-tenancy-storage-7"]
+      && request.namespace == ''fission'' ? '''' : request.namespace).matches("^(fission|fission-tenancy|kube-.*)$")
       || ((request.operation == ''UPDATE'' && request.kind.kind == ''ServiceAccount''
       && request.name == ''default'') ? dyn(object).?imagePullSecrets.orValue([]).all(s,
       s in dyn(oldObject).?imagePullSecrets.orValue([])) : oldObject != null && (oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
@@ -1728,7 +1834,7 @@ spec:
       tenant controller, made
     reason: Forbidden
   - expression: object == null || (object.roleRef.kind == 'ClusterRole' && object.roleRef.name
-      in {"fission-builder":["fission-tenancy-builder","fission-builder-tenant-workload"],"fission-buildermgr-workload":["fission-tenancy-buildermgr","fission-buildermgr-tenant-workload"],"fission-executor-workload":["fission-tenancy-executor","fission-executor-tenant-workload"],"fission-fetcher":["fission-tenancy-fetcher","fission-fetcher-tenant-workload"],"fission-fetcher-websocket":["fission-tenancy-fetcher-websocket","fission-fetcher-websocket-tenant-workload"],"fission-router-dataplane":["fission-tenancy-router","fission-router-dataplane-tenant"],"fission-tenancy-developer":["fission-tenancy-developer"],"fission-tenancy-keda":["fission-tenancy-keda"],"fission-tenancy-kubewatcher":["fission-tenancy-kubewatcher"],"fission-tenancy-owner":["fission-tenancy-owner"],"fission-tenancy-viewer":["fission-tenancy-viewer"]}[?object.metadata.name].orValue([]))
+      in {"fission-builder":["fission-tenancy-builder","fission-builder-tenant-workload"],"fission-buildermgr-workload":["fission-tenancy-buildermgr","fission-buildermgr-tenant-workload"],"fission-executor-workload":["fission-tenancy-executor","fission-executor-tenant-workload"],"fission-fetcher":["fission-tenancy-fetcher","fission-fetcher-tenant-workload"],"fission-fetcher-websocket":["fission-tenancy-fetcher-websocket","fission-fetcher-websocket-tenant-workload"],"fission-router-dataplane":["fission-tenancy-router","fission-router-dataplane-tenant"],"fission-tenancy-developer":["fission-tenancy-developer"],"fission-tenancy-keda":["fission-tenancy-keda"],"fission-tenancy-kubewatcher":["fission-tenancy-kubewatcher"],"fission-tenancy-owner":["fission-tenancy-owner"],"fission-tenancy-storage-0":["fission-tenancy-storage"],"fission-tenancy-storage-1":["fission-tenancy-storage"],"fission-tenancy-storage-2":["fission-tenancy-storage"],"fission-tenancy-storage-3":["fission-tenancy-storage"],"fission-tenancy-storage-4":["fission-tenancy-storage"],"fission-tenancy-storage-5":["fission-tenancy-storage"],"fission-tenancy-storage-6":["fission-tenancy-storage"],"fission-tenancy-storage-7":["fission-tenancy-storage"],"fission-tenancy-viewer":["fission-tenancy-viewer"]}[?object.metadata.name].orValue([]))
     message: the tenant controller may make only its fixed RoleBindings, each to its
       own ClusterRole
     reason: Forbidden
@@ -1852,6 +1958,52 @@ kind: ValidatingAdmissionPolicy
 metadata:
   labels:
     app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-copies
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    namespaceSelector:
+      matchExpressions:
+      - key: tenancy.fission.io/tenant
+        operator: Exists
+    resourceRules:
+    - apiGroups:
+      - fission.io
+      apiVersions:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      resources:
+      - environments
+  validations:
+  - expression: '!variables.isCopy || variables.allowed'
+    messageExpression: '''Environment '' + oldObject.metadata.name + '' is a copy
+      of one that the platform team shares, and follows that. '' + ''Use it as it
+      is, and take it out of your specs. For an Environment of your own, choose another
+      name'''
+    reason: Forbidden
+  - expression: object == null || variables.isCopy || !(object.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('')
+      == 'fission-tenancy' || object.metadata.?labels[?'tenancy.fission.io/tenant'].hasValue()
+      || object.metadata.?annotations[?'tenancy.fission.io/tenant'].hasValue()) ||
+      variables.allowed
+    message: tenancy.fission.io/tenant and app.kubernetes.io/managed-by=fission-tenancy
+      mark the copies of shared Environments. Take them out of the labels and annotations
+    reason: Forbidden
+  variables:
+  - expression: oldObject != null && (oldObject.metadata.?labels[?'app.kubernetes.io/managed-by'].orValue('')
+      == 'fission-tenancy' || oldObject.metadata.?labels[?'tenancy.fission.io/tenant'].hasValue()
+      || oldObject.metadata.?annotations[?'tenancy.fission.io/tenant'].hasValue())
+    name: isCopy
+  - expression: has(namespaceObject.metadata.deletionTimestamp) || authorizer.group('tenancy.fission.io').resource('tenantnamespaces').check('patch').allowed()
+    name: allowed
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-deletion-protection
 spec:
   failurePolicy: Fail
@@ -1920,6 +2072,100 @@ spec:
     messageExpression: '''label functionNamespace='' + string(dyn(object).metadata.labels.functionNamespace)
       + '' would have Fission send the calls of another namespace here. Take it out,
       or set it to '' + request.namespace'
+    reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-environments
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: 'request.userInfo.username == ''system:serviceaccount:fission-tenancy:tenant-controller''
+      && !((!request.namespace.matches("^(fission|fission-tenancy|kube-.*)$") || ((request.operation
+      == ''UPDATE'' && request.kind.kind == ''ServiceAccount'' && request.name ==
+      ''default'') ? dyn(object).?imagePullSecrets.orValue([]).all(s, s in dyn(oldObject).?imagePullSecrets.orValue([]))
+      : oldObject != null && (oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
+      == ''fission-tenancy'' || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
+      || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue())
+      && (object == null || (request.kind.kind == ''RoleBinding'' && dyn(object).?subjects.orValue([]).all(s,
+      s in dyn(oldObject).?subjects.orValue([])))))) && (oldObject == null ? object.metadata.?labels[?''tenancy.fission.io/tenant''].orValue('''')
+      == request.namespace : (oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
+      == ''fission-tenancy'' || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
+      || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue()))
+      && (request.operation != ''UPDATE'' || (dyn(object).metadata.?ownerReferences
+      == dyn(oldObject).metadata.?ownerReferences && [dyn(object).metadata.?managedFields.orValue([])].all(entries,
+      [size(entries) > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl''
+      && (oldObject == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?metadata.?annotations.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?metadata.?annotations.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?metadata.?finalizers.orValue([])].all(now,
+      [dyn(oldObject == null ? [] : dyn(oldObject).?metadata.?finalizers.orValue([]))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      ? true : (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:finalizers''][?''v:"''
+      + k + ''"''].hasValue()))))))) && [dyn(object).?metadata.?labels.orValue({})].all(now,
+      [dyn(oldObject == null ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
+      + k].hasValue()))))))))))))'
+    name: breaks-a-rule
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - fission.io
+      apiVersions:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      resources:
+      - environments
+  validations:
+  - expression: '!request.namespace.matches("^(fission|fission-tenancy|kube-.*)$")
+      || ((request.operation == ''UPDATE'' && request.kind.kind == ''ServiceAccount''
+      && request.name == ''default'') ? dyn(object).?imagePullSecrets.orValue([]).all(s,
+      s in dyn(oldObject).?imagePullSecrets.orValue([])) : oldObject != null && (oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
+      == ''fission-tenancy'' || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
+      || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue())
+      && (object == null || (request.kind.kind == ''RoleBinding'' && dyn(object).?subjects.orValue([]).all(s,
+      s in dyn(oldObject).?subjects.orValue([])))))'
+    message: the tenant controller may not write to a protected namespace (kube-*,
+      Fission's, its own, or one in the chart value security.protectedNamespaces)
+    reason: Forbidden
+  - expression: 'oldObject == null ? object.metadata.?labels[?''tenancy.fission.io/tenant''].orValue('''')
+      == request.namespace : (oldObject.metadata.?labels[?''app.kubernetes.io/managed-by''].orValue('''')
+      == ''fission-tenancy'' || oldObject.metadata.?labels[?''tenancy.fission.io/tenant''].hasValue()
+      || oldObject.metadata.?annotations[?''tenancy.fission.io/tenant''].hasValue())'
+    message: the tenant controller may make, change and delete only Environments that
+      are marked as its copies
+    reason: Forbidden
+  - expression: 'request.operation != ''UPDATE'' || (dyn(object).metadata.?ownerReferences
+      == dyn(oldObject).metadata.?ownerReferences && [dyn(object).metadata.?managedFields.orValue([])].all(entries,
+      [size(entries) > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl''
+      && (oldObject == null || entries != dyn(oldObject).metadata.?managedFields.orValue([]))].all(booked,
+      [entries.filter(e, request.?options.?fieldManager.orValue('''') != ''tenant-controller''
+      || e.?manager.orValue('''') in [''tenant-controller'', ''ancient-changes''])].all(sent,
+      true && [dyn(object).?metadata.?annotations.orValue({})].all(now, [dyn(oldObject
+      == null ? {} : dyn(oldObject).?metadata.?annotations.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:''
+      + k].hasValue())))))) && [dyn(object).?metadata.?finalizers.orValue([])].all(now,
+      [dyn(oldObject == null ? [] : dyn(oldObject).?metadata.?finalizers.orValue([]))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      ? true : (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:finalizers''][?''v:"''
+      + k + ''"''].hasValue()))))))) && [dyn(object).?metadata.?labels.orValue({})].all(now,
+      [dyn(oldObject == null ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was,
+      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
+      && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
+      + k].hasValue()))))))))))'
+    message: the tenant controller may change only the spec of a copy of an Environment
     reason: Forbidden
 ---
 apiVersion: admissionregistration.k8s.io/v1
@@ -2338,10 +2584,10 @@ spec:
       - serviceaccounts
   validations:
   - expression: '!variables.changesAMark || variables.allowed'
-    message: only the tenant controller may change a namespace's label tenancy.fission.io/tenant
-      and its annotations tenancy.fission.io/routes, /stopped and /pod-security, which
-      say what the tenant is granted. Edit its TenantNamespace, and leave these as
-      they are
+    message: only the tenant controller may change a namespace's labels tenancy.fission.io/tenant
+      and /team, and its annotations tenancy.fission.io/routes, /stopped and /pod-security,
+      which say what the tenant is granted. Edit its TenantNamespace, and leave these
+      as they are
     reason: Forbidden
   - expression: variables.now.?annotations[?'tenancy.fission.io/guardrails'] == variables.was.?annotations[?'tenancy.fission.io/guardrails']
       || variables.allowed
@@ -2354,9 +2600,9 @@ spec:
     name: now
   - expression: 'oldObject == null ? dyn({}) : dyn(oldObject).metadata'
     name: was
-  - expression: request.resource.resource == 'namespaces' && ( variables.now.?labels[?'tenancy.fission.io/tenant']
-      != variables.was.?labels[?'tenancy.fission.io/tenant'] || ['tenancy.fission.io/routes',
-      'tenancy.fission.io/stopped', 'tenancy.fission.io/pod-security'].exists(key,
+  - expression: request.resource.resource == 'namespaces' && ( ['tenancy.fission.io/tenant',
+      'tenancy.fission.io/team'].exists(key, variables.now.?labels[?key] != variables.was.?labels[?key])
+      || ['tenancy.fission.io/routes', 'tenancy.fission.io/stopped', 'tenancy.fission.io/pod-security'].exists(key,
       variables.now.?annotations[?key] != variables.was.?annotations[?key]))
     name: changesAMark
   - expression: 'oldObject == null ? authorizer.group(''tenancy.fission.io'').resource(''tenantnamespaces'').check(''patch'').allowed()
@@ -2390,9 +2636,9 @@ spec:
       was && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:''
       + k].hasValue())))))) && [dyn(object).?metadata.?labels.orValue({})].all(now,
       [dyn(oldObject == null ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was,
-      now == was || (was.all(k, k in now || k == ''tenancy.fission.io/tenant'') &&
-      now.all(k, k == ''tenancy.fission.io/tenant'' || (k in was && now[k] == was[k])
-      || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
+      now == was || (was.all(k, k in now || k in [''tenancy.fission.io/tenant'', ''tenancy.fission.io/team''])
+      && now.all(k, k in [''tenancy.fission.io/tenant'', ''tenancy.fission.io/team'']
+      || (k in was && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
       + k].hasValue()))))))))))) && (oldObject == null || (dyn(object).metadata.?ownerReferences
       == dyn(oldObject).metadata.?ownerReferences && [dyn(object).metadata.?managedFields.orValue([])].all(entries,
       [size(entries) > 0 && request.?options.?fieldManager.orValue('''') != ''kubectl''
@@ -2445,9 +2691,9 @@ spec:
       was && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:''
       + k].hasValue())))))) && [dyn(object).?metadata.?labels.orValue({})].all(now,
       [dyn(oldObject == null ? {} : dyn(oldObject).?metadata.?labels.orValue({}))].all(was,
-      now == was || (was.all(k, k in now || k == ''tenancy.fission.io/tenant'') &&
-      now.all(k, k == ''tenancy.fission.io/tenant'' || (k in was && now[k] == was[k])
-      || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
+      now == was || (was.all(k, k in now || k in [''tenancy.fission.io/tenant'', ''tenancy.fission.io/team''])
+      && now.all(k, k in [''tenancy.fission.io/tenant'', ''tenancy.fission.io/team'']
+      || (k in was && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:metadata''][?''f:labels''][?''f:''
       + k].hasValue()))))))))))'
     message: the tenant controller may not write to a protected namespace (kube-*,
       Fission's, its own, or one in the chart value security.protectedNamespaces)
@@ -3670,6 +3916,17 @@ kind: ValidatingAdmissionPolicyBinding
 metadata:
   labels:
     app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-copies
+spec:
+  policyName: fission-tenancy-copies
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-deletion-protection
 spec:
   policyName: fission-tenancy-deletion-protection
@@ -3684,6 +3941,17 @@ metadata:
   name: fission-tenancy-endpoints
 spec:
   policyName: fission-tenancy-endpoints
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-environments
+spec:
+  policyName: fission-tenancy-environments
   validationActions:
   - Deny
 ---
@@ -4248,6 +4516,46 @@ rules:
   verbs:
   - bind
 - apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - fission-tenancy-storage-0
+  - fission-tenancy-storage-1
+  - fission-tenancy-storage-2
+  - fission-tenancy-storage-3
+  - fission-tenancy-storage-4
+  - fission-tenancy-storage-5
+  - fission-tenancy-storage-6
+  - fission-tenancy-storage-7
+  resources:
+  - rolebindings
+  verbs:
+  - update
+  - delete
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - fission-tenancy-storage
+  resources:
+  - clusterroles
+  verbs:
+  - bind
+- apiGroups:
+  - fission.io
+  resources:
+  - environments
+  verbs:
+  - get
+  - create
+  - patch
+  - delete
+- apiGroups:
+  - fission.io
+  resources:
+  - packages
+  verbs:
+  - list
+  - watch
+- apiGroups:
   - ""
   resources:
   - resourcequotas
@@ -4265,6 +4573,7 @@ rules:
   - httptriggers.fission.io
   - kuberneteswatchtriggers.fission.io
   - messagequeuetriggers.fission.io
+  - packages.fission.io
   - scaledobjects.keda.sh
   - timetriggers.fission.io
   resources:
@@ -5069,6 +5378,24 @@ rules:
   - get
   - list
   - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/name: fission-tenancy
+  name: fission-tenancy-storage
+rules:
+- apiGroups:
+  - ""
+  resourceNames:
+  - storagesvc:80
+  resources:
+  - services/proxy
+  verbs:
+  - get
+  - create
+  - delete
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

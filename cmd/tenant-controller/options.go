@@ -49,6 +49,7 @@ func (o *options) flags() *pflag.FlagSet {
 	f.StringVar(&c.Namespace, "namespace", c.Namespace, "The controller's own namespace, which holds the Lease.")
 
 	f.StringVar(&c.FissionNamespace, "fission-namespace", c.FissionNamespace, "Where Fission is installed.")
+	f.StringVar(&c.RouterURL, "router-url", "", "The `URL` at which callers reach Fission's router, for status.url. Unset: its Service.")
 	f.BoolVar(&c.RequireFission, "require-fission", false, "Keep tenants Pending while no Fission is installed.")
 	f.BoolVar(&c.AcceptArchivePruning, "accept-archive-pruning", false, "Onboard tenants even though Fission's pruner would delete their archives.")
 	f.BoolVar(&c.AcceptSharedKey, "accept-shared-key", false, "Give Owners and Developers access even though Fission shares its master key with tenants, or has none.")
@@ -105,6 +106,7 @@ func parseOptions(args []string, lookupEnv func(string) (string, bool)) (*option
 var settingFlags = map[string]string{
 	"namespace":                   "namespace",
 	"Fission namespace":           "fission-namespace",
+	"router URL":                  "router-url",
 	"enrollment removal strategy": "enrollment-removal-strategy",
 	"protected namespace":         "protected-namespaces",
 	"removed retention":           "removed-retention",

@@ -17,6 +17,9 @@ fission:
   namespace: fission
   # Fission's master Secret: the only Secret that the controller may read and did not make.
   masterSecret: fission-internal-auth
+  # Where callers reach Fission's router, such as https://functions.example.com. It begins status.url
+  # of tenants that have no host, and gives the scheme of the others. Empty means the router's Service.
+  routerURL: ""
   # Keep tenants Pending while no Fission is installed.
   required: false
   # Onboard tenants even where Fission's pruner would delete their archives.

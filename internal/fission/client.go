@@ -27,8 +27,9 @@ func NewClient(config *rest.Config, httpClient *http.Client) (*Client, error) {
 		}
 	}
 	register(typed, &Tenant{}, &TenantList{}, "FissionTenant")
+	register(typed, &Environment{}, &EnvironmentList{}, "Environment")
 	register(typed, &Trigger{}, &TriggerList{}, "HTTPTrigger", "TimeTrigger", "KubernetesWatchTrigger")
-	register(objects, &Object{}, &ObjectList{}, "Function", "Environment", "MessageQueueTrigger", "TimeTrigger", "KubernetesWatchTrigger")
+	register(objects, &Object{}, &ObjectList{}, "Function", "Package", "Environment", "MessageQueueTrigger", "TimeTrigger", "KubernetesWatchTrigger")
 
 	c := &Client{}
 	var errs [2]error
@@ -54,10 +55,16 @@ var parameters = func() runtime.ParameterCodec {
 	return runtime.NewParameterCodec(scheme)
 }()
 
-// Objects reads the Functions, the Environments, or the triggers of one kind other than HTTPTriggers, of a namespace or of all.
+// Objects reads the Functions, the Packages, the Environments, or the triggers of one kind other than HTTPTriggers, of a namespace or of all.
 func (c *Client) Objects(resource, namespace string) *gentype.ClientWithList[*Object, *ObjectList] {
 	return gentype.NewClientWithList(resource, c.objects, parameters, namespace,
 		func() *Object { return &Object{} }, func() *ObjectList { return &ObjectList{} })
+}
+
+// Environments reaches the Environments of a namespace, or of all where it is empty.
+func (c *Client) Environments(namespace string) *gentype.ClientWithList[*Environment, *EnvironmentList] {
+	return gentype.NewClientWithList(ResourceEnvironments, c.rest, parameters, namespace,
+		func() *Environment { return &Environment{} }, func() *EnvironmentList { return &EnvironmentList{} })
 }
 
 // Tenants reaches the FissionTenants.

@@ -10,12 +10,15 @@ import (
 // KeysSecret is the name of the Secret that holds a namespace's derived keys.
 const KeysSecret = "fission-internal-auth-keys"
 
+// StorageKey is the entry of KeysSecret that signs requests to storagesvc, and StorageService that Service with its port.
 const (
-	oldSuffix  = "Old"
-	storageKey = "storageKey"
+	StorageKey     = "storageKey"
+	StorageService = Storage + ":80"
 )
 
-var keyServices = map[string]string{"fetcherKey": "fetcher", "builderKey": "builder", storageKey: "storagesvc"}
+const oldSuffix = "Old"
+
+var keyServices = map[string]string{"fetcherKey": "fetcher", "builderKey": "builder", StorageKey: "storagesvc"}
 
 // DeriveKeys returns the data of a namespace's KeysSecret. While an old master
 // is given, each key has a twin derived from that.

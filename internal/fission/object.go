@@ -9,12 +9,14 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// Object is a Function, an Environment or a trigger that is only read.
+// Object is a Function, a Package, an Environment or a trigger that is only read.
 type Object struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 	// Spec is an ObjectSpec. It stays raw, since a member's object that does not decode would fail the list of all.
 	Spec json.RawMessage `json:"spec,omitempty"`
+	// Status is a PackageStatus, where the Object is a Package.
+	Status json.RawMessage `json:"status,omitempty"`
 }
 
 // ObjectList is a list of Objects of one kind.
@@ -89,7 +91,7 @@ const (
 
 // DeepCopyObject implements runtime.Object.
 func (o *Object) DeepCopyObject() runtime.Object {
-	return &Object{TypeMeta: o.TypeMeta, ObjectMeta: *o.DeepCopy(), Spec: slices.Clone(o.Spec)}
+	return &Object{TypeMeta: o.TypeMeta, ObjectMeta: *o.DeepCopy(), Spec: slices.Clone(o.Spec), Status: slices.Clone(o.Status)}
 }
 
 // DeepCopyObject implements runtime.Object.

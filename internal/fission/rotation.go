@@ -53,10 +53,10 @@ func (m Masters) MayBeLost() bool { return len(m.Old) == 0 && (m.Unread || m.Unr
 func (m Masters) Keys(namespace string, present map[string][]byte) (keys map[string][]byte, keptOld bool, err error) {
 	keys, err = DeriveKeys(m.Current, m.Old, namespace)
 	switch {
-	case err != nil || bytes.Equal(present[storageKey], keys[storageKey]):
+	case err != nil || bytes.Equal(present[StorageKey], keys[StorageKey]):
 		return keys, false, err
 	case m.Unread && len(m.Old) > 0:
-		keys[storageKey] = keys[storageKey+oldSuffix]
+		keys[StorageKey] = keys[StorageKey+oldSuffix]
 		return keys, !bytes.Equal(m.Current, m.Old), nil
 	case m.MayBeLost() && ofAnotherMaster(present, keys):
 		// The master was replaced outright. All that is left of the one that Fission runs with is the keys.

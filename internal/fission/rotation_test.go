@@ -19,9 +19,9 @@ func TestATenantSignsOnlyWithAKeyThatStorageKnows(t *testing.T) {
 		return keys
 	}
 	between := derive(second, first)
-	between[storageKey] = derive(first, nil)[storageKey]
+	between[StorageKey] = derive(first, nil)[StorageKey]
 	damaged := derive(first, nil)
-	damaged[storageKey] = derive(second, nil)[storageKey]
+	damaged[StorageKey] = derive(second, nil)[StorageKey]
 
 	for name, test := range map[string]struct {
 		masters       Masters

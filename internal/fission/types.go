@@ -26,6 +26,7 @@ const (
 	ResourceQueues       = "messagequeuetriggers"
 	ResourceFunctions    = "functions"
 	ResourceEnvironments = "environments"
+	ResourcePackages     = "packages"
 	ResourceWorkflowRuns = "workflowruns"
 
 	FinalizerTenant   = "fission.io/tenant-cleanup"
@@ -34,8 +35,9 @@ const (
 	FinalizerState    = "fission.io/state-cleanup"
 	FinalizerWorkflow = "fission.io/workflow-gc"
 
-	// LabelEnvironment names the Environment of a pool.
-	LabelEnvironment = "environmentName"
+	// LabelEnvironment names the Environment of a pool, and LabelBuilderEnvironment that of a builder.
+	LabelEnvironment        = "environmentName"
+	LabelBuilderEnvironment = "envName"
 
 	// LabelFunctionNamespace tells the router, on a Service of any namespace, whose calls it takes.
 	LabelFunctionNamespace = "functionNamespace"

@@ -21,6 +21,8 @@ type Grant struct {
 	Privileged bool
 	// Stopped is empty, Suspended or Offboarded.
 	Stopped v1alpha1.State
+	// Team is no matter to the policies, but cost tools must be able to trust it as those trust the rest.
+	Team string
 }
 
 // GrantOf reads the marks of a namespace, which may be nil. Marks that were copied from a namespace of another name do not count.
@@ -37,6 +39,7 @@ func GrantOf(namespace *corev1.Namespace) (grant Grant, marked bool) {
 	}
 	grant.Privileged = namespace.Annotations[v1alpha1.AnnotationPodSecurity] == string(v1alpha1.PodSecurityPrivileged)
 	grant.Stopped = v1alpha1.State(namespace.Annotations[v1alpha1.AnnotationStopped])
+	grant.Team = namespace.Labels[v1alpha1.LabelTeam]
 	return grant, true
 }
 
@@ -55,6 +58,9 @@ func WithGrant(namespace *corev1.Namespace, grant Grant) *corev1.Namespace {
 	if grant.Stopped != "" {
 		marked.Annotations[v1alpha1.AnnotationStopped] = string(grant.Stopped)
 	}
+	if grant.Team != "" {
+		marked.Labels[v1alpha1.LabelTeam] = grant.Team
+	}
 	return marked
 }
 
@@ -62,6 +68,7 @@ func WithGrant(namespace *corev1.Namespace, grant Grant) *corev1.Namespace {
 func WithoutGrant(namespace *corev1.Namespace) *corev1.Namespace {
 	bare := namespace.DeepCopy()
 	delete(bare.Labels, v1alpha1.LabelTenant)
+	delete(bare.Labels, v1alpha1.LabelTeam)
 	for _, key := range []string{v1alpha1.AnnotationRoutes, v1alpha1.AnnotationPodSecurity, v1alpha1.AnnotationStopped} {
 		delete(bare.Annotations, key)
 	}

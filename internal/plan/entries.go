@@ -109,6 +109,7 @@ func filter(original v1alpha1.Guardrails, keep chooser) v1alpha1.Guardrails {
 	filterValue("networkIsolation", &g.NetworkIsolation, keep)
 	filterValue("podSecurity", &g.PodSecurity, keep)
 	filterValue("pullSecretFrom", &g.PullSecretFrom, keep)
+	g.EnvironmentsFrom = filterList("environmentsFrom", g.EnvironmentsFrom, keep)
 	filterMap("namespaceMetadata.labels", orZero(g.NamespaceMetadata).Labels, keep)
 	filterMap("namespaceMetadata.annotations", orZero(g.NamespaceMetadata).Annotations, keep)
 	if accounts := g.ServiceAccounts; accounts != nil {

@@ -19,7 +19,8 @@ podSecurity: baseline
 serviceAccounts: {annotations: {a: b}, imagePullSecrets: [{name: registry}]}
 namespaceMetadata: {labels: {example.com/team: a}, annotations: {a: b}}
 routes: {hosts: [a.example.com], pathPrefixes: [/a]}
-pullSecretFrom: shared`
+pullSecretFrom: shared
+environmentsFrom: [node]`
 
 func TestUnsetTakesOutWhatItNamesAndNoMore(t *testing.T) {
 	for unset, gone := range map[v1alpha1.ProfileEntry][]string{

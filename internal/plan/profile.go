@@ -69,8 +69,8 @@ func (c Choice) source() string {
 	return "spec.profile"
 }
 
-// Merge lays a TenantNamespace's guardrails over its profile's: members add up, maps merge
-// by key, and otherwise the TenantNamespace wins. A part with no entries comes out nil.
+// Merge lays a TenantNamespace's guardrails over its profile's: members and Environments add up,
+// maps merge by key, and otherwise the TenantNamespace wins. A part with no entries comes out nil.
 func Merge(tenant, profile v1alpha1.Guardrails) v1alpha1.Guardrails {
 	pullSecretFrom := cmp.Or(tenant.PullSecretFrom, profile.PullSecretFrom)
 	return v1alpha1.Guardrails{
@@ -83,13 +83,14 @@ func Merge(tenant, profile v1alpha1.Guardrails) v1alpha1.Guardrails {
 		NamespaceMetadata: mergeMetadata(orZero(tenant.NamespaceMetadata), orZero(profile.NamespaceMetadata)),
 		Routes:            mergeRoutes(orZero(tenant.Routes), orZero(profile.Routes)),
 		PullSecretFrom:    pullSecretFrom,
+		EnvironmentsFrom:  slices.Compact(slices.Sorted(slices.Values(slices.Concat(tenant.EnvironmentsFrom, profile.EnvironmentsFrom)))),
 	}
 }
 
 // AnySet reports whether a result of Merge sets anything.
 func AnySet(g v1alpha1.Guardrails) bool {
 	return len(g.Members) > 0 || g.Quota != nil || g.ContainerDefaults != nil || g.NetworkIsolation != "" ||
-		g.PodSecurity != "" || g.ServiceAccounts != nil || g.NamespaceMetadata != nil || g.Routes != nil
+		g.PodSecurity != "" || g.ServiceAccounts != nil || g.NamespaceMetadata != nil || g.Routes != nil || len(g.EnvironmentsFrom) > 0
 }
 
 func mergeDefaults(tenant, profile v1alpha1.ContainerDefaults) *v1alpha1.ContainerDefaults {

@@ -16,6 +16,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
+	"github.com/fission-tenancy/fission-tenancy/internal/plugin/fissioncli"
 	"github.com/fission-tenancy/fission-tenancy/internal/version"
 )
 
@@ -69,6 +70,9 @@ func Main(ctx context.Context, args []string, streams genericiooptions.IOStreams
 	if errors.Is(err, errDiffers) {
 		return exitDiffers
 	}
+	if exit, passedOn := errors.AsType[fissioncli.ExitError](err); passedOn {
+		return int(exit)
+	}
 	for line := range strings.Lines("error: " + err.Error()) {
 		printLine(a.ErrOut, "%s", strings.TrimSuffix(line, "\n"))
 	}
@@ -92,7 +96,8 @@ func (a *app) rootCommand() *cobra.Command {
 		Long: `Onboard namespaces to Fission, offboard them, and find out what is wrong.
 
 Exit codes: 0 success, 1 an error, 2 a bad command line, 3 a tenant or the
-installation is not as it should be. diff exits as kubectl diff does.`,
+installation is not as it should be. diff exits as kubectl diff does, and
+fission as the fission CLI did.`,
 		Version:       version.Version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -114,7 +119,8 @@ installation is not as it should be. diff exits as kubectl diff does.`,
 	flags.Var(nameValue{&a.overrides.FissionNamespace}, "fission-namespace",
 		"Where Fission is installed. Unset: what the controller's Deployment says, or fission")
 
-	addGroup(root, "Change tenants", a.onboardCommand(), a.offboardCommand(), a.suspendCommand(), a.resumeCommand(), a.previewCommand())
+	addGroup(root, "Change tenants", a.onboardCommand(), a.offboardCommand(), a.suspendCommand(), a.resumeCommand(), a.archivesCommand())
+	addGroup(root, "Ship as a member", a.fissionCommand(), a.previewCommand())
 	addGroup(root, "Look, and change nothing", a.statusCommand(), a.usageCommand(), a.accessCommand(), a.diffCommand(), a.doctorCommand(), a.importCommand())
 	root.AddCommand(&cobra.Command{
 		Use:   "version",
@@ -148,6 +154,14 @@ func (a *app) command(command *cobra.Command, run func(context.Context, *cluster
 }
 
 func (a *app) connect() (*cluster.Client, error) {
+	config, err := a.restConfig()
+	if err != nil {
+		return nil, err
+	}
+	return cluster.New(config)
+}
+
+func (a *app) restConfig() (*rest.Config, error) {
 	config, err := restConfig(a.kubeconfig)
 	if err != nil {
 		return nil, err
@@ -155,7 +169,7 @@ func (a *app) connect() (*cluster.Client, error) {
 	config.Timeout = cmp.Or(config.Timeout, requestTimeout)
 	config.UserAgent = "kubectl-tenancy/" + version.Version
 	config.WarningHandler = rest.NewWarningWriter(a.ErrOut, rest.WarningWriterOptions{Deduplicate: true})
-	return cluster.New(config)
+	return config, nil
 }
 
 // restConfig refuses to fall back on localhost:8080, whose "connection refused" hides the cause.

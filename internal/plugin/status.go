@@ -162,6 +162,7 @@ func (s *statusReport) printDetails(tenant inspect.Tenant) {
 			entries = append(entries, "anywhere")
 		}
 		line("Routes", entries...)
+		line("URL", tenant.URL)
 	}
 	var rows [][]string
 	for _, r := range tenant.Quota {

@@ -150,6 +150,11 @@ func (t *transition) printTenants() error {
 	var tenants []*v1alpha1.TenantNamespace
 	for _, name := range t.names {
 		if tenant := t.stored[name]; tenant != nil {
+			// What a dry run prints is kept as a manifest. With the default state in it, each apply would undo a suspension.
+			if t.dryRun() && tenant.Spec.State == v1alpha1.StateOnboarded && !t.change.Suspension {
+				tenant = tenant.DeepCopy()
+				tenant.Spec.State = ""
+			}
 			tenants = append(tenants, tenant)
 		}
 	}

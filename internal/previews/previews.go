@@ -64,8 +64,9 @@ type ClaimRequest struct {
 	// Parent is the tenant that the claim is in, and Team its team. Either may be nil.
 	Parent *v1alpha1.TenantNamespace
 	Team   *v1alpha1.TenantTeam
-	// Previews is how many the team has, without this claim's.
+	// Previews is how many the team has, without this claim's. Going names those of them whose namespaces are being deleted.
 	Previews int
+	Going    []string
 	// HasNamespace says that the claim was given its namespace, and so keeps its place under a lowered max.
 	HasNamespace bool
 	// IsTeam says whether a team of that name exists, and InUse whether a namespace or a TenantNamespace does.
@@ -97,8 +98,12 @@ func (r ClaimRequest) Refusal() *status.Problem {
 		return problem
 	}
 	if most := int(ptr.Deref(allowed.Max, 0)); r.Previews >= most && !r.HasNamespace {
-		return status.Problemf(v1alpha1.ReasonTooManyPreviews,
+		problem := status.Problemf(v1alpha1.ReasonTooManyPreviews,
 			"TenantTeam %q has %d previews, and its previews.max is %d: delete a claim, or wait for one to expire", team, r.Previews, most)
+		if len(r.Going) > 0 {
+			problem.Message += ". These count until their namespaces are gone, and `kubectl tenancy doctor` tells an administrator of any that is stuck: " + status.Names(r.Going)
+		}
+		return problem
 	}
 	return nil
 }
@@ -122,6 +127,15 @@ func (r ClaimRequest) parentRefusal() *status.Problem {
 	return nil
 }
 
+// RouteRefusal is the refusal of a claim whose preview could not have the routes of its profile, for the reason that a tenant would fail with.
+func RouteRefusal(tenant *v1alpha1.TenantNamespace, profile, reason string) *status.Problem {
+	if reason != v1alpha1.ReasonRouteConflict {
+		return status.Problemf(v1alpha1.ReasonInvalidName, "the preview would be named %s, which is too long for its host or path: give the claim a shorter name", tenant.Name)
+	}
+	return status.Problemf(reason, "the routes of preview %s would overlap another tenant's: give the claim another name. "+
+		"If every name is refused, ask an administrator to move the routes of TenantProfile %q outside all other tenants' wildcards and prefixes", tenant.Name, profile)
+}
+
 // LifetimeRefusal says why a claim may not live as long as it asks, or is nil. The team may be nil.
 func LifetimeRefusal(claim *v1alpha1.TenantClaim, team *v1alpha1.TenantTeam) *status.Problem {
 	most := settingsOf(team).MaxLifetime
@@ -135,24 +149,32 @@ func LifetimeRefusal(claim *v1alpha1.TenantClaim, team *v1alpha1.TenantTeam) *st
 // Notice is how long before the end of a lifetime that end is announced.
 func Notice(lifetime time.Duration) time.Duration { return min(time.Hour, lifetime/2) }
 
+// Start is when a claim's lifetime begins: at its renewal, unless that is before its creation or has yet to come.
+func Start(claim *v1alpha1.TenantClaim, now time.Time) time.Time {
+	if renewed := claim.Spec.RenewTime; renewed != nil && renewed.After(claim.CreationTimestamp.Time) && !renewed.After(now) {
+		return renewed.Time
+	}
+	return claim.CreationTimestamp.Time
+}
+
 // Expiry is when a claim expires, or nil if nothing says so. The team may be nil. A lower maxLifetime, or the loss
 // of the team, deletes nothing sooner. Only the claim's own lifetime can, and then still not without Notice.
 func Expiry(claim *v1alpha1.TenantClaim, team *v1alpha1.TenantTeam, now time.Time) *metav1.Time {
-	born := claim.CreationTimestamp.Time
+	start := Start(claim, now)
 	var granted time.Duration
 	if claim.Status.ExpiresAt != nil {
-		granted = claim.Status.ExpiresAt.Sub(born)
+		granted = claim.Status.ExpiresAt.Sub(start)
 	}
 	lifetime := max(granted, parseDuration(settingsOf(team).MaxLifetime))
 	if lifetime <= 0 {
-		return nil
+		return claim.Status.ExpiresAt
 	}
 	if asked := parseDuration(claim.Spec.Lifetime); asked > 0 {
-		soonest := min(granted, now.Sub(born)+Notice(asked))
+		soonest := min(granted, now.Sub(start)+Notice(asked))
 		lifetime = min(lifetime, max(asked, soonest))
 	}
 	// The API server keeps whole seconds.
-	return ptr.To(metav1.NewTime(born.Add(lifetime + time.Second - 1).Truncate(time.Second)))
+	return ptr.To(metav1.NewTime(start.Add(lifetime + time.Second - 1).Truncate(time.Second)))
 }
 
 // parseDuration gives zero for a duration that is left out, or that the schema would have refused.
@@ -167,4 +189,25 @@ func settingsOf(team *v1alpha1.TenantTeam) v1alpha1.Previews {
 		return v1alpha1.Previews{}
 	}
 	return *team.Spec.Previews
+}
+
+// Going says whether a namespace, which may be nil, is that of a preview and is being deleted. If so it names the team.
+// Such a preview counts until it is gone, since a finalizer in it can keep it, and all that it stores, for ever.
+func Going(namespace *corev1.Namespace) (team string, going bool) {
+	if namespace == nil || namespace.DeletionTimestamp == nil {
+		return "", false
+	}
+	_, claim, isPreview := strings.Cut(namespace.Annotations[v1alpha1.AnnotationClaim], "/")
+	team, named := strings.CutSuffix(namespace.Name, "-"+claim)
+	return team, isPreview && named
+}
+
+// Finalizers is Kubernetes' sentence on the finalizers that keep a namespace from going. It is empty where none does.
+func Finalizers(namespace *corev1.Namespace) string {
+	for _, condition := range namespace.Status.Conditions {
+		if condition.Type == corev1.NamespaceFinalizersRemaining && condition.Status == corev1.ConditionTrue {
+			return status.Bound(condition.Message, 1024)
+		}
+	}
+	return ""
 }

@@ -32,8 +32,13 @@ func valid(entry string) bool {
 	return validHost.MatchString(entry) && strings.Count(entry, ".") < 10
 }
 
-// entriesOf lists a tenant's routes in order, with its name filled in.
+// entriesOf lists a tenant's routes, sorted and with its name filled in.
 func entriesOf(tenant string, routes *v1alpha1.Routes) []string {
+	return Union(inOrder(tenant, routes))
+}
+
+// inOrder is entriesOf in the order in which the routes were written.
+func inOrder(tenant string, routes *v1alpha1.Routes) []string {
 	if routes == nil {
 		return nil
 	}
@@ -41,8 +46,7 @@ func entriesOf(tenant string, routes *v1alpha1.Routes) []string {
 	for i, entry := range entries {
 		entries[i] = strings.TrimSuffix(strings.ReplaceAll(entry, "$(NAMESPACE)", tenant), "/")
 	}
-	slices.Sort(entries)
-	return slices.Compact(entries)
+	return entries
 }
 
 // routesOf is the reverse of entriesOf.

@@ -104,6 +104,13 @@ func (r *Registry) File(asks ...Ask) (changed []string) {
 	return changed
 }
 
+// Obstacle says why a tenant that has yet to be made could not have what it asks for, and files nothing.
+func (r *Registry) Obstacle(ask Ask) *status.Problem {
+	others := slices.DeleteFunc(r.contenders(sets.New[string](), ask.wanted), func(other Ask) bool { return other.tenant == ask.tenant })
+	_, problems := Assign(append(others, ask))
+	return problems[ask.tenant]
+}
+
 // contenders returns the Asks of some namespaces, of all that overlap some entries, of all that overlap those in turn, and so on.
 func (r *Registry) contenders(namespaces sets.Set[string], entries []string) (asks []Ask) {
 	for searched := sets.New[string](); len(entries) > 0; entries = entries[1:] {

@@ -25,7 +25,7 @@ var openReasons = []string{
 	v1alpha1.ReasonQuotaNeedsDefaults, v1alpha1.ReasonPodsDoNotFit, v1alpha1.ReasonPodSecurityTooStrict,
 	v1alpha1.ReasonTeamNotFound, v1alpha1.ReasonOverBudget, v1alpha1.ReasonPullSecretNotShared,
 	v1alpha1.ReasonQuotaTooSmall, v1alpha1.ReasonUnsafeObjects, v1alpha1.ReasonMembersInDefault, v1alpha1.ReasonSharedKey,
-	v1alpha1.ReasonTriggerOutsideRoutes, v1alpha1.ReasonIngressNameTaken,
+	v1alpha1.ReasonTriggerOutsideRoutes, v1alpha1.ReasonIngressNameTaken, v1alpha1.ReasonEnvironmentNotShared, v1alpha1.ReasonEnvironmentNameTaken,
 }
 
 // closedMessages stand in for messages that members may not see.
@@ -48,7 +48,7 @@ func ShownToMembers(tenant *v1alpha1.TenantNamespace) string {
 	status := tenant.Status
 	shown := v1alpha1.TenantNamespaceStatus{
 		Phase: status.Phase, Reason: status.Reason, Message: MessageForMembers(tenant.Name, status.Reason, status.Message),
-		Profile: status.Profile, Team: status.Team, Routes: status.Routes, LastTransitionTime: status.LastTransitionTime,
+		Profile: status.Profile, Team: status.Team, Routes: status.Routes, URL: status.URL, LastTransitionTime: status.LastTransitionTime,
 	}
 	for _, condition := range status.Conditions {
 		// Without this, every edit of the tenant would cost a write of its namespace.

@@ -41,6 +41,7 @@ var Counted = []string{v1alpha1.ConditionExecutorReady, v1alpha1.ConditionRouter
 var warningConditions = []string{
 	v1alpha1.ConditionArchivesAtRisk, v1alpha1.ConditionFissionRestartBlocked, v1alpha1.ConditionPodsNotReused,
 	v1alpha1.ConditionKeyRotationPending, v1alpha1.ConditionWorkloadsRefused, v1alpha1.ConditionRoutesAtRisk, v1alpha1.ConditionIsolationAtRisk,
+	v1alpha1.ConditionEnvironmentsDiffer,
 }
 
 // ownConditions are the types that Derive writes or removes. Others are left as they are.

@@ -33,6 +33,8 @@ var (
 	helmArgs       = os.Getenv("E2E_HELM_ARGS")
 	allowTenants   = os.Getenv("E2E_ALLOW_TENANTS") == "true"
 
+	controllerNamespace = cmp.Or(os.Getenv("E2E_CONTROLLER_NAMESPACE"), "fission-tenancy")
+
 	// The fission CLI reads this variable too.
 	fissionNamespace = cmp.Or(os.Getenv("FISSION_NAMESPACE"), "fission")
 )

@@ -66,6 +66,8 @@ func TestBadGuardrailsAreRefusedAtApply(t *testing.T) {
 		{"members: [" + repeated(1001, "{kind: User, name: u%d, role: Owner}") + "]", "at most 1000"},
 		{"members: [{kind: ServiceAccount, name: a, namespace: CI, role: Owner}]", "write the name of a namespace"},
 		{"serviceAccounts: {imagePullSecrets: [{name: ci/registry}]}", "with no namespace in front"},
+		{"environmentsFrom: [fission-tenancy/node]", "write the name of one Environment"},
+		{"environmentsFrom: ['node, python']", "write the name of one Environment"},
 		{"pullSecretFrom: Registry", "write the name of a Secret"},
 		{"networkIsolation: Closed", "spec.networkIsolation"},
 		{"podSecurity: strict", "spec.podSecurity"},

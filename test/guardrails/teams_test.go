@@ -304,34 +304,6 @@ func TestTheControllerWorksUntilTheNewCRDsAreInstalled(t *testing.T) {
 	env.WaitPhase(t, "early-dev", v1alpha1.PhaseActive)
 }
 
-func TestTheCompanyOfFortyTeams(t *testing.T) {
-	accepted := env.Kubectl(t, "create", "--dry-run=server", "--output=name", "--filename", testenv.Path("examples/company"))
-	expect.Equal(t, []int{40, 120}, []int{strings.Count(accepted, "tenantteam."), strings.Count(accepted, "tenantnamespace.")})
-
-	// The teams differ only in their names, so two are brought up for all.
-	env.ApplyFile(t, "examples/company/profiles.yaml")
-	all, err := testenv.ReadManifests(t, "examples/company/teams.yaml")[0].ToList()
-	testenv.Must(t, err)
-	for _, object := range all.Items {
-		if team, _, _ := strings.Cut(object.GetName(), "-"); team == "pay" || team == "tax" {
-			env.Apply(t, &object)
-		}
-	}
-	for _, team := range []string{"pay", "tax"} {
-		waitTeam(t, team, "3, pods 100/200, requests.cpu 7/12, WithinBudget")
-		for _, stage := range []string{"dev", "staging", "prod"} {
-			env.WaitPhase(t, team+"-"+stage, v1alpha1.PhaseActive)
-		}
-	}
-
-	developer := deploysIn("dana", "pay-prod")
-	developer.Groups = []string{"pay-developers"}
-	env.WaitAllowed(t, developer)
-	developer.Namespace = "tax-prod"
-	env.WaitDenied(t, developer)
-	expect.Equal(t, "pay 3 0 pods 100/200, requests.cpu 7/12 True", strings.Join(strings.Fields(env.Kubectl(t, "get", "tenantteams", "pay", "--no-headers"))[:8], " "))
-}
-
 func TestATenantWithoutItsTeamGetsAnAnswerAboutItsRoutes(t *testing.T) {
 	t.Parallel()
 	applyActive(t, "wharf-holder", "{routes: {pathPrefixes: [/wharf]}}")

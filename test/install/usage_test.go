@@ -13,6 +13,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
@@ -21,7 +22,8 @@ import (
 // tour is a cluster whose controller's requests are recorded.
 type tour struct {
 	cluster
-	proxy *faultproxy.Proxy
+	proxy   *faultproxy.Proxy
+	storage *standin.Storage
 }
 
 // The test takes the controller through all its features, under a webhook that stamps each of its writes.
@@ -34,6 +36,7 @@ func TestEveryRightIsUsedAndNoWriteIsRefused(t *testing.T) {
 	c.checkPreviewPolicies()
 	stampWrites(t, c.Env)
 	c.proxy = c.Proxy(t)
+	c.storage = standin.ServeStorage(c.proxy)
 	loseEachFirstWrite(c.proxy)
 	controller := c.StartControllerBehind(t, c.proxy, func(config *controllers.Config) {
 		config.LeaderElect, config.RetryInterval, config.RemovedRetention = true, time.Second, time.Millisecond
@@ -44,6 +47,7 @@ func TestEveryRightIsUsedAndNoWriteIsRefused(t *testing.T) {
 	c.guardrails()
 	c.teams()
 	installed := c.dynamicFission()
+	c.shipping()
 	c.published()
 	c.staticFission(installed)
 	controller.Stop()
@@ -66,12 +70,12 @@ func TestEveryRightIsUsedAndNoWriteIsRefused(t *testing.T) {
 	}
 }
 
-// requests matches the uses of a right. One update stands for all the names, which share their code.
+// requests matches the uses of a right. One update stands for all the names, which share their code, and so does one of the RoleBindings for storage.
 func (r right) requests() faultproxy.Match {
 	qualified, _, _ := strings.Cut(r.resource, "/")
 	plural, _, _ := strings.Cut(qualified, ".")
 	match := faultproxy.Match{Verb: r.verb, Resource: plural + r.resource[len(qualified):], Namespace: r.namespace}
-	if r.verb != "update" {
+	if r.verb != "update" && !strings.HasPrefix(r.name, plan.StorageRole) {
 		match.Name = r.name
 	}
 	return match
@@ -190,6 +194,36 @@ func (c tour) dynamicFission() *standin.Fission {
 	c.WaitTenantGone(t, "guarded")
 	c.WaitNamespaceGone(t, "team")
 	return installed
+}
+
+// shipper takes the names of its Developers, of whom there are enough for two to share a RoleBinding for storage.
+const shipper = `
+{apiVersion: fission.io/v1, kind: Environment, metadata: {name: node, namespace: fission-tenancy, labels: {tenancy.fission.io/shared: "true"}}, spec: {version: 3, poolsize: 1}}
+---
+{apiVersion: tenancy.fission.io/v1alpha1, kind: TenantNamespace, metadata: {name: pay-ship}, spec: {team: pay, environmentsFrom: [node], members: [%s]}}
+`
+
+func (c tour) shipping() {
+	t := c.t
+	var members string
+	for i := range 20 {
+		members += fmt.Sprintf("{kind: User, name: u%d, role: Developer},", i)
+		if i == 0 || i == 19 {
+			c.ApplyYAML(t, fmt.Sprintf(shipper, members))
+			c.WaitAllowed(t, testenv.Access{User: fmt.Sprint("u", i), Verb: "get", Resource: "services/proxy", Namespace: standin.Namespace, Name: fission.StorageService})
+		}
+	}
+	c.ApplyYAML(t, "{apiVersion: fission.io/v1, kind: Function, metadata: {name: hello, namespace: pay-ship}, spec: {environment: {name: node}}}")
+	c.waitDone(faultproxy.Match{Verb: "patch", Resource: "environments"})
+
+	standin.Restart(t, c.Env, fission.Storage)
+	c.storage.Put("pay-pr-8", 1)
+	c.ApplyYAML(t, "{apiVersion: tenancy.fission.io/v1alpha1, kind: TenantClaim, metadata: {name: pr-8, namespace: pay-ship}}")
+	c.WaitPhase(t, "pay-pr-8", v1alpha1.PhaseActive)
+	c.Kubectl(t, "delete", "tenantclaim/pr-8", "function/hello", "--namespace=pay-ship", "--wait=false")
+	c.waitDone(faultproxy.Match{Verb: "delete", Resource: "services/proxy"})
+	c.DeleteTenant(t, "pay-ship")
+	c.waitDone(faultproxy.Match{Verb: "delete", Resource: "environments"})
 }
 
 // published brings the kinds that nothing before needed, and what Fission's router makes for triggers.

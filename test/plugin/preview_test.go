@@ -22,9 +22,9 @@ func TestAPreviewWithADevelopersRights(t *testing.T) {
 		t.Errorf("it printed %q", result.Stdout)
 	}
 	inOrder(t, result.Stderr, "pr-7: claim created in web-dev", "expires at")
-	inOrder(t, run(t, env, 0, "preview pr-7"+ci).Stderr, "claim unchanged")
+	inOrder(t, run(t, env, 0, "preview pr-7"+ci).Stderr, "claim renewed")
 	claim := decode[v1alpha1.TenantClaim](t, run(t, env, 0, "preview pr-7 --lifetime 36h -o json"+ci).Stdout)
-	if life := claim.Status.ExpiresAt.Sub(claim.CreationTimestamp.Time); claim.Kind != "TenantClaim" || life.Hours() != 36 {
+	if life := claim.Status.ExpiresAt.Sub(claim.Spec.RenewTime.Time); claim.Kind != "TenantClaim" || life.Hours() != 36 {
 		t.Errorf("the claim lives %s: %+v", life, claim)
 	}
 
@@ -40,7 +40,6 @@ func TestAPreviewWithADevelopersRights(t *testing.T) {
 	if _, preview := previews.Of(env.Tenant(t, "web-pr-7")); !preview {
 		t.Error("the plugin made the preview a lasting tenant")
 	}
-	inOrder(t, run(t, env, exitError, "preview pr-7 --lifetime 0.001s"+ci).Stderr, "has passed")
 	inOrder(t, run(t, env, 0, "onboard web-pr-7").Stderr, "web-dev/pr-7, and now stays for good")
 	if _, preview := previews.Of(env.Tenant(t, "web-pr-7")); preview {
 		t.Error("onboarding left the preview to be deleted")

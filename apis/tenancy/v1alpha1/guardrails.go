@@ -1,8 +1,8 @@
 package v1alpha1
 
 // Guardrails say who may work in a tenant, how much it may use and who may reach it.
-// Between a TenantNamespace and its TenantProfile, members add up, maps merge by
-// key, and otherwise the TenantNamespace wins.
+// Between a TenantNamespace and its TenantProfile, members and environmentsFrom add
+// up, maps merge by key, and otherwise the TenantNamespace wins.
 type Guardrails struct {
 	// members may work with Fission's resources in the namespace. Whoever is
 	// taken out loses access at once. At most 1000.
@@ -58,6 +58,16 @@ type Guardrails struct {
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:XValidation:rule="self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$')",message="write the name of a Secret alone, in lower-case letters, digits, dashes and dots, with no namespace in front"
 	PullSecretFrom string `json:"pullSecretFrom,omitempty"`
+
+	// environmentsFrom names Environments in the controller's namespace that
+	// have the label tenancy.fission.io/shared=true. The tenant gets a copy of
+	// each, which follows its source and has no pod until it is used. At most 32.
+	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=32
+	// +kubebuilder:validation:items:MaxLength=63
+	// +kubebuilder:validation:items:XValidation:rule="self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')",message="write the name of one Environment alone, in lower-case letters, digits and dashes, with no namespace in front"
+	EnvironmentsFrom []string `json:"environmentsFrom,omitempty"`
 }
 
 // Member gives one subject one role in a tenant.
@@ -147,5 +157,5 @@ const (
 
 // ProfileEntry names a guardrail of a profile, or one key of it, such as quota.pods.
 // +kubebuilder:validation:MaxLength=400
-// +kubebuilder:validation:XValidation:rule="self.matches('^(networkIsolation|podSecurity|pullSecretFrom|containerDefaults|serviceAccounts|namespaceMetadata|routes|routes[.]anywhere|(members|quota|containerDefaults[.](requests|limits)|serviceAccounts[.](annotations|imagePullSecrets)|namespaceMetadata[.](labels|annotations)|routes[.](hosts|pathPrefixes))([.].+)?)$')",message="write a field of the profile, such as podSecurity or containerDefaults.limits, or a field, a dot and one of its keys, such as quota.pods",messageExpression="'%s is not an entry: write a field of the profile, such as podSecurity or containerDefaults.limits, or a field, a dot and one of its keys, such as quota.pods'.format([self])"
+// +kubebuilder:validation:XValidation:rule="self.matches('^(networkIsolation|podSecurity|pullSecretFrom|containerDefaults|serviceAccounts|namespaceMetadata|routes|routes[.]anywhere|(members|environmentsFrom|quota|containerDefaults[.](requests|limits)|serviceAccounts[.](annotations|imagePullSecrets)|namespaceMetadata[.](labels|annotations)|routes[.](hosts|pathPrefixes))([.].+)?)$')",message="write a field of the profile, such as podSecurity or containerDefaults.limits, or a field, a dot and one of its keys, such as quota.pods",messageExpression="'%s is not an entry: write a field of the profile, such as podSecurity or containerDefaults.limits, or a field, a dot and one of its keys, such as quota.pods'.format([self])"
 type ProfileEntry string

@@ -92,6 +92,12 @@ type TenantNamespaceStatus struct {
 	// +optional
 	Routes *Routes `json:"routes,omitempty"`
 
+	// url is where those routes are: the tenant's first host, or else the
+	// router's URL and its first prefix.
+	// +optional
+	// +kubebuilder:validation:MaxLength=1024
+	URL string `json:"url,omitempty"`
+
 	// lastTransitionTime is when the phase last changed.
 	// +optional
 	LastTransitionTime *metav1.Time `json:"lastTransitionTime,omitempty"`

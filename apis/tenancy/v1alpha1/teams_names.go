@@ -54,6 +54,8 @@ const (
 	AnnotationClaim = "tenancy.fission.io/claim"
 	// AnnotationClaimUID holds the UID of that TenantClaim. The controller can delete no namespace without it.
 	AnnotationClaimUID = "tenancy.fission.io/claim-uid"
+	// AnnotationBranch holds the branch for which kubectl tenancy preview made a TenantClaim.
+	AnnotationBranch = "tenancy.fission.io/branch"
 	// AnnotationDeclared is false on a TenantNamespace that the controller makes. It turns true, for good, once somebody declares that tenant.
 	AnnotationDeclared = "tenancy.fission.io/declared"
 )
@@ -61,7 +63,13 @@ const (
 // AnnotationStatus shows members their tenant's status, as JSON on the namespace.
 const AnnotationStatus = "tenancy.fission.io/status"
 
-// LabelShared has the value true on a Secret that pullSecretFrom may name.
+// AnnotationFissionNamespace tells members, beside AnnotationStatus, where Fission is installed. It is left out where that is fission.
+const AnnotationFissionNamespace = "tenancy.fission.io/fission-namespace"
+
+// LabelTeam names the tenant's team on its namespace, for cost tools and selectors. Only the controller writes it.
+const LabelTeam = "tenancy.fission.io/team"
+
+// LabelShared has the value true on a Secret that pullSecretFrom may name, and on an Environment that environmentsFrom may.
 const LabelShared = "tenancy.fission.io/shared"
 
 // PullSecretName is the name of a tenant's copy of the Secret that pullSecretFrom names.

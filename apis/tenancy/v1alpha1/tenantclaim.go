@@ -18,6 +18,7 @@ import (
 // +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
 // +kubebuilder:printcolumn:name="Expires",type=string,JSONPath=`.status.expiresAt`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name="URL",type=string,JSONPath=`.status.url`,priority=1
 // +kubebuilder:printcolumn:name="Message",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].message`,priority=1
 type TenantClaim struct {
 	metav1.TypeMeta `json:",inline"`
@@ -36,10 +37,18 @@ type TenantClaim struct {
 
 // TenantClaimSpec says how long a preview is needed.
 type TenantClaimSpec struct {
-	// lifetime is how long after its creation the claim expires, such as 90m or 24h.
-	// Raise it to keep the preview longer. Left out, it is the team's maxLifetime.
+	// lifetime is how long after its creation or renewal the claim expires, such as
+	// 90m or 24h. Left out, it is the team's maxLifetime.
 	// +optional
 	Lifetime Duration `json:"lifetime,omitempty"`
+
+	// renewTime renews the claim: the lifetime counts from then, if that is after
+	// the creation and not in the future. A claim that has expired gets a new preview.
+	// +optional
+	// +kubebuilder:validation:Type=string
+	// +kubebuilder:validation:Format=date-time
+	// +kubebuilder:validation:Pattern=`^[0-9]{4}-[0-9]{2}-[0-9]{2}T([01][0-9]|2[0-3])(:[0-5][0-9]){2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$`
+	RenewTime *metav1.Time `json:"renewTime,omitempty"`
 }
 
 // TenantClaimStatus says where a preview is, and whether it is ready.
@@ -61,6 +70,11 @@ type TenantClaimStatus struct {
 	// +optional
 	// +kubebuilder:validation:MaxLength=63
 	Team string `json:"team,omitempty"`
+
+	// url is where the preview's routes are.
+	// +optional
+	// +kubebuilder:validation:MaxLength=1024
+	URL string `json:"url,omitempty"`
 
 	// expiresAt is when the preview is deleted.
 	// +optional

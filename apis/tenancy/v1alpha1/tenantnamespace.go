@@ -71,9 +71,9 @@ type TenantNamespaceSpec struct {
 	// +optional
 	DeletionProtection bool `json:"deletionProtection,omitempty"`
 
-	// profile names the tenant's TenantProfile. Members add up, maps merge by
-	// key, and otherwise the TenantNamespace wins. Left out, the profile named
-	// default applies.
+	// profile names the tenant's TenantProfile. Members and environmentsFrom
+	// add up, maps merge by key, and otherwise the TenantNamespace wins. Left
+	// out, the profile named default applies.
 	// +optional
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`
@@ -86,7 +86,7 @@ type TenantNamespaceSpec struct {
 	Team string `json:"team,omitempty"`
 
 	// unset lists the profile's entries to do without, such as quota.pods or
-	// networkIsolation.
+	// networkIsolation. members.NAME also leaves out a member of the team.
 	// +optional
 	// +listType=set
 	// +kubebuilder:validation:MaxItems=128

@@ -59,6 +59,12 @@ type Previews struct {
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`
 	Profile string `json:"profile,omitempty"`
 
+	// members are members of the team's previews alone. A ServiceAccount needs its namespace. At most 1000.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=1000
+	Members []Member `json:"members,omitempty"`
+
 	// max is how many previews the team may have at a time.
 	// +optional
 	// +kubebuilder:default=10

@@ -28,8 +28,9 @@ func TestWhatATenantsStatusMeansForItsClaim(t *testing.T) {
 		"served while it exists":     {stillServed(v1alpha1.ServedByFissionController), metav1.ConditionFalse, true},
 	} {
 		p := &preview{claim: &v1alpha1.TenantClaim{}, tenant: &v1alpha1.TenantNamespace{Status: c.of}}
-		if ready := p.readiness().ready; ready.Status != c.ready || stopped(p.tenant) != c.deletable {
-			t.Errorf("%s: Ready is %s, and stopped is %t", name, ready.Status, stopped(p.tenant))
+		stopped := (&Controller{}).stopped(p)
+		if ready := p.readiness().ready; ready.Status != c.ready || stopped != c.deletable {
+			t.Errorf("%s: Ready is %s, and stopped is %t", name, ready.Status, stopped)
 		}
 		if told := p.readiness().ready.Message + stopping(p.tenant).ready.Message; strings.Contains(told, "rival") {
 			t.Errorf("%s: the claim names another tenant: %s", name, told)

@@ -3,6 +3,7 @@ package claims
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"go.uber.org/zap"
 	corev1 "k8s.io/api/core/v1"
@@ -10,25 +11,22 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/previews"
 	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 )
 
-// annotationFormerState is on the TenantNamespace of a preview that was offboarded for its end. An
-// extension puts that state back, so that it lifts no suspension or offboarding by an administrator.
-const annotationFormerState = "tenancy.fission.io/former-state"
-
 // end offboards the preview of a claim that has expired or was deleted, and then deletes its namespace.
 func (c *Controller) end(ctx context.Context, p *preview) (result, error) {
-	expired := refusal(v1alpha1.ReasonExpired, "The claim has expired, and has no preview. For a new one, delete the claim and make it again.")
+	expired := refusal(v1alpha1.ReasonExpired, "The claim has expired, and has no preview. For a new one, run kubectl tenancy preview, or set spec.renewTime.")
 	claim, name := p.claim, p.claim.Status.Namespace
 	if name == "" {
 		return expired, nil
 	}
 	expired.fate = previewDeleted
 	// Waiting for the tenant controller takes no request.
-	if p.ownsTenant() && p.ownsNamespace() && p.namespace.DeletionTimestamp == nil && p.tenant.Spec.State == v1alpha1.StateOffboarded && !stopped(p.tenant) {
+	if p.ownsTenant() && p.ownsNamespace() && p.tenant.Spec.State == v1alpha1.StateOffboarded && !c.stopped(p) {
 		return stopping(p.tenant), nil
 	}
 
@@ -41,56 +39,80 @@ func (c *Controller) end(ctx context.Context, p *preview) (result, error) {
 		return expired, nil
 	case p.takenOver():
 		return c.keep(ctx, p)
+	case !p.ownsNamespace():
+		return expired, c.deleteTenant(ctx, p)
+	case p.namespace.DeletionTimestamp != nil:
+		return c.awaitNamespace(ctx, p)
 	}
 
-	if p.ownsNamespace() && p.namespace.DeletionTimestamp == nil {
-		// A controller that was down when the end came near has yet to tell of it.
-		c.announce(ctx, p)
-		if p.tenant != nil && (p.tenant.Spec.State != v1alpha1.StateOffboarded || !stopped(p.tenant)) {
-			return c.offboard(ctx, p)
+	// A controller that was down when the end came near has yet to tell of it.
+	c.announce(ctx, p)
+	if p.tenant != nil && (p.tenant.Spec.State != v1alpha1.StateOffboarded || !c.stopped(p)) {
+		if p.tenant.Spec.DeletionProtection {
+			return refusal(v1alpha1.ReasonDeletionProtected, "Preview %s is to be deleted, but an administrator has set its deletionProtection.", name), nil
 		}
-		if err := c.Kube.CoreV1().Namespaces().Delete(ctx, name, apply.Unchanged(p.namespace)); apierrors.IsConflict(err) {
-			return result{}, watch.ErrStale
-		} else if err != nil {
-			return result{}, fmt.Errorf("cannot delete namespace %s: %w", name, err)
-		}
-		c.Log.Info("Deleted the namespace of a preview", zap.String("tenant", name), zap.String("claim", keyOf(claim)))
-		if claim.DeletionTimestamp == nil {
-			c.Events.Record(ctx, onClaim(claim), corev1.EventTypeNormal, v1alpha1.ReasonExpired, fmt.Sprintf("Namespace %s was deleted.", name))
-		}
+		err := c.stopAs(ctx, p, v1alpha1.StateOffboarded)
+		return stopping(p.tenant), err
 	}
-	return expired, c.deleteTenant(ctx, p)
-}
-
-// offboard has the tenant controller stop a preview, and returns what the claim says meanwhile.
-func (c *Controller) offboard(ctx context.Context, p *preview) (result, error) {
-	if p.tenant.Spec.DeletionProtection {
-		return refusal(v1alpha1.ReasonDeletionProtected, "Preview %s is to be deleted, but an administrator has set its deletionProtection.", p.tenant.Name), nil
+	if err := c.Kube.CoreV1().Namespaces().Delete(ctx, name, apply.Unchanged(p.namespace)); apierrors.IsConflict(err) {
+		return result{}, watch.ErrStale
+	} else if err != nil {
+		return result{}, fmt.Errorf("cannot delete namespace %s: %w", name, err)
 	}
-	if state := p.tenant.Spec.State; state != v1alpha1.StateOffboarded {
-		if err := c.setState(ctx, p, v1alpha1.StateOffboarded, state); err != nil {
-			return result{}, err
-		}
+	c.Log.Info("Deleted the namespace of a preview", zap.String("tenant", name), zap.String("claim", keyOf(claim)))
+	if claim.DeletionTimestamp == nil {
+		c.Events.Record(ctx, onClaim(claim), corev1.EventTypeNormal, v1alpha1.ReasonExpired, fmt.Sprintf("Namespace %s is being deleted.", name))
 	}
-	return stopping(p.tenant), nil
-}
-
-// revive gives back the state that a preview had, for a claim that was extended after its end had begun.
-func (c *Controller) revive(ctx context.Context, p *preview) (result, error) {
-	state := p.tenant.Spec.State
-	if state == v1alpha1.StateOffboarded {
-		state = v1alpha1.State(p.tenant.Annotations[annotationFormerState])
-	}
-	if err := c.setState(ctx, p, state, ""); err != nil {
+	if err := c.readLive(ctx, p); err != nil {
 		return result{}, err
+	} else if !p.ownsNamespace() || p.namespace.DeletionTimestamp == nil {
+		c.archives.Add(name)
+		return expired, c.deleteTenant(ctx, p)
 	}
-	return p.readiness(), nil
+	return c.awaitNamespace(ctx, p)
+}
+
+// awaitNamespace is for a preview whose namespace is being deleted.
+func (c *Controller) awaitNamespace(ctx context.Context, p *preview) (done result, err error) {
+	name := p.claim.Status.Namespace
+	c.archives.Add(name)
+	message := fmt.Sprintf("Namespace %s is being deleted, and counts as one of the team's previews until it is gone.", name)
+	if finalizers := previews.Finalizers(p.namespace); finalizers != "" {
+		message += " " + finalizers + "."
+	}
+	switch {
+	case p.deleted() || p.expired():
+		done = refusal(v1alpha1.ReasonExpired, "The claim has ended. %s", message)
+	case p.renewedAfterEnd():
+		done = waiting(v1alpha1.ReasonWaitingForDeletion, "%s Then the claim gets a new one.", message)
+	default:
+		done = refusal(v1alpha1.ReasonNamespaceDeleted, "%s", message)
+	}
+	// A deleted claim waits a while, so that its place is usually free by the time that it is gone.
+	if left := timing.RemovalPatience - time.Since(p.namespace.DeletionTimestamp.Time); p.deleted() && left > 0 {
+		c.queue.AddAfter(keyOf(p.claim), left)
+	} else if p.deleted() {
+		c.Events.WarnOnce(ctx, onClaim(p.claim), v1alpha1.ReasonNamespaceTerminating, message)
+		done.fate = previewDeleted
+	}
+	return done, c.deleteTenant(ctx, p)
+}
+
+// renewedAfterEnd says whether a claim that has not expired lost its namespace because it had.
+func (p *preview) renewedAfterEnd() bool {
+	return p.says(v1alpha1.ReasonExpired) || p.says(v1alpha1.ReasonWaitingForDeletion)
 }
 
 // doWithoutNamespace deletes the TenantNamespace of a preview whose namespace is gone.
-func (c *Controller) doWithoutNamespace(ctx context.Context, p *preview) (result, error) {
-	done := refusal(v1alpha1.ReasonNamespaceDeleted, "The preview's namespace was deleted, and is not made again. For a new one, delete this claim and make it again.")
-	done.fate = previewGivenUp
+func (c *Controller) doWithoutNamespace(ctx context.Context, p *preview) (done result, err error) {
+	if p.renewedAfterEnd() && p.claim.Status.Namespace != "" {
+		done = beingMade(p.claim.Status.Namespace)
+		done.fate = previewDeleted
+		c.queue.Add(keyOf(p.claim))
+	} else {
+		done = refusal(v1alpha1.ReasonNamespaceDeleted, "The preview's namespace was deleted, and is not made again. For a new one, delete this claim and make it again.")
+		done.fate = previewGivenUp
+	}
 	return done, c.deleteTenant(ctx, p)
 }
 
@@ -118,11 +140,28 @@ func (c *Controller) confirmEnd(ctx context.Context, p *preview) (spared bool, e
 	return false, c.readLive(ctx, p)
 }
 
-// stopped says whether an offboarding has gone as far as it can while the namespace exists. A static Fission
-// must first stop listing the namespace, since it cannot start while it lists one that is gone.
-func stopped(tenant *v1alpha1.TenantNamespace) bool {
-	by := tenant.Status.StillServedBy
-	return standing.Current(tenant) && (tenant.Status.Phase == v1alpha1.PhaseRemoved || by == v1alpha1.ServedByFissionController || by == v1alpha1.ServedByFissionTenant)
+// stopped says whether an offboarding has gone as far as it can while the namespace exists. A static Fission must first
+// stop listing the namespace, since it cannot start while it lists one that is gone. Anything else is waited for only
+// a while, or a member could keep a preview with a trigger that cannot be parked, or with a finalizer.
+func (c *Controller) stopped(p *preview) bool {
+	of := p.tenant.Status
+	switch {
+	case !standing.Current(p.tenant):
+		return false
+	case of.Phase == v1alpha1.PhaseRemoved || of.StillServedBy == v1alpha1.ServedByFissionController || of.StillServedBy == v1alpha1.ServedByFissionTenant:
+		return true
+	case of.StillServedBy != "" || of.FissionMode == v1alpha1.FissionModeStatic || of.RemovalStartTime == nil:
+		return false
+	}
+	patience := timing.RemovalPatience
+	if len(c.ExternalComponents) > 0 {
+		patience += c.ExternalRemovalTimeout
+	}
+	left := patience - p.now.Sub(of.RemovalStartTime.Time)
+	if left > 0 {
+		c.queue.AddAfter(keyOf(p.claim), left)
+	}
+	return left <= 0
 }
 
 // stopping is the condition Ready of a claim that waits for its preview to be offboarded.
@@ -145,15 +184,6 @@ func (c *Controller) keep(ctx context.Context, p *preview) (result, error) {
 		previews.Name(p.claim.Status.Team, p.claim.Name))
 	done.fate = previewGivenUp
 	return done, nil
-}
-
-func (c *Controller) setState(ctx context.Context, p *preview, state, former v1alpha1.State) (err error) {
-	ops := []apply.Op{apply.Set("/spec/state", state), apply.Annotate(p.tenant, map[string]string{annotationFormerState: string(former)})}
-	if p.tenant, err = apply.PatchCached(ctx, c.Tenants, c.Tenancy.TenancyV1alpha1().TenantNamespaces(), p.tenant, ops); err != nil {
-		return fmt.Errorf("cannot update TenantNamespace %s: %w", p.tenant.Name, err)
-	}
-	c.Wake.Tenant(p.tenant.Name)
-	return nil
 }
 
 // deleteTenant deletes the claim's own TenantNamespace, if there is one.

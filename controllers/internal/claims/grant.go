@@ -28,7 +28,7 @@ func (c *Controller) grant(ctx context.Context, p *preview) (done result, err er
 	if !p.ownsNamespace() {
 		claim.Status = v1alpha1.TenantClaimStatus{Conditions: claim.Status.Conditions}
 	}
-	tenant, wanted, refused := c.admit(p)
+	tenant, wanted, refused := c.admit(ctx, p)
 	if tenant == nil {
 		return refused, nil
 	}
@@ -72,7 +72,7 @@ func (c *Controller) grant(ctx context.Context, p *preview) (done result, err er
 }
 
 // admit returns the TenantNamespace of a claim's preview and the guardrails that it would get, or else the claim's refusal.
-func (c *Controller) admit(p *preview) (tenant *v1alpha1.TenantNamespace, wanted v1alpha1.Guardrails, refused result) {
+func (c *Controller) admit(ctx context.Context, p *preview) (tenant *v1alpha1.TenantNamespace, wanted v1alpha1.Guardrails, refused result) {
 	var going bool
 	request := previews.ClaimRequest{Claim: p.claim, Team: p.team, HasNamespace: p.ownsNamespace()}
 	request.Parent, _ = c.Tenants.Named(p.claim.Namespace)
@@ -90,7 +90,7 @@ func (c *Controller) admit(p *preview) (tenant *v1alpha1.TenantNamespace, wanted
 		return (namespace != nil && namespace.DeletionTimestamp == nil) || (namesake != nil && namesake.DeletionTimestamp == nil)
 	}
 	if p.team != nil {
-		request.Previews = c.placesTaken(p.team.Name, p.claim)
+		request.Previews, request.Going = c.placesTaken(p.team.Name, p.claim)
 	}
 	if problem := request.Refusal(); problem != nil {
 		return nil, wanted, refuse(problem)
@@ -111,6 +111,9 @@ func (c *Controller) admit(p *preview) (tenant *v1alpha1.TenantNamespace, wanted
 	}
 	if problem := c.teams.Fits(tenant, resolved.Wanted.Quota); problem != nil {
 		return nil, wanted, refuse(problem)
+	}
+	if problem := c.routing.Obstacle(ctx, tenant, resolved); problem != nil && !p.ownsNamespace() {
+		return nil, wanted, refuse(previews.RouteRefusal(tenant, resolved.Profile, problem.Reason))
 	}
 	return tenant, resolved.Wanted, result{}
 }

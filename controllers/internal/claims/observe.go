@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/previews"
 )
 
@@ -28,11 +30,20 @@ type preview struct {
 	// namespace and tenant are whatever has the name in the claim's status, or nil. They need not be the claim's.
 	namespace *corev1.Namespace
 	tenant    *v1alpha1.TenantNamespace
+	// parentState is that of the tenant in which the claim was made.
+	parentState v1alpha1.State
 	// enrolled says that a label or the static list asks for that namespace.
 	enrolled bool
 }
 
 func (p *preview) deleted() bool { return p.claim.DeletionTimestamp != nil }
+
+// expired says whether the claim's lifetime is over. A longer maxLifetime brings back no claim that has expired. An edit or a renewal may.
+func (p *preview) expired() bool {
+	claim, expiry := p.claim, previews.Expiry(p.claim, p.team, p.now)
+	renewed := claim.Status.ExpiresAt != nil && previews.Start(claim, p.now).After(claim.Status.ExpiresAt.Time)
+	return (expiry != nil && !expiry.After(p.now)) || (p.says(v1alpha1.ReasonExpired) && claim.Status.ObservedGeneration == claim.Generation && !renewed)
+}
 
 func (p *preview) ownsNamespace() bool { return previews.MadeFor(p.claim, p.namespace) }
 
@@ -69,14 +80,12 @@ func (c *Controller) observe(ctx context.Context, p *preview) error {
 	if p.disabled = !c.Previews; p.disabled {
 		return nil
 	}
-	team, name := p.claim.Status.Team, p.claim.Status.Namespace
-	if parent, found := c.Tenants.Named(p.claim.Namespace); found && name == "" {
-		team = parent.Spec.Team
-	}
-	p.team, _ = c.teams.Cache.Named(team)
+	name := p.claim.Status.Namespace
+	p.team, _ = c.teams.Cache.Named(c.teamOf(p.claim))
 	if name == "" {
 		return nil
 	}
+	p.parentState = c.stateOf(p.claim.Namespace)
 	p.namespace, _ = c.Namespaces.Named(name)
 	p.tenant, _ = c.Tenants.Named(name)
 	p.enrolled = c.EnrollmentSource(name, p.namespace) != ""
@@ -86,7 +95,10 @@ func (c *Controller) observe(ctx context.Context, p *preview) error {
 		}
 	}
 	if p.ownsNamespace() {
-		p.claim.Status.NamespaceUID, p.claim.Status.ExpiresAt = p.namespace.UID, previews.Expiry(p.claim, p.team, p.now)
+		p.claim.Status.NamespaceUID = p.namespace.UID
+	}
+	if p.ownsNamespace() && p.namespace.DeletionTimestamp == nil {
+		p.claim.Status.ExpiresAt = previews.Expiry(p.claim, p.team, p.now)
 	}
 	if p.namespace != nil && !p.ownsTenant() && !slices.Contains([]string{"", string(p.claim.UID)}, p.namespace.Annotations[v1alpha1.AnnotationClaimUID]) {
 		// The status was copied or restored from another claim's, so this one starts afresh.
@@ -94,6 +106,26 @@ func (c *Controller) observe(ctx context.Context, p *preview) error {
 		return c.observe(ctx, p)
 	}
 	return nil
+}
+
+// teamOf names the team whose preview a claim has, or would get.
+func (c *Controller) teamOf(claim *v1alpha1.TenantClaim) string {
+	if parent, found := c.Tenants.Named(claim.Namespace); found && claim.Status.Namespace == "" {
+		return parent.Spec.Team
+	}
+	return claim.Status.Team
+}
+
+// stateOf says whether a tenant is stopped. Once its TenantNamespace is deleted, the marks on its namespace tell whether it was torn down.
+func (c *Controller) stateOf(name string) v1alpha1.State {
+	if tenant, found := c.Tenants.Named(name); found && tenant.DeletionTimestamp == nil {
+		return tenant.Spec.State
+	}
+	namespace, _ := c.Namespaces.Named(name)
+	if grant, marked := marks.GrantOf(namespace); marked {
+		return cmp.Or(grant.Stopped, v1alpha1.StateOnboarded)
+	}
+	return v1alpha1.StateOffboarded
 }
 
 func (c *Controller) readLive(ctx context.Context, p *preview) (err error) {

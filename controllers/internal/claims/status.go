@@ -77,6 +77,9 @@ func (c *Controller) writeStatus(ctx context.Context, p *preview, done result) e
 	case previewGivenUp:
 		next.Namespace, next.ExpiresAt = "", nil
 	}
+	if next.URL = ""; next.Namespace != "" && p.ownsTenant() && p.tenant.DeletionTimestamp == nil {
+		next.URL = p.tenant.Status.URL
+	}
 	next.ObservedGeneration = p.claim.Generation
 	meta.SetStatusCondition(&next.Conditions, metav1.Condition{
 		Type: v1alpha1.ConditionReady, Status: ready.Status, Reason: ready.Reason, Message: status.Bound(ready.Message, maxMessage), ObservedGeneration: p.claim.Generation,
@@ -91,12 +94,17 @@ func (c *Controller) writeStatus(ctx context.Context, p *preview, done result) e
 // announce tells of the preview's end when that is near, and asks for a sync at the next of those two times.
 func (c *Controller) announce(ctx context.Context, p *preview) {
 	claim, conditions := p.claim, &p.claim.Status.Conditions
-	if claim.Status.Namespace == "" || claim.Status.ExpiresAt == nil || claim.DeletionTimestamp != nil || !c.Previews {
+	if renewal := claim.Spec.RenewTime; renewal != nil && renewal.After(p.now) {
+		// The clock of whoever renewed it may be a little ahead.
+		c.queue.AddAfter(keyOf(claim), time.Until(renewal.Time))
+	}
+	going := p.namespace != nil && p.namespace.DeletionTimestamp != nil
+	if claim.Status.Namespace == "" || claim.Status.ExpiresAt == nil || claim.DeletionTimestamp != nil || going || !c.Previews {
 		meta.RemoveStatusCondition(conditions, v1alpha1.ConditionExpiring)
 		return
 	}
 	end := claim.Status.ExpiresAt.Time
-	notice := previews.Notice(end.Sub(claim.CreationTimestamp.Time))
+	notice := previews.Notice(end.Sub(previews.Start(claim, p.now)))
 	left := time.Until(end)
 	if left > notice {
 		meta.RemoveStatusCondition(conditions, v1alpha1.ConditionExpiring)
@@ -104,7 +112,7 @@ func (c *Controller) announce(ctx context.Context, p *preview) {
 		return
 	}
 
-	message := fmt.Sprintf("Namespace %s will be deleted at %s. To keep it longer, raise spec.lifetime.", claim.Status.Namespace, end.UTC().Format(time.RFC3339))
+	message := fmt.Sprintf("Namespace %s will be deleted at %s. To keep it longer, run kubectl tenancy preview again, or set spec.renewTime.", claim.Status.Namespace, end.UTC().Format(time.RFC3339))
 	if told := meta.FindStatusCondition(*conditions, v1alpha1.ConditionExpiring); told == nil || told.Message != message {
 		c.Events.WarnOnce(ctx, onClaim(claim), v1alpha1.ReasonExpiring, message)
 	}

@@ -7,13 +7,13 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
-	"github.com/fission-tenancy/fission-tenancy/internal/previews"
 	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // sync takes one claim as far as it can go now, and says in its status where it stands. Its error asks for a retry.
 func (c *Controller) sync(ctx context.Context, stored *v1alpha1.TenantClaim, tombstone bool) error {
 	if letGo(stored) {
+		c.unfile(keyOf(stored))
 		return nil
 	}
 	p := &preview{stored: stored, claim: stored.DeepCopy(), tombstone: tombstone, now: time.Now()}
@@ -50,16 +50,16 @@ func (c *Controller) act(ctx context.Context, p *preview) (result, error) {
 		return refuseAll(p), nil
 	case kept:
 		return c.keep(ctx, p)
+	case namespaceGoing:
+		return c.awaitNamespace(ctx, p)
 	case ending:
 		return c.end(ctx, p)
 	case namespaceLost:
 		return c.doWithoutNamespace(ctx, p)
 	case unserved:
 		return c.grant(ctx, p)
-	case extended:
-		return c.revive(ctx, p)
 	default:
-		return p.readiness(), nil
+		return c.serve(ctx, p)
 	}
 }
 
@@ -75,33 +75,31 @@ func refuseAll(p *preview) result {
 type situation string
 
 const (
-	disabled      situation = "previews are off"
-	kept          situation = "an administrator has made the preview an ordinary tenant"
-	ending        situation = "the claim has expired, or is deleted"
-	namespaceLost situation = "somebody has deleted the preview's namespace"
-	unserved      situation = "the claim has no preview yet, or only its namespace"
-	extended      situation = "the claim was extended after its end had begun"
-	served        situation = "the claim has its preview"
+	disabled       situation = "previews are off"
+	kept           situation = "an administrator has made the preview an ordinary tenant"
+	namespaceGoing situation = "the preview's namespace is being deleted"
+	ending         situation = "the claim has expired, or is deleted"
+	namespaceLost  situation = "the preview's namespace is gone"
+	unserved       situation = "the claim has no preview yet, or only its namespace"
+	served         situation = "the claim has its preview"
 )
 
 // situationOf picks the first case that fits. It is pure.
 func situationOf(p *preview) situation {
-	claim, expiry := p.claim, previews.Expiry(p.claim, p.team, p.now)
-	// A longer maxLifetime brings back no claim that has expired. An edit of the claim may.
-	expired := (expiry != nil && !expiry.After(p.now)) || (p.says(v1alpha1.ReasonExpired) && claim.Status.ObservedGeneration == claim.Generation)
+	claim := p.claim
 	switch {
 	case p.disabled:
 		return disabled
 	case p.takenOver() || (claim.Status.Namespace == "" && p.says(v1alpha1.ReasonKept)):
 		return kept
-	case p.deleted() || expired:
+	case p.ownsNamespace() && p.namespace.DeletionTimestamp != nil:
+		return namespaceGoing
+	case p.deleted() || p.expired():
 		return ending
-	case claim.Status.NamespaceUID != "" && (!p.ownsNamespace() || p.namespace.DeletionTimestamp != nil):
+	case claim.Status.NamespaceUID != "" && !p.ownsNamespace():
 		return namespaceLost
 	case !p.ownsTenant():
 		return unserved
-	case p.tenant.Annotations[annotationFormerState] != "":
-		return extended
 	default:
 		return served
 	}

@@ -28,7 +28,13 @@ func TestWhichCaseAClaimIsIn(t *testing.T) {
 		"its time is over":               {func(p *preview) { p.now = born.Add(time.Hour) }, ending},
 		"it is deleted":                  {func(p *preview) { p.claim.DeletionTimestamp = &metav1.Time{} }, ending},
 		"the team allows more, too late": {func(p *preview) { says(p, v1alpha1.ReasonExpired) }, ending},
-		"it is extended while it ends":   {func(p *preview) { p.tenant.Annotations[annotationFormerState] = "Onboarded" }, extended},
+		"it is renewed in time": {func(p *preview) {
+			p.now, p.claim.Spec.RenewTime = born.Add(time.Hour), &metav1.Time{Time: born.Add(time.Minute)}
+		}, served},
+		"it is renewed ahead of time": {func(p *preview) {
+			p.now, p.claim.Spec.RenewTime = born.Add(time.Hour), &metav1.Time{Time: born.Add(2 * time.Hour)}
+		}, ending},
+		"its namespace is being deleted": {func(p *preview) { p.namespace.DeletionTimestamp = &metav1.Time{} }, namespaceGoing},
 		"its namespace is gone":          {func(p *preview) { p.namespace = nil }, namespaceLost},
 		"another namespace has the name": {func(p *preview) { p.namespace.UID = "another" }, namespaceLost},
 		"it was kept":                    {func(p *preview) { says(p, v1alpha1.ReasonKept) }, kept},

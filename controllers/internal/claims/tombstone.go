@@ -1,21 +1,19 @@
 package claims
 
 import (
-	"slices"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 )
 
-// noteDeleted keeps a tombstone of a claim that went in spite of our finalizer, so that its preview ends as if it had
-// stayed. The API server does that to an object whose deletion began before the finalizer was added.
+// noteDeleted keeps a tombstone of a claim that went without waiting for our finalizer, so that its preview ends as if it had
+// stayed. That happens where the deletion began before the finalizer was added, or just after kubectl replace had dropped it.
 func (c *Controller) noteDeleted(claim *v1alpha1.TenantClaim) {
-	if claim.DeletionTimestamp != nil || claim.Status.Namespace == "" || !slices.Contains(claim.Finalizers, v1alpha1.FinalizerPreview) || !c.queue.Running() {
+	if claim.DeletionTimestamp != nil || claim.Status.Namespace == "" || !c.queue.Running() {
 		return
 	}
 	tombstone := claim.DeepCopy()
-	tombstone.DeletionTimestamp = new(metav1.Now())
+	tombstone.DeletionTimestamp, tombstone.Finalizers = new(metav1.Now()), []string{v1alpha1.FinalizerPreview}
 	c.tombstones.Store(keyOf(tombstone), tombstone)
 	c.queue.Add(keyOf(tombstone))
 }

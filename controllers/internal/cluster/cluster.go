@@ -27,6 +27,7 @@ import (
 // Settings are those of controllers.Config, which explains them, with the defaults filled in.
 type Settings struct {
 	Namespace, FissionNamespace          string
+	RouterURL                            string
 	RequireFission, AcceptArchivePruning bool
 	AcceptSharedKey                      bool
 	StaticNamespaces                     []string

@@ -27,6 +27,7 @@ type Waker struct {
 	reconfigured sync.Map
 	// askedAt holds when a tenant was first seen to wait. The API server's timestamps are only in seconds.
 	askedAt sync.Map
+	onAll   []func()
 }
 
 func newWaker(work *queue.Lanes, tenants *watch.Cache[*v1alpha1.TenantNamespace]) *Waker {
@@ -86,10 +87,16 @@ func (w *Waker) Reconfigured(name string) {
 
 // All is Reconfigured for every tenant.
 func (w *Waker) All() {
+	for _, notify := range w.onAll {
+		notify()
+	}
 	for _, tenant := range w.tenants.All() {
 		w.Reconfigured(tenant.Name)
 	}
 }
+
+// OnAll has All call notify too, as it does for each change of Fission or of its master key. Call it before the Watches run.
+func (w *Waker) OnAll(notify func()) { w.onAll = append(w.onAll, notify) }
 
 // Resync is for the periodic check of a tenant. It leaves a failing one to its own schedule.
 func (w *Waker) Resync(name string) {

@@ -33,7 +33,7 @@ func grantOf(scope *apply.Scope, answer routes.Answer, stopped v1alpha1.State) m
 	if had, _ := marks.GrantOf(scope.Namespace); scope.Guardrails.Unresolved != nil {
 		privileged = had.Privileged && (privileged || level == "")
 	}
-	return marks.Grant{Routes: answer.Routes, Anywhere: answer.Anywhere, Privileged: privileged, Stopped: stopped}
+	return marks.Grant{Routes: answer.Routes, Anywhere: answer.Anywhere, Privileged: privileged, Stopped: stopped, Team: scope.Tenant.Spec.Team}
 }
 
 // enforceNamespace keeps the marks, and then the labels and annotations. They go one after the other, since they write the same object.

@@ -22,7 +22,7 @@ const defaultAccount = "default"
 // watchSharedSecrets watches the Secrets that pullSecretFrom may name, from the first time that a tenant names one.
 func watchSharedSecrets(c *cluster.Cluster) *watch.Cache[*corev1.Secret] {
 	shared := watch.New(c.Watches, watch.Source[*corev1.Secret]{
-		Resource: "secrets", Labels: v1alpha1.LabelShared + " in (true,True,TRUE)",
+		Resource: "secrets", Labels: plan.SelectShared,
 		Informer: watch.Namespaced(coreinformers.NewFilteredSecretInformer, c.Watching.Kube, c.Namespace),
 	})
 	shared.OnChange(func(string) { c.Wake.All() })

@@ -13,6 +13,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/queue"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 )
@@ -74,10 +75,14 @@ func (c *Controller) sync(ctx context.Context, name string) error {
 			}
 		}
 	}
-	if namespace.Annotations[v1alpha1.AnnotationStatus] == shown {
+	var fissionAt string
+	if shown != "" && c.FissionNamespace != marks.DefaultFissionNamespace {
+		fissionAt = c.FissionNamespace
+	}
+	if namespace.Annotations[v1alpha1.AnnotationStatus] == shown && namespace.Annotations[v1alpha1.AnnotationFissionNamespace] == fissionAt {
 		return nil
 	}
-	show := apply.Annotate(namespace, map[string]string{v1alpha1.AnnotationStatus: shown})
+	show := apply.Annotate(namespace, map[string]string{v1alpha1.AnnotationStatus: shown, v1alpha1.AnnotationFissionNamespace: fissionAt})
 	_, err := apply.PatchCached(ctx, c.Namespaces, c.Kube.CoreV1().Namespaces(), namespace, []apply.Op{show})
 	// The cache announces no change that came before a write of ours, so the tenant may have missed one.
 	c.Wake.Bulk(name)

@@ -54,7 +54,10 @@ func (q *Queue) Running() bool { return q.running.Load() != nil }
 // Run calls start, which adds the first keys, and then syncs keys until ctx ends. It
 // returns when every sync has. A sync that returns an error is retried with backoff, and logged the first time.
 func (q *Queue) Run(ctx context.Context, start func(), syncKey func(ctx context.Context, key string) error) {
-	keys := workqueue.NewTypedRateLimitingQueueWithConfig(q.backoff, workqueue.TypedRateLimitingQueueConfig[string]{Name: q.options.Name, MetricsProvider: q.options.Metrics})
+	name, metrics := q.options.Name, q.options.Metrics
+	ready := workqueue.NewTypedWithConfig(workqueue.TypedQueueConfig[string]{Name: name, MetricsProvider: metrics, Queue: &fair{keys: map[string][]string{}}})
+	delayed := workqueue.NewTypedDelayingQueueWithConfig(workqueue.TypedDelayingQueueConfig[string]{Name: name, MetricsProvider: metrics, Queue: ready})
+	keys := workqueue.NewTypedRateLimitingQueueWithConfig(q.backoff, workqueue.TypedRateLimitingQueueConfig[string]{DelayingQueue: delayed})
 	q.running.Store(&keys)
 	start()
 

@@ -16,6 +16,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/routes"
+	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
 // refreshKey is the key of the queue that stands for no namespace, and has the registry brought up to date.
@@ -102,6 +103,16 @@ func (r *Routing) Answer(ctx context.Context, scope *apply.Scope) routes.Answer 
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.answer(scope)
+}
+
+// Obstacle says why a tenant that has yet to be made could not have the routes of its guardrails, or returns nil.
+func (r *Routing) Obstacle(ctx context.Context, tenant *v1alpha1.TenantNamespace, guardrails plan.Resolution) *status.Problem {
+	youngest := tenant.DeepCopy()
+	youngest.CreationTimestamp = metav1.Now()
+	r.refresh(ctx)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.registry.Obstacle(routes.AskOf(youngest, nil, guardrails))
 }
 
 // Reserve is Answer for a sync that goes on to mark the namespace. Until it calls Settled, no other tenant

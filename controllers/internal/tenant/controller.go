@@ -13,6 +13,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/enrollment"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/environments"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/guardrails"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/queue"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/reports"
@@ -28,11 +29,12 @@ import (
 // Controller syncs TenantNamespaces.
 type Controller struct {
 	*cluster.Cluster
-	Kinds      *apply.Kinds
-	Enrollment *enrollment.Enrollment
-	Guardrails *guardrails.Guardrails
-	Serving    *serving.Serving
-	Instances  *reports.Instances
+	Kinds        *apply.Kinds
+	Enrollment   *enrollment.Enrollment
+	Guardrails   *guardrails.Guardrails
+	Environments *environments.Environments
+	Serving      *serving.Serving
+	Instances    *reports.Instances
 
 	// unfinished has each tenant whose last sync failed or found its cache behind, and says whether one of its writes may have happened unseen.
 	unfinished sync.Map
@@ -44,7 +46,7 @@ func New(c *cluster.Cluster) *Controller {
 	kinds := apply.NewKinds(c)
 	controller := &Controller{
 		Cluster: c, Kinds: kinds, Enrollment: enrollment.New(c),
-		Guardrails: guardrails.New(c, kinds), Serving: serving.New(c), Instances: reports.NewInstances(c),
+		Guardrails: guardrails.New(c, kinds), Environments: environments.New(c), Serving: serving.New(c), Instances: reports.NewInstances(c),
 	}
 	c.Tenants.OnDelete(controller.noteDeleted)
 	return controller

@@ -29,6 +29,7 @@ func (s *syncer) onboard(ctx context.Context) result {
 	errs := &conditionErrors{}
 	s.inParallel(ctx, errs, append(eachComponent(provision.Grant), guardrailsPart(s.Guardrails.Enforce))...)
 	errs.add(v1alpha1.ConditionGuardrailsReady, guardrails.EditAccounts(ctx, scope))
+	errs.add(v1alpha1.ConditionGuardrailsReady, s.Environments.Share(ctx, scope))
 
 	// Fission hears of the namespace only once those exist.
 	errs.addToComponents(s.serve(ctx, errs))

@@ -14,6 +14,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
+	"github.com/fission-tenancy/fission-tenancy/internal/routes"
 	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
@@ -59,7 +60,7 @@ func (s *syncer) findings(ctx context.Context, done result) status.Findings {
 
 	// What this sync does not set stays as it was. The routes are the TenantNamespace's, whatever becomes of its namespace.
 	fields := scope.Before
-	fields.Routes = scope.Tenant.Status.Routes
+	fields.Routes, fields.URL = scope.Tenant.Status.Routes, scope.Tenant.Status.URL
 	fields.NamespaceUID = s.namespaceUID
 	fields.Reports = s.Instances.Kept(ctx, scope, scope.Tenant.Status.Reports)
 	if s.unread || s.refusal != nil {
@@ -71,6 +72,7 @@ func (s *syncer) findings(ctx context.Context, done result) status.Findings {
 
 	if !s.uninstalling {
 		fields.Routes = s.Guardrails.Routes(ctx, scope)
+		fields.URL = routes.URL(scope.Name, fields.Routes, scope.Guardrails.Wanted.Routes, fields.URL, s.RouterURL)
 	}
 	if allotment := notes.Allotment; allotment != nil {
 		fields.Team, fields.Allotted = allotment.Team, allotment.Quota

@@ -46,6 +46,7 @@ func (s *syncer) stop(ctx context.Context) result {
 		s.keepGuardrails(ctx, errs)
 	} else {
 		s.inParallel(ctx, errs, guardrailsPart(s.Guardrails.Remove))
+		errs.add(v1alpha1.ConditionGuardrailsReady, s.Environments.Withdraw(ctx, scope))
 		if s.givesUpOn(errs.worst()) {
 			errs = &conditionErrors{}
 		}

@@ -54,6 +54,14 @@ const (
 	FissionInstall = 5 * time.Second
 )
 
+// Shared Environments.
+const (
+	// EnvironmentTurn is the time from one tenant to the next when an edit of a shared Environment
+	// is passed on, and EnvironmentBurst how many go at once. Each has Fission replace its pods.
+	EnvironmentTurn  = 200 * time.Millisecond
+	EnvironmentBurst = 5
+)
+
 // Offboarding.
 const (
 	// RemovalPatience is how long a removal waits for what is not ours to finish.

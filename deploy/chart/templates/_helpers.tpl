@@ -78,3 +78,8 @@ fission-tenancy-developer:
 fission-tenancy-viewer:
   roles: [fission-tenancy-viewer]
 {{- end }}
+
+{{/* The RoleBindings in Fission's namespace by which members reach storagesvc, as internal/plan/storage.go names them. */}}
+{{- define "fission-tenancy.storageBindings" -}}
+[{{ range $i := until 8 }}{{ if $i }},{{ end }}"fission-tenancy-storage-{{ $i }}"{{ end }}]
+{{- end }}

@@ -98,6 +98,24 @@ rules:
     resourceNames: {{ sortAlpha $bindable | toJson }}
     verbs: [bind]
 
+  # Letting members upload archives.
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [rolebindings]
+    resourceNames: {{ include "fission-tenancy.storageBindings" . }}
+    verbs: [update, delete]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    resourceNames: [fission-tenancy-storage]
+    verbs: [bind]
+
+  # Copying shared Environments. The admission policies confine this to the copies.
+  - apiGroups: [fission.io]
+    resources: [environments]
+    verbs: [get, create, patch, delete]
+  - apiGroups: [fission.io]
+    resources: [packages]
+    verbs: [list, watch]
+
   # Judging whether Fission's pods would be admitted.
   - apiGroups: [""]
     resources: [resourcequotas, limitranges]
@@ -114,6 +132,7 @@ rules:
       - httptriggers.fission.io
       - kuberneteswatchtriggers.fission.io
       - messagequeuetriggers.fission.io
+      - packages.fission.io
       - scaledobjects.keda.sh
       - timetriggers.fission.io
     verbs: [list, watch]

@@ -46,6 +46,9 @@ spec:
             - --http-address=:{{ int $controller.httpPort }}
             - --leader-elect={{ $controller.leaderElect }}
             - --fission-namespace={{ .Values.fission.namespace }}
+            {{- with .Values.fission.routerURL }}
+            - {{ print "--router-url=" . | quote }}
+            {{- end }}
             - --require-fission={{ .Values.fission.required }}
             - --accept-archive-pruning={{ .Values.fission.acceptArchivePruning }}
             {{- if .Values.fission.acceptSharedKey }}

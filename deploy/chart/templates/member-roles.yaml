@@ -27,3 +27,12 @@ rules:
   - {apiGroups: [""], resources: [secrets, configmaps], verbs: [list, watch, create, update, patch, delete, deletecollection]}
   {{- end }}
 {{- end }}
+---
+# The controller binds Owners and Developers to this in Fission's namespace, for as long as storagesvc checks signatures.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: fission-tenancy-storage
+  labels: {{- include "fission-tenancy.labels" . | nindent 4 }}
+rules:
+  - {apiGroups: [""], resources: [services/proxy], resourceNames: ["storagesvc:80"], verbs: [get, create, delete]}

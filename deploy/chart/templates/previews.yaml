@@ -9,6 +9,11 @@ rules:
   - apiGroups: [""]
     resources: [namespaces]
     verbs: [delete]
+  # A preview's stored archives go with it.
+  - apiGroups: [""]
+    resources: [services/proxy]
+    resourceNames: ["storagesvc:80"]
+    verbs: [get, delete]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

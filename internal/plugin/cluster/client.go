@@ -16,6 +16,7 @@ import (
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/cache"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	tenancyv1alpha1 "github.com/fission-tenancy/fission-tenancy/generated/clientset/versioned/typed/tenancy/v1alpha1"
@@ -144,6 +145,19 @@ func (c *Client) Triggers(ctx context.Context, namespaces ...string) ([]*fission
 func (c *Client) Objects(ctx context.Context, resource string) (map[string][]*fission.Object, error) {
 	all, err := orNone(list[*fission.Object](c.Fission.Objects(resource, metav1.NamespaceAll).List(ctx, metav1.ListOptions{})))
 	return group(all, (*fission.Object).GetNamespace), err
+}
+
+// Environments reads the Environments of all namespaces. Without their CRD there are none.
+func (c *Client) Environments(ctx context.Context) (map[cache.ObjectName]*fission.Environment, error) {
+	all, err := orNone(list[*fission.Environment](c.Fission.Environments(metav1.NamespaceAll).List(ctx, metav1.ListOptions{})))
+	if err != nil {
+		return nil, err
+	}
+	named := map[cache.ObjectName]*fission.Environment{}
+	for _, environment := range all {
+		named[cache.MetaObjectToName(environment)] = environment
+	}
+	return named, nil
 }
 
 // FissionTenants reads the FissionTenants. Without Fission's CRD there are none.

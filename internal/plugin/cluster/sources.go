@@ -77,7 +77,8 @@ func (s *Sources) facts(tenant *v1alpha1.TenantNamespace) plan.ProfileFacts {
 // TeamMembers returns the members that a tenant has from its team.
 func (s *Sources) TeamMembers(tenant *v1alpha1.TenantNamespace) []v1alpha1.Member {
 	if team := s.Teams[tenant.Spec.Team]; team != nil {
-		return team.Spec.Members
+		members, _ := plan.TeamMembers(tenant, team)
+		return members
 	}
 	return nil
 }

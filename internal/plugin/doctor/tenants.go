@@ -10,6 +10,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/inspect"
+	"github.com/fission-tenancy/fission-tenancy/internal/previews"
 	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
@@ -25,6 +26,10 @@ func (e *exam) checkTenants(context.Context) error {
 		}
 		if err != nil {
 			e.add(Warning, "", "Namespace %s: %v.", name, err)
+		}
+		if team, going := previews.Going(e.namespaces[name]); going && previews.Finalizers(e.namespaces[name]) != "" {
+			e.add(Warning, "Check the controllers that own those finalizers, or take them off.",
+				"Preview %s has ended, and takes one of team %s's places until its namespace is gone. %s.", name, team, previews.Finalizers(e.namespaces[name]))
 		}
 	}
 	if !e.fissionDown {
@@ -47,7 +52,7 @@ func (e *exam) checkTenant(stored *v1alpha1.TenantNamespace) {
 	}
 	for _, hazard := range tenant.Hazards {
 		// The other hazards come from Fission's setup, routes or the boundary, which have checks of their own.
-		if hazard.Reason == v1alpha1.ConditionWorkloadsRefused {
+		if hazard.Reason == v1alpha1.ConditionWorkloadsRefused || hazard.Reason == v1alpha1.ConditionEnvironmentsDiffer {
 			e.add(Warning, fix, "%s has %s: %s", tenant.Name, hazard.Reason, hazard.Message)
 		}
 	}

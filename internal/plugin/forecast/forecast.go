@@ -77,25 +77,32 @@ func Compare(ctx context.Context, client *cluster.Client, world *World, edits []
 
 // readExtras reads into another world what only some guardrails of this one call for, and says what it could not read.
 func (w *World) readExtras(ctx context.Context, client *cluster.Client, into *World) (warnings []string) {
-	var kinds, secrets bool
+	var kinds, secrets, environments bool
 	for _, tenant := range w.Tenants {
 		wanted := w.Resolve(tenant).Wanted
 		kinds, secrets = kinds || plan.NeedsKinds(wanted), secrets || wanted.PullSecretFrom != ""
+		environments = environments || len(wanted.EnvironmentsFrom) > 0
 	}
 	if kinds {
 		// One broken aggregated API gives an error beside the resources of all others.
 		served, _ := client.Kube.Discovery().ServerPreferredResources()
 		into.kinds = plan.KindsOf(served)
 	}
+	home := w.Setup.Controller.Namespace
 	if secrets {
-		home := w.Setup.Controller.Namespace
-		shared, err := client.PullSecrets(ctx, v1alpha1.LabelShared+" in (true,True,TRUE)", home)
-		if err != nil {
-			return []string{fmt.Sprintf("pullSecretFrom is not checked: %v", err)}
+		if shared, err := client.PullSecrets(ctx, plan.SelectShared, home); err != nil {
+			warnings = append(warnings, fmt.Sprintf("pullSecretFrom is not checked: %v", err))
+		} else {
+			into.sharedSecrets = sets.New(shared[home]...)
 		}
-		into.sharedSecrets = sets.New(shared[home]...)
 	}
-	return nil
+	if environments {
+		var err error
+		if into.environments, err = client.Environments(ctx); err != nil {
+			warnings = append(warnings, fmt.Sprintf("environmentsFrom is not checked: %v", err))
+		}
+	}
+	return warnings
 }
 
 // compare is pure. It also returns who holds which routes, before and after.

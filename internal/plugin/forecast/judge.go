@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/tools/cache"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/budgets"
@@ -142,7 +143,26 @@ func (w *World) judgeAlone(o *outlook, tenant *v1alpha1.TenantNamespace) {
 		o.fail(status.Stall(v1alpha1.ReasonPullSecretNotShared,
 			"namespace %s has no pull Secret %s with the label %s=true: create it, or label it", w.Setup.Controller.Namespace, source, v1alpha1.LabelShared), ofGuardrails)
 	}
+	w.judgeEnvironments(o, name, resolved.Wanted.EnvironmentsFrom)
 	o.budget.Asks, o.budget.Quota = namespace != nil || tenant.Status.NamespaceUID == "", verdict.Allotted()
+}
+
+func (w *World) judgeEnvironments(o *outlook, tenant string, names []string) {
+	if w.environments == nil {
+		return
+	}
+	home := w.Setup.Controller.Namespace
+	for _, name := range names {
+		source := w.environments[cache.NewObjectName(home, name)]
+		if source != nil && !plan.IsShared(source) {
+			source = nil
+		}
+		if have := w.environments[cache.NewObjectName(tenant, name)]; have != nil && marks.OwnerOf(have) != marks.Ours {
+			o.notes = append(o.notes, "Its own Environment "+name+" stays in the place of the shared one.")
+		} else {
+			o.fail(plan.UnsharedEnvironment(home, name, source).Stall(), ofGuardrails)
+		}
+	}
 }
 
 // waits says what in Fission's setup would keep a tenant from being Active.

@@ -9,8 +9,10 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/tools/cache"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
 )
@@ -27,6 +29,7 @@ type World struct {
 	// These are read only where a tenant's guardrails call for them, and are nil otherwise.
 	kinds         plan.Kinds
 	sharedSecrets sets.Set[string]
+	environments  map[cache.ObjectName]*fission.Environment
 }
 
 // Observe reads the world. It reads all tenants, since a budget or a route that one takes is denied to another.

@@ -35,6 +35,7 @@ type Tenant struct {
 	Profile string           `json:"profile,omitempty"`
 	Team    string           `json:"team,omitempty"`
 	Routes  *v1alpha1.Routes `json:"routes,omitempty"`
+	URL     string           `json:"url,omitempty"`
 	// Hazards are the conditions that warn, and do not count toward Ready.
 	Hazards    []Explanation `json:"hazards,omitempty"`
 	Components []Component   `json:"components,omitempty"`
@@ -95,7 +96,7 @@ func Describe(stored *v1alpha1.TenantNamespace, around Surroundings) Tenant {
 	status := stored.Status
 	tenant := Tenant{
 		Name: stored.Name, Phase: status.Phase, Stale: !standing.Current(stored), Explanation: explain(status.Reason, status.Message),
-		Profile: status.Profile, Team: status.Team, Routes: status.Routes,
+		Profile: status.Profile, Team: status.Team, Routes: status.Routes, URL: status.URL,
 	}
 	for _, c := range status.Conditions {
 		ofComponent := slices.ContainsFunc(Components, func(component plan.Component) bool { return component.Condition == c.Type })

@@ -88,6 +88,21 @@ spec:
                     maxProperties: 32
                     type: object
                 type: object
+              environmentsFrom:
+                description: |-
+                  environmentsFrom names Environments in the controller's namespace that
+                  have the label tenancy.fission.io/shared=true. The tenant gets a copy of
+                  each, which follows its source and has no pod until it is used. At most 32.
+                items:
+                  maxLength: 63
+                  type: string
+                  x-kubernetes-validations:
+                  - message: write the name of one Environment alone, in lower-case
+                      letters, digits and dashes, with no namespace in front
+                    rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
+                maxItems: 32
+                type: array
+                x-kubernetes-list-type: set
               members:
                 description: |-
                   members may work with Fission's resources in the namespace. Whoever is

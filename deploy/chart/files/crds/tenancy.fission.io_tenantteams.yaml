@@ -141,6 +141,59 @@ spec:
                         or 24h; write 7 days as 168h
                       rule: self.matches('^([0-9]{1,5}([.][0-9]{1,3})?[hms]){1,3}$')
                         && self.matches('[1-9]')
+                  members:
+                    description: members are members of the team's previews alone.
+                      A ServiceAccount needs its namespace. At most 1000.
+                    items:
+                      description: Member gives one subject one role in a tenant.
+                      properties:
+                        kind:
+                          description: kind is User, Group or ServiceAccount.
+                          enum:
+                          - User
+                          - Group
+                          - ServiceAccount
+                          type: string
+                        name:
+                          description: name is the subject's name, as the API server
+                            authenticates it.
+                          maxLength: 512
+                          minLength: 1
+                          type: string
+                        namespace:
+                          description: |-
+                            namespace is the namespace of a ServiceAccount. Left out, it is the
+                            tenant's.
+                          maxLength: 63
+                          type: string
+                          x-kubernetes-validations:
+                          - message: write the name of a namespace, in lower-case
+                              letters, digits and dashes
+                            rule: self.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
+                        role:
+                          description: |-
+                            role is Viewer to read Fission's resources and logs, Developer to also do
+                            what the fission CLI does, or Owner to also manage Secrets and ConfigMaps.
+                          enum:
+                          - Owner
+                          - Developer
+                          - Viewer
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      - role
+                      type: object
+                      x-kubernetes-validations:
+                      - message: only a ServiceAccount has a namespace
+                        rule: self.kind == 'ServiceAccount' || !has(self.__namespace__)
+                      - message: the name of a ServiceAccount must be a lower-case
+                          DNS subdomain; give its namespace in the namespace field
+                        rule: self.kind != 'ServiceAccount' || (size(self.name) <=
+                          253 && self.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*$'))
+                    maxItems: 1000
+                    type: array
+                    x-kubernetes-list-type: atomic
                   profile:
                     description: profile names the TenantProfile of each new preview.
                       Left out, the profile named default applies.

@@ -19,7 +19,7 @@ An administrator may create an object that has them, since a restore does, and t
     - name: changesAMark
       expression: >-
         request.resource.resource == 'namespaces' && (
-        variables.now.?labels[?'tenancy.fission.io/tenant'] != variables.was.?labels[?'tenancy.fission.io/tenant'] ||
+        ['tenancy.fission.io/tenant', 'tenancy.fission.io/team'].exists(key, variables.now.?labels[?key] != variables.was.?labels[?key]) ||
         {{ include "fission-tenancy.markAnnotations" . }}.exists(key, variables.now.?annotations[?key] != variables.was.?annotations[?key]))
     - name: allowed
       expression: {{ $allowed | quote }}
@@ -27,7 +27,7 @@ An administrator may create an object that has them, since a restore does, and t
     - expression: "!variables.changesAMark || variables.allowed"
       reason: Forbidden
       message: >-
-        only the tenant controller may change a namespace's label tenancy.fission.io/tenant and its annotations tenancy.fission.io/routes,
+        only the tenant controller may change a namespace's labels tenancy.fission.io/tenant and /team, and its annotations tenancy.fission.io/routes,
         /stopped and /pod-security, which say what the tenant is granted. Edit its TenantNamespace, and leave these as they are
     - expression: >-
         variables.now.?annotations[?'tenancy.fission.io/guardrails'] == variables.was.?annotations[?'tenancy.fission.io/guardrails'] || variables.allowed

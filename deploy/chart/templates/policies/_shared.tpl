@@ -54,7 +54,7 @@ system:serviceaccount:{{ .Release.Namespace }}:tenant-controller
 {{- define "fission-tenancy.stopsTenant" -}}
 (request.kind.kind == 'Namespace' && oldObject != null && oldObject.metadata.?labels[?'tenancy.fission.io/tenant'].hasValue() &&
 {{- "" }} (object.metadata.?annotations[?'tenancy.fission.io/stopped'].hasValue() || !object.metadata.?labels[?'tenancy.fission.io/tenant'].hasValue()) &&
-{{- "" }} {{ include "fission-tenancy.writesOnly" (dict "metadata.labels" "k == 'tenancy.fission.io/tenant'"
+{{- "" }} {{ include "fission-tenancy.writesOnly" (dict "metadata.labels" "k in ['tenancy.fission.io/tenant', 'tenancy.fission.io/team']"
   "metadata.annotations" (print "k in " (include "fission-tenancy.markAnnotations" .))) }})
 {{- end }}
 

@@ -45,13 +45,17 @@
 {{- with $binding.account }}{{ $_ := set $accounts $name . }}{{ end }}
 {{- with $binding.home }}{{ $_ := set $homes $name . }}{{ end }}
 {{- end }}
+{{- $storage := include "fission-tenancy.storageBindings" . }}
+{{- range fromJsonArray $storage }}{{ $_ := set $roles . (list "fission-tenancy-storage") }}{{ end }}
+{{- $ofStorage := printf "request.name in %s" $storage }}
   resources:
     - apiGroups: [rbac.authorization.k8s.io]
       apiVersions: [v1]
       resources: [rolebindings]
       operations: [CREATE, UPDATE, DELETE]
   rules:
-    {{- include "fission-tenancy.unprotected" (list . "revocable" "request.namespace") }}
+    {{- /* Only those that reach storagesvc are in Fission's namespace. */}}
+    {{- include "fission-tenancy.unprotected" (list . "revocable" (printf "(%s && request.namespace == '%s' ? '' : request.namespace)" $ofStorage .Values.fission.namespace)) }}
     {{- include "fission-tenancy.owned" . }}
     - expression: >-
         object == null || (object.roleRef.kind == 'ClusterRole' &&
@@ -70,7 +74,24 @@
     {{- if not .Values.security.memberBindings }}
     # RBAC asks for bind even where an update only takes subjects out, so the limit is drawn here.
     - expression: >-
-        object == null || object.metadata.name in {{ keys $accounts | sortAlpha | toJson }} || {{ include "fission-tenancy.revokes" . }}
+        object == null || object.metadata.name in {{ keys $accounts | sortAlpha | toJson }} || {{ $ofStorage }} || {{ include "fission-tenancy.revokes" . }}
       message: the tenant controller is attempting to grant a member access, which the chart value security.memberBindings=false forbids; take the new member out, or set that value to true
     {{- end }}
+{{- end }}
+
+{{- define "fission-tenancy.policy.environments" }}
+  resources:
+    - apiGroups: [fission.io]
+      apiVersions: ["*"]
+      resources: [environments]
+      operations: [CREATE, UPDATE, DELETE]
+  rules:
+    {{- include "fission-tenancy.unprotected" (list . "revocable" "request.namespace") }}
+    - expression: >-
+        oldObject == null ? object.metadata.?labels[?'tenancy.fission.io/tenant'].orValue('') == request.namespace : {{ include "fission-tenancy.marked" . }}
+      message: the tenant controller may make, change and delete only Environments that are marked as its copies
+    - expression: >-
+        request.operation != 'UPDATE' || ({{ include "fission-tenancy.same" (list "metadata.?ownerReferences") }} &&
+        {{ include "fission-tenancy.writesOnly" (dict "metadata.labels" "false" "metadata.annotations" "false" "metadata.finalizers" "false") }})
+      message: the tenant controller may change only the spec of a copy of an Environment
 {{- end }}

@@ -14,14 +14,14 @@ on those that it creates, and the policy on namespaces stops it from setting it 
     namespaceSelector: {{ $notAllowed }}
     resourceRules:
       - {apiGroups: [""], apiVersions: [v1], resources: [namespaces], operations: [UPDATE]}
-      {{- range $name := list "objects" "bindings" "workloads" "fission" }}
+      {{- range $name := list "objects" "bindings" "environments" "workloads" "fission" }}
       {{- range (include (print "fission-tenancy.policy." $name) $ | fromYaml).resources }}
       - {{ set . "scope" "Namespaced" | toJson }}
       {{- end }}
       {{- end }}
   matchConditions:
     - name: does-more-than-revoke
-      expression: {{ printf "%s && !%s" $grants (include "fission-tenancy.stopsTenant" .) | quote }}
+      expression: {{ printf "%s && !%s && !(request.kind.kind == 'RoleBinding' && request.namespace == '%s')" $grants (include "fission-tenancy.stopsTenant" .) .Values.fission.namespace | quote }}
   validations:
     - expression: "false"
       reason: Forbidden

@@ -8,7 +8,7 @@ there. The validations run only for a bad write, to say which rule it broke.
 */}}
 {{- if .Values.security.admissionPolicies }}
 {{- $controller := printf "request.userInfo.username == '%s'" (include "fission-tenancy.account" .) }}
-{{- range $name := list "objects" "bindings" "namespaces" "records" "claim-writes" "reports" "workloads" "fission" "ingress-notes" }}
+{{- range $name := list "objects" "bindings" "environments" "namespaces" "records" "claim-writes" "reports" "workloads" "fission" "ingress-notes" }}
 {{- $policy := include (print "fission-tenancy.policy." $name) $ | fromYaml }}
 {{- with $policy.Error }}{{ fail (printf "policy %s: %s" $name .) }}{{ end }}
 {{- $checks := list }}

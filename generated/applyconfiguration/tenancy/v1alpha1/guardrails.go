@@ -10,8 +10,8 @@ import (
 // with apply.
 //
 // Guardrails say who may work in a tenant, how much it may use and who may reach it.
-// Between a TenantNamespace and its TenantProfile, members add up, maps merge by
-// key, and otherwise the TenantNamespace wins.
+// Between a TenantNamespace and its TenantProfile, members and environmentsFrom add
+// up, maps merge by key, and otherwise the TenantNamespace wins.
 type GuardrailsApplyConfiguration struct {
 	// members may work with Fission's resources in the namespace. Whoever is
 	// taken out loses access at once. At most 1000.
@@ -45,6 +45,10 @@ type GuardrailsApplyConfiguration struct {
 	// the label tenancy.fission.io/shared=true. The tenant gets a copy named
 	// fission-tenancy-pull, with which its function and build pods pull images.
 	PullSecretFrom *string `json:"pullSecretFrom,omitempty"`
+	// environmentsFrom names Environments in the controller's namespace that
+	// have the label tenancy.fission.io/shared=true. The tenant gets a copy of
+	// each, which follows its source and has no pod until it is used. At most 32.
+	EnvironmentsFrom []string `json:"environmentsFrom,omitempty"`
 }
 
 // GuardrailsApplyConfiguration constructs a declarative configuration of the Guardrails type for use with
@@ -127,5 +131,15 @@ func (b *GuardrailsApplyConfiguration) WithRoutes(value *RoutesApplyConfiguratio
 // If called multiple times, the PullSecretFrom field is set to the value of the last call.
 func (b *GuardrailsApplyConfiguration) WithPullSecretFrom(value string) *GuardrailsApplyConfiguration {
 	b.PullSecretFrom = &value
+	return b
+}
+
+// WithEnvironmentsFrom adds the given value to the EnvironmentsFrom field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the EnvironmentsFrom field.
+func (b *GuardrailsApplyConfiguration) WithEnvironmentsFrom(values ...string) *GuardrailsApplyConfiguration {
+	for i := range values {
+		b.EnvironmentsFrom = append(b.EnvironmentsFrom, values[i])
+	}
 	return b
 }

@@ -13,6 +13,8 @@ import (
 type PreviewsApplyConfiguration struct {
 	// profile names the TenantProfile of each new preview. Left out, the profile named default applies.
 	Profile *string `json:"profile,omitempty"`
+	// members are members of the team's previews alone. A ServiceAccount needs its namespace. At most 1000.
+	Members []MemberApplyConfiguration `json:"members,omitempty"`
 	// max is how many previews the team may have at a time.
 	Max *int32 `json:"max,omitempty"`
 	// maxLifetime is the longest lifetime that a TenantClaim may ask for.
@@ -30,6 +32,19 @@ func Previews() *PreviewsApplyConfiguration {
 // If called multiple times, the Profile field is set to the value of the last call.
 func (b *PreviewsApplyConfiguration) WithProfile(value string) *PreviewsApplyConfiguration {
 	b.Profile = &value
+	return b
+}
+
+// WithMembers adds the given value to the Members field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the Members field.
+func (b *PreviewsApplyConfiguration) WithMembers(values ...*MemberApplyConfiguration) *PreviewsApplyConfiguration {
+	for i := range values {
+		if values[i] == nil {
+			panic("nil value passed to WithMembers")
+		}
+		b.Members = append(b.Members, *values[i])
+	}
 	return b
 }
 

@@ -3,6 +3,8 @@
 package v1alpha1
 
 import (
+	v1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	tenancyv1alpha1 "github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 )
 
@@ -11,9 +13,12 @@ import (
 //
 // TenantClaimSpec says how long a preview is needed.
 type TenantClaimSpecApplyConfiguration struct {
-	// lifetime is how long after its creation the claim expires, such as 90m or 24h.
-	// Raise it to keep the preview longer. Left out, it is the team's maxLifetime.
+	// lifetime is how long after its creation or renewal the claim expires, such as
+	// 90m or 24h. Left out, it is the team's maxLifetime.
 	Lifetime *tenancyv1alpha1.Duration `json:"lifetime,omitempty"`
+	// renewTime renews the claim: the lifetime counts from then, if that is after
+	// the creation and not in the future. A claim that has expired gets a new preview.
+	RenewTime *v1.Time `json:"renewTime,omitempty"`
 }
 
 // TenantClaimSpecApplyConfiguration constructs a declarative configuration of the TenantClaimSpec type for use with
@@ -27,5 +32,13 @@ func TenantClaimSpec() *TenantClaimSpecApplyConfiguration {
 // If called multiple times, the Lifetime field is set to the value of the last call.
 func (b *TenantClaimSpecApplyConfiguration) WithLifetime(value tenancyv1alpha1.Duration) *TenantClaimSpecApplyConfiguration {
 	b.Lifetime = &value
+	return b
+}
+
+// WithRenewTime sets the RenewTime field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the RenewTime field is set to the value of the last call.
+func (b *TenantClaimSpecApplyConfiguration) WithRenewTime(value v1.Time) *TenantClaimSpecApplyConfiguration {
+	b.RenewTime = &value
 	return b
 }

@@ -21,6 +21,8 @@ type TenantClaimStatusApplyConfiguration struct {
 	NamespaceUID *types.UID `json:"namespaceUID,omitempty"`
 	// team is the TenantTeam that the preview belongs to.
 	Team *string `json:"team,omitempty"`
+	// url is where the preview's routes are.
+	URL *string `json:"url,omitempty"`
 	// expiresAt is when the preview is deleted.
 	ExpiresAt *v1.Time `json:"expiresAt,omitempty"`
 	// conditions holds Ready, which is True while the preview is Active, and
@@ -63,6 +65,14 @@ func (b *TenantClaimStatusApplyConfiguration) WithNamespaceUID(value types.UID) 
 // If called multiple times, the Team field is set to the value of the last call.
 func (b *TenantClaimStatusApplyConfiguration) WithTeam(value string) *TenantClaimStatusApplyConfiguration {
 	b.Team = &value
+	return b
+}
+
+// WithURL sets the URL field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the URL field is set to the value of the last call.
+func (b *TenantClaimStatusApplyConfiguration) WithURL(value string) *TenantClaimStatusApplyConfiguration {
+	b.URL = &value
 	return b
 }
 

@@ -25,14 +25,14 @@ type TenantNamespaceSpecApplyConfiguration struct {
 	// deletionProtection refuses to delete or offboard the TenantNamespace. Its
 	// namespace can still be deleted.
 	DeletionProtection *bool `json:"deletionProtection,omitempty"`
-	// profile names the tenant's TenantProfile. Members add up, maps merge by
-	// key, and otherwise the TenantNamespace wins. Left out, the profile named
-	// default applies.
+	// profile names the tenant's TenantProfile. Members and environmentsFrom
+	// add up, maps merge by key, and otherwise the TenantNamespace wins. Left
+	// out, the profile named default applies.
 	Profile *string `json:"profile,omitempty"`
 	// team names the TenantTeam whose members and budget apply.
 	Team *string `json:"team,omitempty"`
 	// unset lists the profile's entries to do without, such as quota.pods or
-	// networkIsolation.
+	// networkIsolation. members.NAME also leaves out a member of the team.
 	Unset                        []tenancyv1alpha1.ProfileEntry `json:"unset,omitempty"`
 	GuardrailsApplyConfiguration `json:""`
 }
@@ -175,5 +175,15 @@ func (b *TenantNamespaceSpecApplyConfiguration) WithRoutes(value *RoutesApplyCon
 // If called multiple times, the PullSecretFrom field is set to the value of the last call.
 func (b *TenantNamespaceSpecApplyConfiguration) WithPullSecretFrom(value string) *TenantNamespaceSpecApplyConfiguration {
 	b.GuardrailsApplyConfiguration.PullSecretFrom = &value
+	return b
+}
+
+// WithEnvironmentsFrom adds the given value to the EnvironmentsFrom field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the EnvironmentsFrom field.
+func (b *TenantNamespaceSpecApplyConfiguration) WithEnvironmentsFrom(values ...string) *TenantNamespaceSpecApplyConfiguration {
+	for i := range values {
+		b.GuardrailsApplyConfiguration.EnvironmentsFrom = append(b.GuardrailsApplyConfiguration.EnvironmentsFrom, values[i])
+	}
 	return b
 }

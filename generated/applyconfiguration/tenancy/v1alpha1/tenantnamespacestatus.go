@@ -3,10 +3,11 @@
 package v1alpha1
 
 import (
-	tenancyv1alpha1 "github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	v1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	types "k8s.io/apimachinery/pkg/types"
 	metav1 "k8s.io/client-go/applyconfigurations/meta/v1"
+
+	tenancyv1alpha1 "github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 )
 
 // TenantNamespaceStatusApplyConfiguration represents a declarative configuration of the TenantNamespaceStatus type for use
@@ -57,6 +58,9 @@ type TenantNamespaceStatusApplyConfiguration struct {
 	Allotted *tenancyv1alpha1.ResourceList `json:"allotted,omitempty"`
 	// routes are the hosts and path prefixes that the tenant holds.
 	Routes *RoutesApplyConfiguration `json:"routes,omitempty"`
+	// url is where those routes are: the tenant's first host, or else the
+	// router's URL and its first prefix.
+	URL *string `json:"url,omitempty"`
 	// lastTransitionTime is when the phase last changed.
 	LastTransitionTime *v1.Time `json:"lastTransitionTime,omitempty"`
 	// removalStartTime is when the controller began to remove the tenant.
@@ -201,6 +205,14 @@ func (b *TenantNamespaceStatusApplyConfiguration) WithAllotted(value tenancyv1al
 // If called multiple times, the Routes field is set to the value of the last call.
 func (b *TenantNamespaceStatusApplyConfiguration) WithRoutes(value *RoutesApplyConfiguration) *TenantNamespaceStatusApplyConfiguration {
 	b.Routes = value
+	return b
+}
+
+// WithURL sets the URL field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the URL field is set to the value of the last call.
+func (b *TenantNamespaceStatusApplyConfiguration) WithURL(value string) *TenantNamespaceStatusApplyConfiguration {
+	b.URL = &value
 	return b
 }
 

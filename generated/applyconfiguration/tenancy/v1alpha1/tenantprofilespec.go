@@ -107,3 +107,13 @@ func (b *TenantProfileSpecApplyConfiguration) WithPullSecretFrom(value string) *
 	b.GuardrailsApplyConfiguration.PullSecretFrom = &value
 	return b
 }
+
+// WithEnvironmentsFrom adds the given value to the EnvironmentsFrom field in the declarative configuration
+// and returns the receiver, so that objects can be build by chaining "With" function invocations.
+// If called multiple times, values provided by each call will be appended to the EnvironmentsFrom field.
+func (b *TenantProfileSpecApplyConfiguration) WithEnvironmentsFrom(values ...string) *TenantProfileSpecApplyConfiguration {
+	for i := range values {
+		b.GuardrailsApplyConfiguration.EnvironmentsFrom = append(b.GuardrailsApplyConfiguration.EnvironmentsFrom, values[i])
+	}
+	return b
+}
