@@ -154,9 +154,10 @@ func TestArchivesAreSignedWithTheTenantsKey(t *testing.T) {
 	t.Parallel()
 	onboard(t, "signer", "")
 	others := storage.Put("signer-other", 1)
+	form := "--b\r\nContent-Disposition: form-data; name=uploadfile; filename=a\r\n\r\n" + strings.Repeat("x", 1000) + "\r\n--b--\r\n"
 	s := begin(t, "-n signer archive upload")
-	id := expect.YAML[struct{ ID string }](t, s.send(http.StatusOK, "POST", "/v1/archive", "12345", "X-File-Size", "5")).ID
-	expect.Equal(t, map[string]int64{id: 5}, storage.Of("signer"))
+	id := expect.YAML[struct{ ID string }](t, s.send(http.StatusOK, "POST", "/v1/archive", form, "Content-Type", "multipart/form-data; boundary=b")).ID
+	expect.Equal(t, true, storage.Of("signer")[id] > 1000)
 	s.send(http.StatusOK, "HEAD", "/v1/archive?id="+id, "")
 	s.send(http.StatusNotFound, "DELETE", "/v1/archive?id="+others, "")
 	s.send(http.StatusRequestEntityTooLarge, "POST", "/v1/archive", "", "X-File-Size", strconv.Itoa(255<<20+1))
@@ -195,7 +196,7 @@ func TestAChangedSourceIsBuiltAndAFailedBuildFailsTheCommand(t *testing.T) {
 	t.Parallel()
 	onboard(t, "rebuilt", "")
 	finish := func(status string) {
-		env.Kubectl(t, "patch", "package", "code", "-n", "rebuilt", "--subresource=status", "--type=merge", "--patch={status: {buildlog: no such module, buildstatus: "+status+"}}")
+		env.Kubectl(t, "patch", "package", "code", "-n", "rebuilt", "--subresource=status", "--type=merge", "--patch=status: {buildlog: no such module, buildstatus: "+status+"}")
 	}
 	const status = "get package code -n rebuilt -o jsonpath={.status.buildstatus}"
 	env.ApplyYAML(t, object("Package", "rebuilt", "code", "{source: {literal: eA==}, deployment: {url: built}}"))

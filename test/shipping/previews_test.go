@@ -57,7 +57,7 @@ func (m team) await(name, reason, text string) (claim *v1alpha1.TenantClaim) {
 
 func (m team) edit(name, spec string) {
 	m.Helper()
-	env.Kubectl(m, "patch", "tenantclaim", name, "-n", m.home, "--as=dev", "--type=merge", "--patch={spec: "+spec+"}")
+	env.Kubectl(m, "patch", "tenantclaim", name, "-n", m.home, "--as=dev", "--type=merge", "--patch=spec: "+spec+"")
 }
 
 // Scenario 80.
@@ -92,7 +92,7 @@ func TestAPreviewLivesForAsLongAsItIsPushedTo(t *testing.T) {
 	m.edit("fix", "{renewTime: '2100-01-01T00:00:00Z'}")
 	expect.Equal(t, first.Status.ExpiresAt, m.await("fix", v1alpha1.ReasonProvisioned, "").Status.ExpiresAt)
 	for _, typo := range []string{"now", "2030-01-31", "2030-01-31t12:00:00z", "2030-02-31T12:00:00Z", "2030-01-31T12:00:00"} {
-		expectText(t, env.TryKubectl(t, "", "patch", "tenantclaim", "fix", "-n", m.home, "--type=merge", "--patch={spec: {renewTime: '"+typo+"'}}").Stderr, "spec.renewTime")
+		expectText(t, env.TryKubectl(t, "", "patch", "tenantclaim", "fix", "-n", m.home, "--type=merge", "--patch=spec: {renewTime: '"+typo+"'}").Stderr, "spec.renewTime")
 	}
 	// A clock that is a little ahead renews it a little later.
 	soon := time.Now().Add(2 * time.Second).Truncate(time.Second).UTC()
@@ -120,7 +120,7 @@ func TestPreviewsStopWithTheTenantThatClaimedThem(t *testing.T) {
 	m := newTeam(t, "stop", "")
 	m.preview("one")
 	m.preview("paused")
-	env.Kubectl(t, "patch", "tns", "stop-paused", "--type=merge", "--field-manager="+marks.PluginFieldManager, "--patch={spec: {state: Suspended}}")
+	env.Kubectl(t, "patch", "tns", "stop-paused", "--type=merge", "--field-manager="+marks.PluginFieldManager, "--patch=spec: {state: Suspended}")
 	for _, state := range []v1alpha1.State{v1alpha1.StateSuspended, v1alpha1.StateOffboarded, v1alpha1.StateSuspended} {
 		env.SetState(t, m.home, state)
 		m.await("one", string(state), "as long as tenant stop-dev is")
@@ -147,7 +147,7 @@ func TestAPreviewCountsUntilItsNamespaceIsGone(t *testing.T) {
 	expectText(t, m.try(3, "two").Stderr, v1alpha1.ReasonTooManyPreviews, "stuck-one")
 	expectText(t, testenv.Run(t, env.Command(testenv.Build(t, "cmd/kubectl-tenancy"), "doctor")).Stdout, "Preview stuck-one has ended")
 
-	env.Kubectl(t, "patch", "configmap", "held", "-n", "stuck-one", "--type=merge", "--patch={metadata: {finalizers: null}}")
+	env.Kubectl(t, "patch", "configmap", "held", "-n", "stuck-one", "--type=merge", "--patch=metadata: {finalizers: null}")
 	m.await("two", v1alpha1.ReasonProvisioned, "")
 }
 
@@ -160,7 +160,7 @@ func TestAMemberCannotKeepAPreview(t *testing.T) {
 	trigger := fmt.Sprintf(`{apiVersion: fission.io/v1, kind: HTTPTrigger, metadata: {namespace: cling-large, name: large, annotations: {a: %s}},
   spec: {relativeurl: /cling-large/a, functionref: {type: name, name: hello}}}`, strings.Repeat("x", 256<<10-10))
 	expect.Equal(t, "", env.TryKubectl(t, trigger, "create", "-f", "-", "--as=dev").Stderr)
-	env.Kubectl(t, "patch", "secret", "fission-internal-auth-keys", "-n", "cling-held", "--as=dev", "--type=merge", "--patch={metadata: {finalizers: [example.com/hold]}}")
+	env.Kubectl(t, "patch", "secret", "fission-internal-auth-keys", "-n", "cling-held", "--as=dev", "--type=merge", "--patch=metadata: {finalizers: [example.com/hold]}")
 	m.edit("large", "{lifetime: 1s}")
 	m.edit("held", "{lifetime: 1s}")
 	m.await("held", v1alpha1.ReasonExpired, "cling-held is being deleted")

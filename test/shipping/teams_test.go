@@ -84,7 +84,7 @@ func TestUnusedArchivesAreListedAndDeleted(t *testing.T) {
 	expect.Equal(t, []string{"TENANT", "ARCHIVE", "STATE", "hoard", unused, "unused"}, strings.Fields(plugin(t, 0, "archives hoard").Stdout))
 
 	build := func(status string) {
-		env.Kubectl(t, "patch", "package", "code", "-n", "hoard", "--subresource=status", "--type=merge", "--patch={status: {buildstatus: "+status+"}}")
+		env.Kubectl(t, "patch", "package", "code", "-n", "hoard", "--subresource=status", "--type=merge", "--patch=status: {buildstatus: "+status+"}")
 	}
 	build(fission.BuildRunning)
 	expectText(t, plugin(t, 1, "archives hoard --delete").Stderr, "is being built")

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/subtle"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -39,12 +40,13 @@ type proxy struct {
 	store  func() (*archives.Store, error)
 
 	packages *packages
+	zips     *zips
 	// triggers has the name of each HTTPTrigger that the CLI has written.
 	triggers sync.Map
 }
 
 func newProxy(ctx context.Context, run Run, folder string) (p *proxy, err error) {
-	p = &proxy{Run: run, folder: folder}
+	p = &proxy{Run: run, folder: folder, zips: newZips(folder)}
 	if p.client, err = cluster.New(run.Config); err != nil {
 		return nil, err
 	}
@@ -145,12 +147,16 @@ func (p *proxy) intercept(r *http.Request, resource string, lists, writes bool) 
 	case resource == fission.ResourceTriggers && lists && p.Command.is("spec apply", "spec validate", "httptrigger create"):
 		return eachItem(p.asWritten), nil
 	case resource == fission.ResourcePackages && writes:
+		_, err = editBody(&r.Body, &r.ContentLength, p.zips.forCluster)
 		return func(stored json.RawMessage) (json.RawMessage, error) {
 			return p.packages.noteWritten(ctx, stored, r.Method == http.MethodPost)
-		}, nil
+		}, err
 	case resource == fission.ResourcePackages && lists && p.Command.is("spec apply"):
-		// It lists again only once it has written all else, to wait for the builds or to apply the next change.
-		return eachItem(p.packages.noteListed), p.packages.startBuilds(ctx)
+		// After it has written a Package, it lists them again only once it has written all else.
+		return eachItem(func(stored json.RawMessage) (json.RawMessage, error) {
+				return p.packages.noteListed(p.zips.forCLI(stored))
+			}),
+			errors.Join(p.zips.scan(), p.packages.startBuilds(ctx))
 	case resource == fission.ResourceFunctions && lists && p.Command.is("spec apply"):
 		return eachItem(p.packages.upToDate), nil
 	}

@@ -114,6 +114,9 @@ func (r Run) execute(ctx context.Context, p *proxy, address string, signals <-ch
 	cli.Stdin, cli.Stdout, cli.Stderr = r.In, r.Out, r.ErrOut
 	cli.Env = append(os.Environ(), "KUBECONFIG="+kubeconfig, "FISSION_DEFAULT_NAMESPACE=", "FISSION_STORAGESVC_URL="+address, "FISSION_ROUTER_URL="+address,
 		"FISSION_NAMESPACE="+anyFissionNamespace)
+	if r.Command.is("spec apply") {
+		cli.Env = append(cli.Env, "TMPDIR="+p.folder, "TMP="+p.folder)
+	}
 	if r.Command.is("archive get-url") {
 		// It would print the proxy's address, which ends with this command.
 		var printed bytes.Buffer

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"mime/multipart"
 	"net/http"
 	"os"
 	"strconv"
@@ -86,18 +87,51 @@ func (p *proxy) sendSigned(r *http.Request) (*http.Response, error) {
 	}
 	defer os.Remove(file.Name())
 	defer file.Close()
-	sum := sha256.New()
-	length, err := io.Copy(io.MultiWriter(file, sum), http.MaxBytesReader(nil, r.Body, archives.MaxRequest))
+	upload, err := p.spool(r, file)
 	if err != nil {
 		return nil, fmt.Errorf("cannot take the archive in: %w", err)
 	}
-	upload := &archives.Upload{Body: io.NewSectionReader(file, 0, length), Length: length, SHA256: sum.Sum(nil), Header: http.Header{
-		"Content-Type": r.Header["Content-Type"], "X-File-Size": r.Header["X-File-Size"],
-	}}
 	if printers.IsTerminal(p.ErrOut) {
-		bar := pb.New64(length).SetWriter(p.ErrOut).Set(pb.Bytes, true).Start()
+		bar := pb.New64(upload.Length).SetWriter(p.ErrOut).Set(pb.Bytes, true).Start()
 		defer bar.Finish()
 		upload.Body = bar.NewProxyReader(upload.Body)
 	}
 	return store.Send(r.Context(), r.Method, "", upload)
+}
+
+// spool writes the form that the CLI sends to a file, with the twin in the place of a zip that has one.
+func (p *proxy) spool(r *http.Request, file *os.File) (*archives.Upload, error) {
+	r.Body = http.MaxBytesReader(nil, r.Body, archives.MaxRequest)
+	parts, err := r.MultipartReader()
+	if err != nil {
+		return nil, err
+	}
+	part, err := parts.NextPart()
+	if err != nil {
+		return nil, err
+	}
+	var content io.Reader = part
+	if path := p.zips.twinOf(part.FileName()); path != "" {
+		twin, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer twin.Close()
+		content = twin
+	}
+
+	sum := sha256.New()
+	form := multipart.NewWriter(io.MultiWriter(file, sum))
+	field, err := form.CreateFormFile(part.FormName(), part.FileName())
+	if err != nil {
+		return nil, err
+	}
+	size, err := io.Copy(field, content)
+	// The CLI reads no answer before it has sent all.
+	_, errRest := io.Copy(io.Discard, r.Body)
+	errForm := form.Close()
+	length, errSeek := file.Seek(0, io.SeekCurrent)
+	return &archives.Upload{Body: io.NewSectionReader(file, 0, length), Length: length, SHA256: sum.Sum(nil), Header: http.Header{
+		"Content-Type": {form.FormDataContentType()}, "X-File-Size": {strconv.FormatInt(size, 10)},
+	}}, errors.Join(err, errRest, errForm, errSeek)
 }
