@@ -39,6 +39,8 @@ const (
 	LabelEnvironment        = "environmentName"
 	LabelBuilderEnvironment = "envName"
 
+	// LabelFunction names the Function that a pod serves.
+	LabelFunction = "functionName"
 	// LabelFunctionNamespace tells the router, on a Service of any namespace, whose calls it takes.
 	LabelFunctionNamespace = "functionNamespace"
 	// LabelTriggerNamespace and LabelTriggerName name the HTTPTrigger for which the router made an Ingress or an HTTPRoute.

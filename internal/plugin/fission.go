@@ -29,8 +29,8 @@ that it started, fails if one does, and prints the triggers' URLs.`,
 	// All from the first word on is the CLI's, so the -- may be left out.
 	command.Flags().SetInterspersed(false)
 	command.Flags().VarP(nameValue{&run.Tenant}, "namespace", "n", "The tenant. Unset: the namespace of your context")
-	command.Flags().BoolVar(&run.Wait, "wait", true, "Wait for the builds that the command starts")
-	command.Flags().DurationVar(&run.Timeout, "timeout", 15*time.Minute, "How long to wait for them. 0 is no limit")
+	command.Flags().BoolVar(&run.Wait, "wait", true, "Wait for the builds that the command starts, and for the new code to take over")
+	command.Flags().DurationVar(&run.Timeout, "timeout", 15*time.Minute, "How long to wait for the builds. 0 is no limit")
 	command.Args = func(_ *cobra.Command, args []string) error {
 		run.Command = fissioncli.Parse(args)
 		switch named := run.Command.Namespace; {

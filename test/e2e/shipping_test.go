@@ -142,8 +142,8 @@ func TestATeamShips(t *testing.T) {
 		m.ci.write(t, "built", "built-2", 1)
 		m.ci.write(t, "large", "large-2", 2*inlineLimit)
 		dev.ship(t, "spec apply")
-		expectAllCalls(t, "", dev.path("built"), "built-2")
-		expectAllCalls(t, "", dev.path("large"), "large-2")
+		testenv.Must(t, answerOn("", dev.path("built"), "built-2"))
+		testenv.Must(t, answerOn("", dev.path("large"), "large-2"))
 		expectText(t, dev.ship(t, "spec apply"), "Everything up to date")
 	})
 	step("the same folder in production, where CI is nobody", func(t *testing.T) {
@@ -193,8 +193,8 @@ func testPreviewOfABranch(t *testing.T, m team) {
 
 	m.ci.write(t, "built", "built-3", 1)
 	m.runJob(t, "deploy", branch)
-	expectAllCalls(t, "", preview.path("built"), "built-3")
-	expectAllCalls(t, "", m.dev.path("built"), "built-2")
+	testenv.Must(t, answerOn("", preview.path("built"), "built-3"))
+	testenv.Must(t, answerOn("", m.dev.path("built"), "built-2"))
 
 	// The workflow's folder names Secrets without a namespace, as it does all else.
 	preview.ship(t, "function create --spec --name secretive --env "+m.name+" --code built/main.sh --secret word")

@@ -32,7 +32,7 @@ func (c *Controller) deleteArchives(ctx context.Context, preview string) error {
 	if err != nil {
 		return err
 	}
-	store, err := archives.NewStore(c.Kube.CoreV1().RESTClient(), c.FissionNamespace, preview, keys)
+	store, err := archives.NewStore(c.Watching.Kube.CoreV1().RESTClient(), c.FissionNamespace, preview, keys)
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -41,6 +42,8 @@ type proxy struct {
 
 	packages *packages
 	zips     *zips
+	// before is what ran before the CLI changed any code.
+	before atomic.Pointer[running]
 	// triggers has the name of each HTTPTrigger that the CLI has written.
 	triggers sync.Map
 }
@@ -140,6 +143,9 @@ func (p *proxy) serveAPI(w http.ResponseWriter, r *http.Request) {
 // intercept prepares a request for one of Fission's kinds, and returns what edits its answer, if anything does.
 func (p *proxy) intercept(r *http.Request, resource string, lists, writes bool) (edit func(json.RawMessage) (json.RawMessage, error), err error) {
 	ctx := r.Context()
+	if writes && (resource == fission.ResourcePackages || resource == fission.ResourceFunctions) {
+		p.noteRunning(ctx)
+	}
 	switch {
 	case resource == fission.ResourceTriggers && writes:
 		_, err = editBody(&r.Body, &r.ContentLength, p.placeTrigger)

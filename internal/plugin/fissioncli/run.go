@@ -95,6 +95,9 @@ func (r Run) Do(ctx context.Context) error {
 		if err := p.packages.awaitBuilds(waiting, r.Timeout); err != nil {
 			return err
 		}
+		if err := p.awaitRollout(waiting); err != nil {
+			return err
+		}
 	}
 	return p.printURLs(ctx)
 }
