@@ -10,8 +10,8 @@ permissions:
 concurrency: preview-${{ github.head_ref }}
 env:
   TENANT: pay-dev
-  # The author chooses this name, so it reaches the shell only as a variable.
-  BRANCH: ${{ github.head_ref }}
+  # The author chooses the branch's name, so it reaches the shell only as a variable. Another repository of the team may have a branch of the same name.
+  BRANCH: ${{ github.event.repository.name }}/${{ github.head_ref }}
 jobs:
   deploy:
     # The code of a fork must not run with the account's token.

@@ -160,6 +160,10 @@ func Start(claim *v1alpha1.TenantClaim, now time.Time) time.Time {
 // Expiry is when a claim expires, or nil if nothing says so. The team may be nil. A lower maxLifetime, or the loss
 // of the team, deletes nothing sooner. Only the claim's own lifetime can, and then still not without Notice.
 func Expiry(claim *v1alpha1.TenantClaim, team *v1alpha1.TenantTeam, now time.Time) *metav1.Time {
+	if renewal := claim.Spec.RenewTime; renewal != nil && renewal.After(now) && claim.Status.ExpiresAt != nil {
+		// This has taken the place of the last renewal, which must not be lost for that.
+		return claim.Status.ExpiresAt
+	}
 	start := Start(claim, now)
 	var granted time.Duration
 	if claim.Status.ExpiresAt != nil {

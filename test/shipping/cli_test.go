@@ -97,9 +97,9 @@ func body(kind, name, spec string) string {
 
 func TestTheCLIGetsItsInputAndGivesItsExitCode(t *testing.T) {
 	t.Parallel()
-	cmd := withCLI(t, `cat; echo "$@"; exit 7`, "-n pay -- fn create --name a --code -")
+	cmd := withCLI(t, `cat; echo "$@"; exit 7`, "-n pay -- fn create --args -listen=:80 --code -")
 	cmd.Stdin = strings.NewReader("code\n")
-	expect.Equal(t, testenv.Result{Stdout: "code\nfn create --name a --code -\n", ExitCode: 7}, testenv.Run(t, cmd))
+	expect.Equal(t, testenv.Result{Stdout: "code\nfn create --args -listen=:80 --code -\n", ExitCode: 7}, testenv.Run(t, cmd))
 	expect.Equal(t, 128+int(syscall.SIGTERM), testenv.Run(t, withCLI(t, "kill $$", "version")).ExitCode)
 
 	s := begin(t, "fn log --follow")
@@ -214,4 +214,11 @@ func TestAChangedSourceIsBuiltAndAFailedBuildFailsTheCommand(t *testing.T) {
 	awaitOutput(t, fission.BuildPending, status)
 	finish(fission.BuildFailed)
 	expectText(t, s.end(1), "the build of Package code failed", "no such module")
+
+	// A run that was killed has left the source unbuilt.
+	finish(fission.BuildSucceeded)
+	s = begin(t, "-n rebuilt --wait=false spec apply")
+	s.send(http.StatusOK, "GET", api+"/packages", "")
+	s.end(0)
+	awaitOutput(t, fission.BuildPending, status)
 }

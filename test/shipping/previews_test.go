@@ -87,6 +87,8 @@ func TestEachBranchHasAPreviewOfItsOwn(t *testing.T) {
 func TestAPreviewLivesForAsLongAsItIsPushedTo(t *testing.T) {
 	t.Parallel()
 	m := newTeam(t, "push", "maxLifetime: 1h")
+	storage.Put("push-retired", 1)
+	expectText(t, m.preview("retired").Status.Namespace, "push-retired--")
 	first := m.preview("fix")
 	expect.Equal(t, router+"/push-fix", first.Status.URL)
 	m.edit("fix", "{renewTime: '2100-01-01T00:00:00Z'}")
@@ -98,10 +100,12 @@ func TestAPreviewLivesForAsLongAsItIsPushedTo(t *testing.T) {
 	soon := time.Now().Add(2 * time.Second).Truncate(time.Second).UTC()
 	m.edit("fix", "{renewTime: '"+soon.Format(time.RFC3339)+"'}")
 	awaitOutput(t, soon.Add(time.Hour).Format(time.RFC3339), "get tenantclaim fix -n push-dev -o jsonpath={.status.expiresAt}")
+	m.edit("fix", "{renewTime: '2100-01-01T00:00:00Z', lifetime: 1m}")
+	expect.Equal(t, soon.Add(time.Hour), m.await("fix", v1alpha1.ReasonProvisioned, "").Status.ExpiresAt.UTC())
 
 	storage.Put("push-fix", 1)
 	kept := storage.Put(m.home, 1)
-	m.edit("fix", "{lifetime: 1s}")
+	m.edit("fix", "{lifetime: 1s, renewTime: null}")
 	m.await("fix", v1alpha1.ReasonExpired, "")
 	again := m.preview("fix --lifetime 1h")
 	if again.Status.Namespace != "push-fix" || again.Status.NamespaceUID == first.Status.NamespaceUID {

@@ -2,6 +2,7 @@ package claims
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"go.uber.org/zap"
@@ -13,27 +14,50 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
 )
 
-// deleteArchives deletes what a preview had stored in Fission's storagesvc, once its namespace is being deleted.
-// It has a queue of its own, so that a storagesvc that is down keeps no preview alive.
-func (c *Controller) deleteArchives(ctx context.Context, preview string) error {
+// errStorageDown means that no pod of storagesvc runs.
+var errStorageDown = errors.New("storagesvc has no pod")
+
+// storeOf reaches what a preview has in Fission's storagesvc. It is nil without a key for each tenant, since nothing then tells whose an archive is.
+func (c *Controller) storeOf(ctx context.Context, preview string) (*archives.Store, error) {
 	installation, err := c.Installation.Current(ctx)
 	if err != nil || !installation.Installed() || installation.SharesKey() {
-		return err // Without a key for each tenant, nothing tells whose an archive is.
+		return nil, err
 	}
 	masters, err := c.Processes.Masters(ctx, installation.Master)
 	if err != nil || len(masters.Current) == 0 {
-		return err
+		return nil, err
 	}
 	if since, _ := c.Processes.Since(ctx, fission.Storage); since.IsZero() {
-		c.archives.AddAfter(preview, c.RetryInterval)
-		return nil
+		return nil, errStorageDown
 	}
 	keys, _, err := masters.Keys(preview, nil)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	store, err := archives.NewStore(c.Watching.Kube.CoreV1().RESTClient(), c.FissionNamespace, preview, keys)
-	if err != nil {
+	return archives.NewStore(c.Watching.Kube.CoreV1().RESTClient(), c.FissionNamespace, preview, keys)
+}
+
+// hasArchives says whether an earlier namespace has left archives under a name. A preview of that name could read them, and its end would delete them.
+// A storagesvc that does not answer keeps nobody from a preview.
+func (c *Controller) hasArchives(ctx context.Context, name string) bool {
+	store, _ := c.storeOf(ctx, name)
+	if store == nil {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, timing.StorageLook)
+	defer cancel()
+	ids, _ := store.List(ctx)
+	return len(ids) > 0
+}
+
+// deleteArchives deletes what a preview had stored, once its namespace is being deleted.
+// It has a queue of its own, so that a storagesvc that is down keeps no preview alive.
+func (c *Controller) deleteArchives(ctx context.Context, preview string) error {
+	store, err := c.storeOf(ctx, preview)
+	if errors.Is(err, errStorageDown) {
+		c.archives.AddAfter(preview, c.RetryInterval)
+		return nil
+	} else if store == nil {
 		return err
 	}
 

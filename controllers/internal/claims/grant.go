@@ -115,6 +115,10 @@ func (c *Controller) admit(ctx context.Context, p *preview) (tenant *v1alpha1.Te
 	if problem := c.routing.Obstacle(ctx, tenant, resolved); problem != nil && !p.ownsNamespace() {
 		return nil, wanted, refuse(previews.RouteRefusal(tenant, resolved.Profile, problem.Reason))
 	}
+	if !p.ownsNamespace() && c.hasArchives(ctx, tenant.Name) {
+		return nil, wanted, refusal(v1alpha1.ReasonNameTaken,
+			"An earlier namespace %[1]s has left stored archives: give the claim another name, or ask an administrator to run kubectl tenancy archives %[1]s --delete.", tenant.Name)
+	}
 	return tenant, resolved.Wanted, result{}
 }
 

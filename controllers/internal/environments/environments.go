@@ -44,6 +44,8 @@ func (e *Environments) Share(ctx context.Context, scope *apply.Scope) error {
 	for _, name := range sets.List(sets.New(named...).Insert(copies...)) {
 		have, _ := e.all.Get(scope.Name, name)
 		switch isNamed := slices.Contains(named, name); {
+		case have == nil && !isNamed:
+			// Somebody has just deleted it.
 		case have != nil && marks.OwnerOf(have) != marks.Ours:
 			taken = append(taken, name)
 		case !isNamed && !uses.named.Has(name) && scope.Guardrails.Unresolved == nil:

@@ -50,6 +50,8 @@ const (
 	// FissionSettle is how long Fission must stay as it is before it loses a RoleBinding. Helm changes
 	// it one object at a time, which for a moment looks like a Fission with fewer features.
 	FissionSettle = 3 * time.Second
+	// StorageLook is how long a claim waits to hear from storagesvc whether its name has archives.
+	StorageLook = 2 * time.Second
 	// FissionInstall is how long an install may take from one of Fission's Deployments to the next.
 	FissionInstall = 5 * time.Second
 )

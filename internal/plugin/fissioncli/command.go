@@ -35,7 +35,10 @@ func Parse(args []string) Command {
 	flags.StringVar(&c.database, "dbtype", "", "")
 	flags.BoolVar(&c.dryRun, "dry-run", false, "")
 	flags.BoolVarP(&c.help, "help", "h", false, "")
-	// The letters of a value, as in -ojson, would otherwise pass for flags.
+	// The letters of a value, as in -ojson or --args -listen, would otherwise pass for flags.
+	for _, name := range []string{"args", "command", "buildcmd", "body"} {
+		flags.String(name, "", "")
+	}
 	flags.StringP("output", "o", "", "")
 	flags.StringP("verbosity", "v", "", "")
 	_ = flags.Parse(args)

@@ -60,7 +60,21 @@ func (p *packages) noteListed(text json.RawMessage) (json.RawMessage, error) {
 	if delete(p.built, object.Name); object.AsPackage().Spec.Source != (fission.Archive{}) {
 		p.built[object.Name] = object.ResourceVersion
 	}
+	// A run that was killed half way leaves a Package which the CLI takes for finished.
+	if dueStatus(object.AsPackage()) == fission.BuildPending && !p.Command.dryRun {
+		p.written.Insert(object.Name)
+		p.unchecked.Insert(object.Name)
+	}
 	return text, err
+}
+
+// awaitTurn holds back the update of a Package while a build of it runs, whose result would pass for that of the new source.
+// The update then conflicts with the buildermgr's, and the CLI sends it again.
+func (p *packages) awaitTurn(ctx context.Context, name string) error {
+	return wait.PollUntilContextCancel(ctx, time.Second, true, func(ctx context.Context) (bool, error) {
+		object, err := p.stored.Get(ctx, name, metav1.GetOptions{})
+		return err != nil || object.AsPackage().Status.BuildStatus != fission.BuildRunning, nil
+	})
 }
 
 // noteWritten takes the answer to a write. A new Package is shown with its first status,

@@ -116,11 +116,11 @@ func (p *proxy) serveAPI(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 
-	// A few of Fission's kinds are edited on the way. Neither a watch nor a status is.
+	// A few of Fission's kinds are edited on the way. No watch is.
 	var edit func(json.RawMessage) (json.RawMessage, error)
 	var err error
-	if ofFission && !r.URL.Query().Has("watch") && strings.Count(rest, "/") < 2 {
-		edit, err = p.intercept(r, resource, rest == "" && r.Method == http.MethodGet, writes)
+	if ofFission && !r.URL.Query().Has("watch") {
+		edit, err = p.intercept(r, resource, strings.TrimPrefix(rest, "/"), writes)
 	}
 	if err != nil {
 		refuse(w, http.StatusBadGateway, "%v", err)
@@ -141,8 +141,8 @@ func (p *proxy) serveAPI(w http.ResponseWriter, r *http.Request) {
 }
 
 // intercept prepares a request for one of Fission's kinds, and returns what edits its answer, if anything does.
-func (p *proxy) intercept(r *http.Request, resource string, lists, writes bool) (edit func(json.RawMessage) (json.RawMessage, error), err error) {
-	ctx := r.Context()
+func (p *proxy) intercept(r *http.Request, resource, name string, writes bool) (edit func(json.RawMessage) (json.RawMessage, error), err error) {
+	ctx, lists := r.Context(), name == "" && r.Method == http.MethodGet
 	if writes && (resource == fission.ResourcePackages || resource == fission.ResourceFunctions) {
 		p.noteRunning(ctx)
 	}
@@ -153,7 +153,9 @@ func (p *proxy) intercept(r *http.Request, resource string, lists, writes bool) 
 	case resource == fission.ResourceTriggers && lists && p.Command.is("spec apply", "spec validate", "httptrigger create"):
 		return eachItem(p.asWritten), nil
 	case resource == fission.ResourcePackages && writes:
-		_, err = editBody(&r.Body, &r.ContentLength, p.zips.forCluster)
+		if _, err = editBody(&r.Body, &r.ContentLength, p.zips.forCluster); err == nil && name != "" && !strings.HasSuffix(name, "/status") {
+			err = p.packages.awaitTurn(ctx, name)
+		}
 		return func(stored json.RawMessage) (json.RawMessage, error) {
 			return p.packages.noteWritten(ctx, stored, r.Method == http.MethodPost)
 		}, err
