@@ -24,11 +24,10 @@ func testOtherCommands(t *testing.T, m team) {
 		env update --name own --graceperiod 1
 		env delete --name own
 		pkg create --name parcel --env SHARED --src built/main.sh
-		pkg wait --name parcel
+		pkg wait --name parcel --for condition=Ready
 		pkg info --name parcel
 		pkg getsrc --name parcel --output source
 		pkg getdeploy --name parcel --output deployment
-		pkg rebuild --name parcel
 		pkg update --name parcel --deploy large/padding
 		pkg list --all-namespaces
 		pkg delete --name parcel
@@ -37,7 +36,7 @@ func testOtherCommands(t *testing.T, m team) {
 		fn get --name spare
 		fn getmeta --name spare
 		fn describe --name built
-		fn wait --name built
+		fn wait --name built --for condition=Ready
 		fn pods --name built
 		fn log --name built
 		fn list
@@ -47,7 +46,7 @@ func testOtherCommands(t *testing.T, m team) {
 		fn delete --name contained
 		route create --name split --url /split --function built --weight 100 --function spare --weight 0
 		route update --name split --url /weighed
-		route wait --name split
+		route wait --name split --for condition=Ready
 		route get --name split
 		route list
 		canary create --name slow --httptrigger split --oldfunction built --newfunction spare
@@ -77,6 +76,7 @@ func testOtherCommands(t *testing.T, m team) {
 	dev.shipFails(t, "fn test --name built", "route create")
 	dev.shipFails(t, "fn list --fns "+m.prod.name, "is for tenant "+dev.name)
 	dev.shipFails(t, "pkg create --name broken --env "+m.name+" --src built/main.sh --buildcmd ./no-such-command", "the build of Package broken failed")
+	dev.shipFails(t, "pkg rebuild --name broken", "the build of Package broken failed")
 	dev.ship(t, "pkg delete --name broken")
 
 	// An archive of 100 MB goes there and back, and one past the limit is refused.
