@@ -14,6 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/watch"
 	kubefake "k8s.io/client-go/kubernetes/fake"
 	clienttesting "k8s.io/client-go/testing"
 
@@ -57,11 +58,24 @@ func New(settings cluster.Settings, objects ...runtime.Object) *Cluster {
 	}
 	kube.PrependReactor("*", "*", stamp)
 	tenancy.PrependReactor("*", "*", stamp)
+	kube.PrependWatchReactor("*", copyingWatch(kube.Tracker()))
+	tenancy.PrependWatchReactor("*", copyingWatch(tenancy.Tracker()))
 
 	settings.Workers, settings.FissionNamespace = 1, "fission"
 	apis := cluster.APIs{Kube: kube, Tenancy: tenancy}
 	shared := cluster.New(settings, &cluster.Clients{APIs: apis, Watching: apis}, zap.NewNop(), metrics.New())
 	return &Cluster{Cluster: shared, Kinds: apply.NewKinds(shared), fakes: []*clienttesting.Fake{&kube.Fake, &tenancy.Fake}}
+}
+
+// copyingWatch gives each event an object of its own. The caches trim what they get, and the tracker hands out some that it keeps.
+func copyingWatch(tracker clienttesting.ObjectTracker) clienttesting.WatchReactionFunc {
+	return func(action clienttesting.Action) (bool, watch.Interface, error) {
+		events, err := tracker.Watch(action.GetResource(), action.GetNamespace(), action.(clienttesting.WatchActionImpl).ListOptions)
+		if err != nil {
+			return true, nil, err
+		}
+		return true, watch.Filter(events, func(event watch.Event) (watch.Event, bool) { return *event.DeepCopy(), true }), nil
+	}
 }
 
 // Run runs the watches until the test ends, and returns once the tenants and the namespaces are known.
