@@ -52,7 +52,7 @@ func TestWhoHoldsWhichRoutesCarriesOver(t *testing.T) {
 	env.StartController(t, withStaticList)
 
 	for name, want := range map[string]marks.Grant{
-		"loose": {Routes: []string{"/loose"}}, "heir": {Routes: []string{"/heir", "/teams/heir"}}, "z-holder": {Routes: []string{"/pay", "/z-holder", "pay.test"}},
+		"loose": {Routes: []string{"/loose"}}, "heir": {Routes: []string{"/heir", "/teams/heir"}}, "z-holder": {Routes: []string{"/pay", "/z-holder", "pay.test"}, Team: "pay"},
 		"a-rival": {}, "a-second-rival": {},
 		"suspended":  {Routes: []string{"/suspended"}, Stopped: v1alpha1.StateSuspended},
 		"offboarded": {Routes: []string{"/kept", "/offboarded"}, Stopped: v1alpha1.StateOffboarded},
