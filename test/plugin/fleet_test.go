@@ -94,6 +94,7 @@ func TestAskingTheFleet(t *testing.T) {
 			Team: pay
 			Profile: paying
 			Routes: pay.example.com
+			URL: http://pay.example.com
 			Quota in use:
 			  pods 5/20
 			Guardrails in force:

@@ -36,6 +36,7 @@ func TestStatusTree(t *testing.T) {
 │  └─ ✔ NetworkPolicy/fission-tenancy
 └─ ✔ FissionTenant/tree
 Routes: /tree
+URL: http://router.fission/tree
 Guardrails in force:
   networkIsolation   Isolated   from tenant
 `
