@@ -20,7 +20,7 @@ import (
 // end offboards the preview of a claim that has expired or was deleted, and then deletes its namespace.
 func (c *Controller) end(ctx context.Context, p *preview) (result, error) {
 	expired := refusal(v1alpha1.ReasonExpired, "The claim has expired, and has no preview. For a new one, run kubectl tenancy preview, or set spec.renewTime.")
-	claim, name := p.claim, p.claim.Status.Namespace
+	name := p.claim.Status.Namespace
 	if name == "" {
 		return expired, nil
 	}
@@ -54,6 +54,12 @@ func (c *Controller) end(ctx context.Context, p *preview) (result, error) {
 		err := c.stopAs(ctx, p, v1alpha1.StateOffboarded)
 		return stopping(p.tenant), err
 	}
+	return c.deleteNamespace(ctx, p, expired)
+}
+
+// deleteNamespace deletes the namespace of a preview that is offboarded. gone is the result if that takes no time.
+func (c *Controller) deleteNamespace(ctx context.Context, p *preview, gone result) (result, error) {
+	claim, name := p.claim, p.claim.Status.Namespace
 	if err := c.Kube.CoreV1().Namespaces().Delete(ctx, name, apply.Unchanged(p.namespace)); apierrors.IsConflict(err) {
 		return result{}, watch.ErrStale
 	} else if err != nil {
@@ -67,7 +73,7 @@ func (c *Controller) end(ctx context.Context, p *preview) (result, error) {
 		return result{}, err
 	} else if !p.ownsNamespace() || p.namespace.DeletionTimestamp == nil {
 		c.archives.Add(name)
-		return expired, c.deleteTenant(ctx, p)
+		return gone, c.deleteTenant(ctx, p)
 	}
 	return c.awaitNamespace(ctx, p)
 }

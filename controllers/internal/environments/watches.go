@@ -8,6 +8,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
@@ -19,7 +20,7 @@ import (
 
 // Environments holds the watches that copies need. Only that of all Environments runs before some tenant names or has a copy.
 type Environments struct {
-	// sources are the shared Environments. all has those of every namespace, each with a summary in place of its spec.
+	// sources are the shared Environments. all has those of every other namespace, each with a summary in place of its spec.
 	sources, all *watch.Cache[*fission.Environment]
 	builders     *watch.Cache[*metav1.PartialObjectMetadata]
 	users        []users
@@ -32,16 +33,17 @@ func New(c *cluster.Cluster) *Environments {
 	definition := c.Definition(resource.GroupResource().String())
 	atHome := cluster.Lister[fission.Environment](c, resource, c.Watching.Fission.Environments(c.Namespace))
 	atHome.Namespace = c.Namespace
+	elsewhere := fields.OneTermNotEqualSelector("metadata.namespace", c.Namespace).String()
 	e := &Environments{
 		sources: watch.New(c.Watches, watch.Source[*fission.Environment]{
 			Resource: resource.Resource, Definition: definition, Labels: plan.SelectShared, Lister: atHome,
 		}),
 		all: watch.New(c.Watches, watch.Source[*fission.Environment]{
-			Resource: resource.Resource, Definition: definition, Tenant: watch.InNamespace[*fission.Environment], Trim: trim,
+			Resource: resource.Resource, Definition: definition, Fields: elsewhere, Tenant: watch.InNamespace[*fission.Environment], Trim: trim,
 			Lister: cluster.Lister[fission.Environment](c, resource, c.Watching.Fission.Environments(metav1.NamespaceAll)),
 		}),
 		builders: watch.New(c.Watches, watch.Source[*metav1.PartialObjectMetadata]{
-			Resource: "deployments", Labels: fission.SelectBuilders, Tenant: watch.InNamespace[*metav1.PartialObjectMetadata], Trim: trimBuilder,
+			Resource: "deployments", Labels: fission.SelectBuilders + "," + fission.LabelBuilderEnvironment, Tenant: watch.InNamespace[*metav1.PartialObjectMetadata], Trim: trimBuilder,
 			Lister:  c.MetadataLister(appsv1.SchemeGroupVersion.WithResource("deployments"), metav1.NamespaceAll),
 			Matters: func(before, after *metav1.PartialObjectMetadata) bool { return before.UID != after.UID },
 		}),
@@ -49,7 +51,7 @@ func New(c *cluster.Cluster) *Environments {
 	}
 	for resource, read := range map[string]func(*fission.Object) (use, bool){fission.ResourceFunctions: functionUse, fission.ResourcePackages: packageUse} {
 		source := watch.FilterSource[*fission.Object, use]{
-			Resource: resource, Definition: c.Definition(resource + "." + fission.GroupVersion.Group), Keep: read,
+			Resource: resource, Definition: c.Definition(resource + "." + fission.GroupVersion.Group), Fields: elsewhere, Keep: read,
 			Lister:   cluster.Lister[fission.Object](c, fission.GroupVersion.WithResource(resource), c.Watching.Fission.Objects(resource, metav1.NamespaceAll)),
 			OnChange: c.Wake.Drift,
 		}

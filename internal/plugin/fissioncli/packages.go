@@ -72,8 +72,9 @@ func (p *packages) noteListed(text json.RawMessage) (json.RawMessage, error) {
 // The update then conflicts with the buildermgr's, and the CLI sends it again.
 func (p *packages) awaitTurn(ctx context.Context, name string) error {
 	return wait.PollUntilContextCancel(ctx, time.Second, true, func(ctx context.Context) (bool, error) {
-		object, err := p.stored.Get(ctx, name, metav1.GetOptions{})
-		return err != nil || object.AsPackage().Status.BuildStatus != fission.BuildRunning, nil
+		// If it cannot be read, the update is about to fail and say why.
+		object, _ := p.stored.Get(ctx, name, metav1.GetOptions{})
+		return object == nil || object.AsPackage().Status.BuildStatus != fission.BuildRunning, nil
 	})
 }
 

@@ -143,29 +143,30 @@ func (p *proxy) serveAPI(w http.ResponseWriter, r *http.Request) {
 // intercept prepares a request for one of Fission's kinds, and returns what edits its answer, if anything does.
 func (p *proxy) intercept(r *http.Request, resource, name string, writes bool) (edit func(json.RawMessage) (json.RawMessage, error), err error) {
 	ctx, lists := r.Context(), name == "" && r.Method == http.MethodGet
-	if writes && (resource == fission.ResourcePackages || resource == fission.ResourceFunctions) {
-		p.noteRunning(ctx)
-	}
+	applies := lists && p.Command.is("spec apply")
 	switch {
 	case resource == fission.ResourceTriggers && writes:
 		_, err = editBody(&r.Body, &r.ContentLength, p.placeTrigger)
 		return p.noteTrigger, err
 	case resource == fission.ResourceTriggers && lists && p.Command.is("spec apply", "spec validate", "httptrigger create"):
 		return eachItem(p.asWritten), nil
+	case resource == fission.ResourceFunctions && writes:
+		p.noteRunning(ctx)
 	case resource == fission.ResourcePackages && writes:
+		p.noteRunning(ctx)
 		if _, err = editBody(&r.Body, &r.ContentLength, p.zips.forCluster); err == nil && name != "" && !strings.HasSuffix(name, "/status") {
 			err = p.packages.awaitTurn(ctx, name)
 		}
 		return func(stored json.RawMessage) (json.RawMessage, error) {
 			return p.packages.noteWritten(ctx, stored, r.Method == http.MethodPost)
 		}, err
-	case resource == fission.ResourcePackages && lists && p.Command.is("spec apply"):
+	case resource == fission.ResourcePackages && applies:
 		// After it has written a Package, it lists them again only once it has written all else.
 		return eachItem(func(stored json.RawMessage) (json.RawMessage, error) {
 				return p.packages.noteListed(p.zips.forCLI(stored))
 			}),
 			errors.Join(p.zips.scan(), p.packages.startBuilds(ctx))
-	case resource == fission.ResourceFunctions && lists && p.Command.is("spec apply"):
+	case resource == fission.ResourceFunctions && applies:
 		return eachItem(p.packages.upToDate), nil
 	}
 	return nil, nil
