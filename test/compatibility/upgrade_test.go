@@ -172,10 +172,13 @@ func essence(object, old *unstructured.Unstructured) map[string]any {
 		maps.DeleteFunc(entries, func(key, _ string) bool { _, had := earlier[key]; return !had })
 		return entries
 	}
+	// This annotation is a copy of the status, which is compared by itself.
+	earlier := old.GetAnnotations()
+	delete(earlier, v1alpha1.AnnotationStatus)
 	content := maps.Clone(object.Object)
 	delete(content, "status")
 	content["metadata"] = metav1.ObjectMeta{
-		Labels: among(object.GetLabels(), old.GetLabels()), Annotations: among(object.GetAnnotations(), old.GetAnnotations()),
+		Labels: among(object.GetLabels(), old.GetLabels()), Annotations: among(object.GetAnnotations(), earlier),
 		Finalizers: object.GetFinalizers(), DeletionTimestamp: object.GetDeletionTimestamp(),
 	}
 	return content

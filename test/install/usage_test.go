@@ -217,7 +217,7 @@ func (c tour) shipping() {
 	c.waitDone(faultproxy.Match{Verb: "patch", Resource: "environments"})
 
 	standin.Restart(t, c.Env, fission.Storage)
-	c.ApplyYAML(t, "{apiVersion: tenancy.fission.io/v1alpha1, kind: TenantClaim, metadata: {name: pr-8, namespace: pay-ship}}")
+	c.ApplyYAML(t, "{apiVersion: tenancy.fission.io/v1alpha1, kind: TenantClaim, metadata: {name: pr-8, namespace: pay-ship}, spec: {lifetime: 1h}}")
 	c.WaitPhase(t, "pay-pr-8", v1alpha1.PhaseActive)
 	c.storage.Put("pay-pr-8", 1)
 	c.Kubectl(t, "delete", "tenantclaim/pr-8", "function/hello", "--namespace=pay-ship", "--wait=false")

@@ -43,15 +43,17 @@ func TestACopyHasPodsOnlyWhileItIsUsed(t *testing.T) {
 	awaitCopy(t, "lazy", "lazy", "one/2/builder")
 	standin.CreateBuilder(t, env, "lazy", "lazy-7")
 	env.Kubectl(t, "label", "deployment", "lazy-7", "-n", "lazy", "envName=lazy")
+	standin.CreateSpecialisedPod(t, env, "lazy", "warm")
+	env.Kubectl(t, "label", "pod", "warm", "-n", "lazy", "environmentName=lazy")
 	env.ApplyYAML(t, object("Function", "lazy", "hello", "{environment: {name: lazy, namespace: lazy}}"))
 	env.Kubectl(t, "patch", "package", "code", "-n", "lazy", "--subresource=status", "--type=merge", `--patch={"status": {"buildstatus": "succeeded"}}`)
 	controller.AwaitSilence(t, "lazy")
 	awaitCopy(t, "lazy", "lazy", "one/2/builder")
 
-	// Fission's CLI leaves the Package, and Fission the builder.
+	// Fission's CLI leaves the Package, and Fission the builder and the warm pod.
 	env.Kubectl(t, "delete", "function", "hello", "-n", "lazy")
 	awaitCopy(t, "lazy", "lazy", "one/0/")
-	awaitOutput(t, "", "get deployments,services -n lazy -o name")
+	awaitOutput(t, "", "get deployments,services,pods -n lazy -o name")
 }
 
 func TestOlderVersionsOfEnvironment(t *testing.T) {

@@ -107,7 +107,7 @@ func (e *Environments) follow(ctx context.Context, scope *apply.Scope, name stri
 		return apply.Terminating(kind+" "+scope.Name+"/"+name, have)
 	case summaryOf(have.Spec) == summarize(want):
 		e.turns.forget(scope.Name, name)
-		return e.stopBuilder(ctx, scope, name, want)
+		return status.Worst(e.stopBuilder(ctx, scope, name, want), e.stopSpecialised(ctx, scope, name, inUse))
 	default:
 		// A function that waits for its pool goes first. An edit of the source waits its turn.
 		if wait := e.turns.until(scope.Name, name, inUse && summaryOf(have.Spec).Idle && !want.Idle()); wait > 0 {
@@ -120,7 +120,7 @@ func (e *Environments) follow(ctx context.Context, scope *apply.Scope, name stri
 		}); err != nil {
 			return err
 		}
-		// This was no repair, and the next sync looks for a builder that is left.
+		// This was no repair, and the next sync looks for pods that are left.
 		scope.Cluster.Wake.Reconfigured(scope.Name)
 	}
 

@@ -7,8 +7,10 @@ import (
 	"sync"
 
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
@@ -22,9 +24,10 @@ import (
 type Environments struct {
 	// sources are the shared Environments. all has those of every other namespace, each with a summary in place of its spec.
 	sources, all *watch.Cache[*fission.Environment]
-	builders     *watch.Cache[*metav1.PartialObjectMetadata]
-	users        []users
-	turns        *turns
+	// builders and specialised are what Fission may leave of a copy that has gone idle.
+	builders, specialised *watch.Cache[*metav1.PartialObjectMetadata]
+	users                 []users
+	turns                 *turns
 }
 
 // New makes Environments.
@@ -42,12 +45,9 @@ func New(c *cluster.Cluster) *Environments {
 			Resource: resource.Resource, Definition: definition, Fields: elsewhere, Tenant: watch.InNamespace[*fission.Environment], Trim: trim,
 			Lister: cluster.Lister[fission.Environment](c, resource, c.Watching.Fission.Environments(metav1.NamespaceAll)),
 		}),
-		builders: watch.New(c.Watches, watch.Source[*metav1.PartialObjectMetadata]{
-			Resource: "deployments", Labels: fission.SelectBuilders + "," + fission.LabelBuilderEnvironment, Tenant: watch.InNamespace[*metav1.PartialObjectMetadata], Trim: trimBuilder,
-			Lister:  c.MetadataLister(appsv1.SchemeGroupVersion.WithResource("deployments"), metav1.NamespaceAll),
-			Matters: func(before, after *metav1.PartialObjectMetadata) bool { return before.UID != after.UID },
-		}),
-		turns: newTurns(),
+		builders:    watchWorkloads(c, appsv1.SchemeGroupVersion.WithResource("deployments"), fission.SelectBuilders, fission.LabelBuilderEnvironment),
+		specialised: watchWorkloads(c, corev1.SchemeGroupVersion.WithResource("pods"), fission.SelectSpecialisedPods, fission.LabelEnvironment),
+		turns:       newTurns(),
 	}
 	for resource, read := range map[string]func(*fission.Object) (use, bool){fission.ResourceFunctions: functionUse, fission.ResourcePackages: packageUse} {
 		source := watch.FilterSource[*fission.Object, use]{
@@ -109,8 +109,16 @@ func trim(environment *fission.Environment) {
 	}
 }
 
-func trimBuilder(builder *metav1.PartialObjectMetadata) {
-	environment := builder.Labels[fission.LabelBuilderEnvironment]
-	builder.ObjectMeta = watch.Essentials(builder.ObjectMeta)
-	builder.Labels = map[string]string{fission.LabelBuilderEnvironment: environment}
+// watchWorkloads watches some of Fission's workloads, and keeps only the label that names the Environment of each.
+func watchWorkloads(c *cluster.Cluster, resource schema.GroupVersionResource, selector, label string) *watch.Cache[*metav1.PartialObjectMetadata] {
+	return watch.New(c.Watches, watch.Source[*metav1.PartialObjectMetadata]{
+		Resource: resource.Resource, Labels: selector + "," + label, Lister: c.MetadataLister(resource, metav1.NamespaceAll),
+		Tenant:  watch.InNamespace[*metav1.PartialObjectMetadata],
+		Matters: func(before, after *metav1.PartialObjectMetadata) bool { return before.UID != after.UID },
+		Trim: func(workload *metav1.PartialObjectMetadata) {
+			environment := workload.Labels[label]
+			workload.ObjectMeta = watch.Essentials(workload.ObjectMeta)
+			workload.Labels = map[string]string{label: environment}
+		},
+	})
 }

@@ -36,3 +36,24 @@ func (e *Environments) stopBuilder(ctx context.Context, scope *apply.Scope, name
 	}
 	return nil
 }
+
+// stopSpecialised deletes the pods that served the last Function of a copy. Fission forgets them when it takes the pool down.
+func (e *Environments) stopSpecialised(ctx context.Context, scope *apply.Scope, name string, inUse bool) error {
+	if inUse {
+		return nil
+	}
+	if err := e.specialised.Sync(ctx); err != nil {
+		return err
+	}
+	for _, pod := range e.specialised.In(scope.Name) {
+		if pod.Labels[fission.LabelEnvironment] != name || pod.DeletionTimestamp != nil {
+			continue
+		}
+		err := scope.Cluster.Kube.CoreV1().Pods(scope.Name).Delete(ctx, pod.Name, *metav1.NewPreconditionDeleteOptions(string(pod.UID)))
+		if err != nil && !apierrors.IsNotFound(err) {
+			return fmt.Errorf("cannot delete pod %s/%s: %w", scope.Name, pod.Name, err)
+		}
+		e.specialised.Forget(pod)
+	}
+	return nil
+}
