@@ -74,5 +74,6 @@ func (s *Storage) serve(w http.ResponseWriter, r *http.Request, _ http.Handler, 
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		delete(s.sizes, id)
+		w.WriteHeader(http.StatusOK)
 	}
 }
