@@ -119,3 +119,34 @@ func Settle(teams map[string]*v1alpha1.TenantTeam, accounts map[string]Account) 
 	}
 	return refusals
 }
+
+// Contested names the tenants of which the controller may refuse others than Settle does, because one that is refused would fit if it came first.
+func Contested(teams map[string]*v1alpha1.TenantTeam, accounts map[string]Account) (names []string) {
+	refusals, behind, growers := Settle(teams, accounts), maps.Clone(accounts), map[string][]string{}
+	for name, account := range accounts {
+		team := teams[account.Tenant.Spec.Team]
+		// Beside others who take the whole budget, only a tenant that asks for no more passes.
+		if team != nil && account.Asks && refusals[name] == nil && allot(team, account.Tenant, account.Quota, []v1alpha1.ResourceList{team.Spec.Budget}) != nil {
+			account.Asks = false
+			behind[name], growers[team.Name] = account, append(growers[team.Name], name)
+		}
+	}
+	for name, refusal := range refusals {
+		team := accounts[name].Tenant.Spec.Team
+		if refusal == nil || len(growers[team]) == 0 {
+			continue
+		}
+		// Each is tried without the others that were refused.
+		first := maps.Clone(behind)
+		maps.DeleteFunc(first, func(_ string, account Account) bool { return !slices.Contains(InTeam(account.Tenant), team) })
+		for other, account := range first {
+			account.Asks = account.Asks && (other == name || refusals[other] == nil)
+			first[other] = account
+		}
+		if Settle(teams, first)[name] == nil {
+			names = append(append(names, name), growers[team]...)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

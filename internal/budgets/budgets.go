@@ -133,11 +133,15 @@ func total(key string, quotas []v1alpha1.ResourceList) (sum resource.Quantity) {
 	return sum
 }
 
-// limitOn finds what a quota allows of one resource. Kubernetes has two spellings for
-// many, such as cpu and requests.cpu, or pods and count/pods, and enforces the lower.
-func limitOn(key string, quota v1alpha1.ResourceList) (least resource.Quantity, limited bool) {
+// Spellings lists the keys of a quota that mean the same as one, such as cpu and requests.cpu, or pods and count/pods.
+func Spellings(key string) []string {
 	bare := strings.TrimPrefix(strings.TrimPrefix(key, "requests."), "count/")
-	for _, spelling := range []string{bare, "requests." + bare, "count/" + bare} {
+	return []string{bare, "requests." + bare, "count/" + bare}
+}
+
+// limitOn finds what a quota allows of one resource. Of two spellings, Kubernetes enforces the lower.
+func limitOn(key string, quota v1alpha1.ResourceList) (least resource.Quantity, limited bool) {
+	for _, spelling := range Spellings(key) {
 		if amount, valid := plan.ParseQuantity(string(quota[spelling])); valid && (!limited || amount.Cmp(least) < 0) {
 			least, limited = amount, true
 		}

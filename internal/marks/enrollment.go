@@ -93,16 +93,16 @@ func Declared(tenant *v1alpha1.TenantNamespace) bool {
 		switch {
 		case IsApply(entry):
 			// A TenantNamespace without the annotation is from a release in which any apply declared it.
-			return stored == "" || owns(entry, "spec")
-		case entry.Manager == FieldManager || entry.Manager == PluginFieldManager:
-			// The plugin says what it means: it declares by taking the source label off.
+			return stored == "" || Owns(entry, "spec")
+		case entry.Manager == FieldManager || entry.Manager == PluginFieldManager || entry.Manager == restoreFieldManager:
+			// The plugin says what it means: it declares by taking the source label off. A restore means nothing new.
 			return false
 		case preview:
 			// An edit may have erased the trace of an apply, and in doubt a preview is kept.
-			return owns(entry, "spec")
+			return Owns(entry, "spec")
 		default:
 			// Enrollment would undo this edit. It leaves every other alone.
-			return tenant.Spec.State == v1alpha1.StateOffboarded && owns(entry, "state")
+			return tenant.Spec.State == v1alpha1.StateOffboarded && Owns(entry, "state")
 		}
 	})
 }
@@ -112,12 +112,13 @@ func IsApply(entry metav1.ManagedFieldsEntry) bool {
 	return entry.Operation == metav1.ManagedFieldsOperationApply && entry.Subresource == ""
 }
 
-func owns(entry metav1.ManagedFieldsEntry, field string) bool {
+// Owns says whether an entry has a field of some name, at any depth and outside status.
+func Owns(entry metav1.ManagedFieldsEntry, field string) bool {
 	return entry.Subresource == "" && entry.FieldsV1 != nil && bytes.Contains(entry.FieldsV1.GetRawBytes(), []byte(`"f:`+field+`":`))
 }
 
 // ChoseStrategy says whether an entry was left by somebody who edited the removal strategy
 // of an enrolled TenantNamespace. Their choice outranks the controller's flag.
 func ChoseStrategy(entry metav1.ManagedFieldsEntry) bool {
-	return entry.Manager != FieldManager && owns(entry, "removalStrategy")
+	return entry.Manager != FieldManager && Owns(entry, "removalStrategy")
 }

@@ -76,13 +76,19 @@ func (t *transition) rehearse(ctx context.Context, client *cluster.Client, befor
 	} else if err != nil {
 		return err
 	}
-	result := forecast.Compare(ctx, client, world, edits, t.names...)
+	result, err := forecast.Compare(ctx, client, world, edits, t.names...)
+	if err != nil {
+		return err
+	}
 	for _, warning := range result.Warnings {
 		t.warn("%s", warning)
 	}
 	var failures []error
 	for _, effect := range result.Tenants {
-		if failure := effect.Failure; failure != nil {
+		if failure := effect.Failure; failure != nil && failure.Reason == forecast.ReasonUnknown {
+			failures = append(failures, fmt.Errorf("%s may fail: %s", effect.Name, failure.Message))
+			effect.Failure = nil
+		} else if failure != nil {
 			failures = append(failures, fmt.Errorf("%s would fail (%s): %s", effect.Name, failure.Reason, failure.Message))
 			effect.Failure = nil
 		}

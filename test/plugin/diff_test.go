@@ -18,13 +18,23 @@ const (
 // diff gives the plugin manifests on standard input, and checks its exit code.
 func diff(t *testing.T, exitCode int, lines string, flags ...string) testenv.Result {
 	t.Helper()
-	cmd := command(t, env, append([]string{"diff", "-f", "-"}, flags...)...)
-	cmd.Stdin = strings.NewReader(manifests(lines))
-	result := testenv.Run(t, cmd)
+	return diffYAML(t, exitCode, manifests(lines), flags...)
+}
+
+func diffYAML(t *testing.T, exitCode int, text string, flags ...string) testenv.Result {
+	t.Helper()
+	result := tryDiff(t, text, flags...)
 	if result.ExitCode != exitCode {
-		t.Fatalf("diff of %s: exit code %d, want %d\n%s%s", lines, result.ExitCode, exitCode, result.Stdout, result.Stderr)
+		t.Fatalf("diff of %s: exit code %d, want %d\n%s%s", text, result.ExitCode, exitCode, result.Stdout, result.Stderr)
 	}
 	return result
+}
+
+func tryDiff(t *testing.T, text string, flags ...string) testenv.Result {
+	t.Helper()
+	cmd := command(t, env, append([]string{"diff", "-f", "-"}, flags...)...)
+	cmd.Stdin = strings.NewReader(text)
+	return testenv.Run(t, cmd)
 }
 
 func TestDiffForetellsWhatTheControllerDoes(t *testing.T) {
@@ -67,9 +77,7 @@ func TestDiffForetellsWhatTheControllerDoes(t *testing.T) {
 		}
 		foretold := map[string]string{}
 		for _, effect := range result.Tenants {
-			if foretold[effect.Name] = v1alpha1.ReasonProvisioned; effect.Failure != nil {
-				foretold[effect.Name] = effect.Failure.Reason
-			}
+			foretold[effect.Name] = reasonOf(effect)
 		}
 		if fmt.Sprint(foretold) != fmt.Sprint(step.want) {
 			t.Fatalf("for %s\nit foretold %v, want %v", step.lines, foretold, step.want)
@@ -140,4 +148,86 @@ func TestDiffNeedsNoRightToWrite(t *testing.T) {
 	inOrder(t, result.Stdout, "1 tenant would fail: df-reviewed", v1alpha1.ReasonPodSecurityTooStrict)
 	inOrder(t, result.Stderr, "the API server has not checked them")
 	inOrder(t, diff(t, exitDiffFailed, "TenantProfile df-reviewed {quotas: {}}", "--as=reviewer").Stderr, `unknown field "spec.quotas"`)
+}
+
+// TestDiffSeesWhatHelmWouldRemove is scenario 90. Without server-side apply, Helm works as version 3 does.
+func TestDiffSeesWhatHelmWouldRemove(t *testing.T) {
+	t.Parallel()
+	const tenant = "\nTenantNamespace df-helm {profile: df-helm, pullSecretFrom: df-helm}"
+	const secret = `{apiVersion: v1, kind: Secret, metadata: {name: df-helm, namespace: fission-tenancy, labels: {tenancy.fission.io/shared: "true"}},
+  type: kubernetes.io/dockerconfigjson, stringData: {.dockerconfigjson: "{}"}}` + "\n"
+	released := manifests("TenantProfile df-helm {quota: {requests.cpu: 2}, containerDefaults: {requests: {cpu: 100m}}}"+tenant) + "---\n" + secret
+	helmUpgrade(t, "df-helm", released, false)
+	env.WaitPhase(t, "df-helm", v1alpha1.PhaseActive)
+	diffYAML(t, 0, released)
+
+	const lacking = "TenantProfile df-helm {quota: {requests.cpu: 2}}" + tenant
+	inOrder(t, diff(t, exitDiffers, lacking).Stdout, "- containerDefaults.requests.cpu", "would fail: df-helm", v1alpha1.ReasonQuotaNeedsDefaults)
+	helmUpgrade(t, "df-helm", manifests(lacking)+"---\n"+secret, false)
+	env.WaitReason(t, "df-helm", v1alpha1.PhaseFailed, v1alpha1.ReasonQuotaNeedsDefaults)
+}
+
+// TestDiffCountsTheOtherObjectsOfAFile is scenario 91.
+func TestDiffCountsTheOtherObjectsOfAFile(t *testing.T) {
+	t.Parallel()
+	const shared = `namespace: fission-tenancy, labels: {tenancy.fission.io/shared: "true"}`
+	for name, c := range map[string]struct{ spec, other, reason string }{
+		"df-secret": {"{pullSecretFrom: df-secret}",
+			`{apiVersion: v1, kind: Secret, metadata: {name: df-secret, ` + shared + `}, type: kubernetes.io/dockerconfigjson, stringData: {.dockerconfigjson: "{}"}}`, v1alpha1.ReasonProvisioned},
+		"df-opaque": {"{pullSecretFrom: df-opaque}", `{apiVersion: v1, kind: Secret, metadata: {name: df-opaque, ` + shared + `}}`, v1alpha1.ReasonPullSecretNotShared},
+		"df-env": {"{environmentsFrom: [df-env]}",
+			`{apiVersion: fission.io/v1, kind: Environment, metadata: {name: df-env, ` + shared + `}, spec: {version: 3, runtime: {image: node}}}`, v1alpha1.ReasonProvisioned},
+		"df-own": {"{namespacePolicy: Existing}",
+			`{apiVersion: v1, kind: Namespace, metadata: {name: df-own, labels: {pod-security.kubernetes.io/enforce: restricted}}}`, v1alpha1.ReasonPodSecurityTooStrict},
+	} {
+		text := c.other + "\n" + manifests("TenantNamespace "+name+" "+c.spec)
+		if got := reasonOf(decode[forecast.Forecast](t, diffYAML(t, exitDiffers, text, "-o", "json").Stdout).Tenants[0]); got != c.reason {
+			t.Errorf("%s: it foretold %s, want %s", name, got, c.reason)
+		}
+		env.ApplyYAML(t, text)
+		env.WaitFor(t, name, "reason "+c.reason, func(tenant *v1alpha1.TenantNamespace) bool { return tenant.Status.Reason == c.reason })
+	}
+}
+
+func TestDiffSaysWhatItCannotKnow(t *testing.T) {
+	t.Parallel()
+	result := diff(t, exitDiffFailed, `
+		TenantNamespace df-rival-a {routes: {pathPrefixes: [/df-rival]}}
+		TenantNamespace df-rival-b {routes: {pathPrefixes: [/df-rival]}}`)
+	inOrder(t, result.Stdout, "perhaps fail: df-rival-a", "whichever comes second")
+	inOrder(t, result.Stderr, "df-rival-a", "df-rival-b", "cannot be known")
+
+	env.CreateNamespace(t, "df-unseen", nil)
+	env.Kubectl(t, "create", "clusterrole", "read-most", "--verb=get,list",
+		"--resource=tenantnamespaces,tenantprofiles,tenantteams,namespaces,resourcequotas,limitranges,rolebindings,clusterroles,deployments,daemonsets,fissiontenants,httptriggers")
+	env.Kubectl(t, "create", "clusterrolebinding", "read-most", "--clusterrole=read-most", "--user=pipeline")
+	env.WaitAllowed(t, testenv.Access{User: "pipeline", Verb: "list", Resource: "namespaces"})
+	inOrder(t, diff(t, exitDiffFailed, "TenantNamespace df-unseen {}", "--as=pipeline").Stdout, "perhaps fail: df-unseen", "cannot be read")
+
+	apply(t, "TenantProfile df-twice {networkIsolation: Isolated}", "--server-side", "--field-manager=flux")
+	apply(t, "TenantProfile df-twice {podSecurity: baseline}")
+	inOrder(t, diff(t, exitDiffFailed, "TenantProfile df-twice {}").Stderr, "--field-manager")
+	inOrder(t, diff(t, exitDiffers, "TenantProfile df-twice {}", "--field-manager=flux").Stdout, "- networkIsolation")
+}
+
+func TestDiffPrunes(t *testing.T) {
+	t.Parallel()
+	const profile, tenant = "TenantProfile df-gone {}\n", "TenantNamespace df-gone {profile: df-gone, deletionProtection: true}"
+	kubectlWith(t, inSet("gone", profile+tenant), "apply")
+	env.WaitPhase(t, "df-gone", v1alpha1.PhaseActive)
+
+	inOrder(t, diffYAML(t, exitDiffers, inSet("gone", tenant), "--prune", "-l", "set=gone").Stdout,
+		"TenantProfile/df-gone would be deleted", "would fail: df-gone", v1alpha1.ReasonProfileNotFound)
+	inOrder(t, diffYAML(t, exitDiffFailed, inSet("gone", profile), "--prune", "-l", "set=gone").Stderr, "TenantNamespace/df-gone cannot be pruned", "deletionProtection")
+	inOrder(t, diffYAML(t, exitDiffFailed, inSet("gone", profile), "--prune").Stderr, "--prune needs -l")
+
+	kubectlWith(t, "{apiVersion: v1, kind: Namespace, metadata: {name: df-gone, labels: {set: gone}}}", "apply")
+	inOrder(t, diffYAML(t, exitDiffFailed, inSet("gone", profile+tenant), "--prune", "-l", "set=gone").Stderr, "Namespace df-gone would be pruned too")
+}
+
+func reasonOf(effect forecast.Effect) string {
+	if effect.Failure == nil {
+		return v1alpha1.ReasonProvisioned
+	}
+	return effect.Failure.Reason
 }

@@ -30,7 +30,13 @@ func manifests(lines string) string {
 // apply runs kubectl apply, as a user would.
 func apply(t *testing.T, lines string, flags ...string) {
 	t.Helper()
-	if result := env.TryKubectl(t, manifests(lines), append([]string{"apply", "-f", "-"}, flags...)...); result.ExitCode != 0 {
+	kubectlWith(t, manifests(lines), append([]string{"apply"}, flags...)...)
+}
+
+// kubectlWith gives kubectl manifests on standard input.
+func kubectlWith(t *testing.T, text string, args ...string) {
+	t.Helper()
+	if result := env.TryKubectl(t, text, append(args, "-f", "-")...); result.ExitCode != 0 {
 		t.Fatal(result.Stderr)
 	}
 }
@@ -158,6 +164,15 @@ func TestAskingTheFleet(t *testing.T) {
 				t.Errorf("%s gave %+v", flags, grants)
 			}
 		}
+	})
+
+	t.Run("access shows any role (scenario 94)", func(t *testing.T) {
+		env.Kubectl(t, "-n", "pay-dev", "create", "rolebinding", "legacy", "--clusterrole=edit", "--user=bob")
+		env.Kubectl(t, "-n", "pay-ill", "create", "rolebinding", "robots", "--role=deployer", "--group=system:serviceaccounts:ci")
+		sameWords(t, run(t, env, 0, "access --team pay --user bob --user system:serviceaccount:ci:runner").Stdout, `
+			TENANT   ROLE              KIND   NAME                       FROM
+			pay-dev  ClusterRole/edit  User   bob                        RoleBinding legacy
+			pay-ill  Role/deployer     Group  system:serviceaccounts:ci  RoleBinding robots`)
 	})
 
 	t.Run("no request is about one tenant", func(t *testing.T) {

@@ -25,7 +25,10 @@ const (
 
 // env has a dynamic Fission and a running controller, with previews on. Tests of doctor, which
 // judges the whole cluster, run by themselves and so before all others.
-var env *testenv.Env
+var (
+	env        *testenv.Env
+	controller *testenv.Controller
+)
 
 // plane runs no pods' controllers, so Deployments have no replicas.
 var plane = controlplane.Options{Controllers: []string{"serviceaccount", "clusterrole-aggregation"}}
@@ -37,7 +40,7 @@ func TestMain(m *testing.M) {
 		testenv.Build(t, "cmd/kubectl-tenancy")
 		standin.Install(t, env, standin.Options{})
 		env.ApplyFile(t, "test/plugin/testdata/fission-rights.yaml")
-		env.StartController(t, leading, func(config *controllers.Config) { config.Previews = true })
+		controller = env.StartController(t, leading, func(config *controllers.Config) { config.Previews = true })
 	}})
 }
 

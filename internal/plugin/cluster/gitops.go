@@ -8,14 +8,23 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
+// The tools that GitOpsTool names.
+const (
+	Flux   = "Flux"
+	ArgoCD = "Argo CD"
+)
+
+// FluxPrune is the label or annotation that keeps Flux from pruning an object.
+const FluxPrune = "kustomize.toolkit.fluxcd.io/prune"
+
 // trackingKeys are the labels and annotations by which GitOps tools know their objects.
 var trackingKeys = map[string]string{
-	"kustomize.toolkit.fluxcd.io/name":      "Flux",
-	"kustomize.toolkit.fluxcd.io/namespace": "Flux",
-	"helm.toolkit.fluxcd.io/name":           "Flux",
-	"helm.toolkit.fluxcd.io/namespace":      "Flux",
-	"argocd.argoproj.io/tracking-id":        "Argo CD",
-	"argocd.argoproj.io/instance":           "Argo CD",
+	"kustomize.toolkit.fluxcd.io/name":      Flux,
+	"kustomize.toolkit.fluxcd.io/namespace": Flux,
+	"helm.toolkit.fluxcd.io/name":           Flux,
+	"helm.toolkit.fluxcd.io/namespace":      Flux,
+	"argocd.argoproj.io/tracking-id":        ArgoCD,
+	"argocd.argoproj.io/instance":           ArgoCD,
 }
 
 // GitOpsTool names the tool that applies an object, if there is one.

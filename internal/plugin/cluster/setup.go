@@ -38,7 +38,7 @@ type Controller struct {
 	LeaderElect                 bool
 	AcceptArchivePruning        bool
 	AcceptSharedKey             bool
-	External, Protected         []string
+	External, Protected, Static []string
 }
 
 // Refusal says why a namespace is never onboarded, or returns nil.
@@ -97,6 +97,7 @@ func readFlags(deployment *appsv1.Deployment) Controller {
 	flags.BoolVar(&c.AcceptSharedKey, "accept-shared-key", false, "")
 	external := flags.StringSlice("external-components", nil, "")
 	protected := flags.StringSlice("protected-namespaces", nil, "")
+	static := flags.StringSlice("static-namespaces", nil, "")
 	for _, container := range deployment.Spec.Template.Spec.Containers {
 		if container.Name == ControllerName {
 			// With a bad flag the controller does not start, which doctor reports.
@@ -104,6 +105,7 @@ func readFlags(deployment *appsv1.Deployment) Controller {
 		}
 	}
 	c.External = strings.Fields(strings.Join(*external, " "))
+	c.Static = strings.Fields(strings.Join(*static, " "))
 	c.Protected = strings.Fields(strings.Join(*protected, " "))
 	return c
 }

@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
@@ -33,6 +33,7 @@ type Object struct {
 	Kind    string           `json:"kind"`
 	Name    string           `json:"name"`
 	New     bool             `json:"new,omitempty"`
+	Pruned  bool             `json:"pruned,omitempty"`
 	Changes []entries.Change `json:"changes,omitempty"`
 }
 
@@ -53,13 +54,15 @@ type Failure struct {
 	Message string `json:"message"`
 }
 
+// ReasonUnknown is the Reason of a tenant whose verdict cannot be known. It counts as a Failure, so that no gate lets it pass.
+const ReasonUnknown = "Unknown"
+
 // Compare says what the edits would do to the world. The tenants that are named get an Effect even if nothing changes for them.
-func Compare(ctx context.Context, client *cluster.Client, world *World, edits []Edit, named ...string) Forecast {
-	warnings := world.with(edits).readExtras(ctx, client, world)
+func Compare(ctx context.Context, client *cluster.Client, world *World, edits []Edit, named ...string) (Forecast, error) {
+	world.readExtras(ctx, client, edits)
 	forecast, before, after := compare(world, edits, named)
-	forecast.Warnings = warnings
 	if before.Equal(after) {
-		return forecast
+		return forecast, nil
 	}
 	triggers, err := client.Triggers(ctx)
 	if err != nil {
@@ -72,50 +75,26 @@ func Compare(ctx context.Context, client *cluster.Client, world *World, edits []
 				"HTTPTrigger %s/%s would break the rules for routes with its %s. It stays, but could not be created again.", trigger.Namespace, trigger.Name, claim))
 		}
 	}
-	return forecast
-}
-
-// readExtras reads into another world what only some guardrails of this one call for, and says what it could not read.
-func (w *World) readExtras(ctx context.Context, client *cluster.Client, into *World) (warnings []string) {
-	var kinds, secrets, environments bool
-	for _, tenant := range w.Tenants {
-		wanted := w.Resolve(tenant).Wanted
-		kinds, secrets = kinds || plan.NeedsKinds(wanted), secrets || wanted.PullSecretFrom != ""
-		environments = environments || len(wanted.EnvironmentsFrom) > 0
-	}
-	if kinds {
-		// One broken aggregated API gives an error beside the resources of all others.
-		served, _ := client.Kube.Discovery().ServerPreferredResources()
-		into.kinds = plan.KindsOf(served)
-	}
-	home := w.Setup.Controller.Namespace
-	if secrets {
-		if shared, err := client.PullSecrets(ctx, plan.SelectShared, home); err != nil {
-			warnings = append(warnings, fmt.Sprintf("pullSecretFrom is not checked: %v", err))
-		} else {
-			into.sharedSecrets = sets.New(shared[home]...)
-		}
-	}
-	if environments {
-		var err error
-		if into.environments, err = client.Environments(ctx); err != nil {
-			warnings = append(warnings, fmt.Sprintf("environmentsFrom is not checked: %v", err))
-		}
-	}
-	return warnings
+	return forecast, nil
 }
 
 // compare is pure. It also returns who holds which routes, before and after.
 func compare(world *World, edits []Edit, named []string) (forecast Forecast, routesBefore, routesAfter *routes.Assignment) {
 	forecast = Forecast{Objects: []Object{}, Tenants: []Effect{}}
 	for _, edit := range edits {
-		if changes := edit.changes(); len(changes) > 0 || edit.Before == nil {
-			kind, _ := describe(edit.After)
-			forecast.Objects = append(forecast.Objects, Object{kind, edit.After.GetName(), edit.Before == nil, changes})
+		object := cmp.Or(edit.After, edit.Before)
+		kind, _ := describe(object)
+		if changes := edit.changes(); edit.After == nil {
+			forecast.Objects = append(forecast.Objects, Object{Kind: kind, Name: object.GetName(), Pruned: true})
+		} else if resources[kind].Resource != "" && (len(changes) > 0 || edit.Before == nil) {
+			forecast.Objects = append(forecast.Objects, Object{Kind: kind, Name: object.GetName(), New: edit.Before == nil, Changes: changes})
 		}
 	}
+
+	next := world.with(edits)
 	before, routesBefore := world.judge()
-	after, routesAfter := world.with(edits).judge()
+	after, routesAfter := next.judge()
+	races := next.races(world, before, after, len(forecast.Objects) > 1)
 	for _, name := range slices.Sorted(maps.Keys(after)) {
 		was, will := cmp.Or(before[name], &outlook{}), after[name]
 		effect := Effect{Name: name, Changes: entries.Compare(was.entries, will.entries), Failure: will.failure(), FailureBefore: was.failure()}
@@ -124,7 +103,8 @@ func compare(world *World, edits []Edit, named []string) (forecast Forecast, rou
 			effect.Changes = slices.DeleteFunc(effect.Changes, func(change entries.Change) bool { return change.To == "" })
 		}
 		effect.Notes = slices.DeleteFunc(will.notes, func(note string) bool { return slices.Contains(was.notes, note) })
-		if len(effect.Changes) > 0 || effect.Failure.reason() != effect.FailureBefore.reason() || slices.Contains(named, name) {
+		if len(effect.Changes) > 0 || effect.Failure.reason() != effect.FailureBefore.reason() || slices.Contains(named, name) || races[name] != "" {
+			next.doubt(&effect, world.Tenants[name], was, will, races[name])
 			forecast.Tenants = append(forecast.Tenants, effect)
 		}
 	}
@@ -167,6 +147,8 @@ func describe(object metav1.Object) (kind string, all entries.Entries) {
 		spec := object.Spec
 		kind, guardrails.Members, spec.Members = KindTeam, spec.Members, nil
 		all.Add("", spec)
+	case *corev1.Namespace:
+		kind = kindNamespace
 	default:
 		return "", all
 	}

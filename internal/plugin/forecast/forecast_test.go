@@ -22,7 +22,10 @@ func read(t *testing.T, text string) ([]Manifest, error) {
 	if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	manifests, _, err := Read(&resource.FilenameOptions{Filenames: []string{file}})
+	manifests, _, err := Read(&resource.FilenameOptions{Filenames: []string{file}}, "")
+	if err == nil && !HasTenancy(manifests) {
+		err = ErrNoInput
+	}
 	return manifests, err
 }
 
@@ -36,7 +39,7 @@ func edits(t *testing.T, world *World, lines string) (all []Edit) {
 			t.Fatal(err)
 		}
 		edit := Edit{Before: world.find(words[0], words[1])}
-		request, err := newApply(manifests[0], edit.Before)
+		request, err := newApply(manifests[0], edit.Before, writer{manager: clientSide, last: map[string]any{}})
 		if err == nil {
 			edit.After, err = request.locally()
 		}
@@ -141,7 +144,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	utf16 := "\xff\xfe" + strings.Join(strings.Split(clean, ""), "\x00") + "\x00"
 	for _, text := range []string{
 		clean, "\ufeff" + clean, utf16, strings.ReplaceAll(clean, "\n", "\r\n"), "# Source: chart\n---\n---\n" + clean + "---\n# nothing\n", asJSON,
-		`{"apiVersion": "v1", "kind": "List", "items": [` + asJSON + `]}`, clean + "---\napiVersion: v1\nkind: Namespace\nmetadata: {name: a}\n",
+		`{"apiVersion": "v1", "kind": "List", "items": [` + asJSON + `]}`, clean + "---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n",
 	} {
 		if manifests, err := read(t, text); err != nil || len(manifests) != 1 || manifests[0].String() != "TenantProfile/small" {
 			t.Errorf("%q gave %v, %v", text, manifests, err)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/client-go/tools/cache"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
@@ -27,6 +28,8 @@ type outlook struct {
 	// errs are what the steps of its sync would return, by condition.
 	errs  map[string][]error
 	notes []string
+	// doubts are what could fail it, and cannot be seen from here.
+	doubts []string
 
 	// unresolved says that its profile or team cannot be had, so that it keeps the guardrails that it has.
 	unresolved bool
@@ -58,7 +61,7 @@ const ofGuardrails = v1alpha1.ConditionGuardrailsReady
 
 // judge gives the outlook of every tenant, and the routes that each would hold.
 func (w *World) judge() (map[string]*outlook, *routes.Assignment) {
-	outlooks, accounts := map[string]*outlook{}, map[string]budgets.Account{}
+	outlooks := map[string]*outlook{}
 	for name, tenant := range w.Tenants {
 		o := &outlook{errs: map[string][]error{}, budget: budgets.Account{Tenant: tenant, InPlace: w.ownQuota(name)}}
 		if err := w.Setup.Controller.Refusal(name); err != nil {
@@ -66,15 +69,12 @@ func (w *World) judge() (map[string]*outlook, *routes.Assignment) {
 		} else {
 			w.judgeAlone(o, tenant)
 		}
-		// A tenant that is offboarded gives back its share.
-		if outlooks[name] = o; !standing.Leaving(tenant) {
-			accounts[name] = o.budget
-		}
+		outlooks[name] = o
 	}
-	for name, refusal := range budgets.Settle(w.Teams, accounts) {
+	for name, refusal := range budgets.Settle(w.Teams, w.accounts(outlooks)) {
 		outlooks[name].fail(refusal.Stall(), ofGuardrails)
 	}
-	assigned, conflicts := routes.Assign(w.RouteAsks(w.Tenants, w.Setup.Controller))
+	assigned, conflicts := routes.Assign(w.routeAsks())
 	for name, conflict := range conflicts {
 		if tenant := w.Tenants[name]; tenant != nil && !standing.Leaving(tenant) {
 			outlooks[name].fail(conflict.Fail(), ofGuardrails)
@@ -89,6 +89,25 @@ func (w *World) judge() (map[string]*outlook, *routes.Assignment) {
 		o.fail(w.stillServed(w.Tenants[name]).Fail(), status.Counted...)
 	}
 	return outlooks, assigned
+}
+
+// routeAsks leaves out the tenants that are deleted and torn down, which frees their routes.
+func (w *World) routeAsks() []routes.Ask {
+	return slices.DeleteFunc(w.RouteAsks(w.Tenants, w.Setup.Controller), func(ask routes.Ask) bool {
+		tenant := w.Tenants[ask.Tenant()]
+		return tenant != nil && tenant.DeletionTimestamp != nil && tenant.Spec.RemovalStrategy != v1alpha1.RemovalStrategyTrackOnly
+	})
+}
+
+// accounts leaves out the tenants that are offboarded, which give back their share.
+func (w *World) accounts(outlooks map[string]*outlook) map[string]budgets.Account {
+	accounts := map[string]budgets.Account{}
+	for name, o := range outlooks {
+		if !standing.Leaving(w.Tenants[name]) {
+			accounts[name] = o.budget
+		}
+	}
+	return accounts
 }
 
 // stillServed says what would keep a tenant from being suspended or offboarded, or returns nil.
@@ -108,7 +127,13 @@ func (w *World) stillServed(tenant *v1alpha1.TenantNamespace) *status.Problem {
 func (w *World) judgeAlone(o *outlook, tenant *v1alpha1.TenantNamespace) {
 	name, namespace, resolved := tenant.Name, w.Namespaces[tenant.Name], w.Resolve(tenant)
 	o.entries = entries.Entries{"state": string(cmp.Or(tenant.Spec.State, v1alpha1.StateOnboarded))}
+	if tenant.Spec.Team != "" && standing.StoppedAs(tenant) != "" && w.Teams[tenant.Spec.Team] != nil && w.Teams[tenant.Spec.Team].Spec.Previews != nil {
+		o.notes = append(o.notes, "Any previews that were claimed in it stop too.")
+	}
 	switch {
+	case tenant.DeletionTimestamp != nil:
+		o.entries["state"] = "Offboarded, and deleted"
+		return
 	case standing.Leaving(tenant):
 		return
 	case namespace == nil && (tenant.Status.NamespaceUID != "" || tenant.Spec.NamespacePolicy == v1alpha1.NamespacePolicyExisting):
@@ -139,12 +164,45 @@ func (w *World) judgeAlone(o *outlook, tenant *v1alpha1.TenantNamespace) {
 	})
 	o.fail(verdict.Problem.Stall(), ofGuardrails)
 	o.notes = slices.Concat(o.notes, verdict.Notes, w.waits(in))
-	if source := resolved.Wanted.PullSecretFrom; source != "" && w.sharedSecrets != nil && !w.sharedSecrets.Has(source) {
+	w.judgeNamesakes(o, in, objects, verdict)
+	w.judgePullSecret(o, resolved.Wanted.PullSecretFrom)
+	w.judgeEnvironments(o, name, resolved.Wanted.EnvironmentsFrom)
+	o.budget.Asks, o.budget.Quota = namespace != nil || tenant.Status.NamespaceUID == "", verdict.Allotted()
+}
+
+// judgeNamesakes looks for somebody else's objects under the names that a tenant needs, beside its RoleBindings.
+func (w *World) judgeNamesakes(o *outlook, in plan.Input, objects plan.List, verdict podadmission.Verdict) {
+	const differs = "its spec is not the one that the guardrails ask for"
+	name := in.Tenant.Name
+	if have, _ := named(w.Quotas[name], plan.ObjectName).(*corev1.ResourceQuota); verdict.Quota != nil && have != nil && marks.OwnerOf(have) == marks.Foreign &&
+		!equality.Semantic.DeepEqual(have.Spec, verdict.Quota.Spec) {
+		o.fail(plan.Conflict(plan.KindResourceQuota, have, differs).Fail(), ofGuardrails)
+	}
+	if have, _ := named(w.LimitRanges[name], plan.ObjectName).(*corev1.LimitRange); verdict.Defaults != nil && have != nil && marks.OwnerOf(have) == marks.Foreign &&
+		!equality.Semantic.DeepEqual(have.Spec, verdict.Defaults.Spec) {
+		o.fail(plan.Conflict(plan.KindLimitRange, have, differs).Fail(), ofGuardrails)
+	}
+	if w.inventory == nil {
+		return
+	}
+	// Of these only the metadata is read. Any account serves, unless the guardrails add to it.
+	for _, object := range objects {
+		compared := object.Kind == plan.KindNetworkPolicy || object.Kind == plan.KindSecret || (object.Kind == plan.KindServiceAccount && in.Guardrails.Wanted.ServiceAccounts != nil)
+		if have := w.inventory.Find(name, object.Kind, object.Name); compared && object.Want != nil && have != nil && marks.OwnerOf(have) == marks.Foreign {
+			o.doubts = append(o.doubts, fmt.Sprintf("%s %s/%s is somebody else's, and fails the tenant unless it has what the controller would give it", object.Kind, name, object.Name))
+		}
+	}
+}
+
+func (w *World) judgePullSecret(o *outlook, source string) {
+	switch shared, known := w.sharedSecrets[source]; {
+	case source == "" || w.sharedSecrets == nil || shared:
+	case !known && w.secretsUnread != nil:
+		o.doubts = append(o.doubts, fmt.Sprintf("whether Secret %s is shared cannot be read: %v", source, w.secretsUnread))
+	default:
 		o.fail(status.Stall(v1alpha1.ReasonPullSecretNotShared,
 			"namespace %s has no pull Secret %s with the label %s=true: create it, or label it", w.Setup.Controller.Namespace, source, v1alpha1.LabelShared), ofGuardrails)
 	}
-	w.judgeEnvironments(o, name, resolved.Wanted.EnvironmentsFrom)
-	o.budget.Asks, o.budget.Quota = namespace != nil || tenant.Status.NamespaceUID == "", verdict.Allotted()
 }
 
 func (w *World) judgeEnvironments(o *outlook, tenant string, names []string) {
@@ -154,7 +212,10 @@ func (w *World) judgeEnvironments(o *outlook, tenant string, names []string) {
 	home := w.Setup.Controller.Namespace
 	for _, name := range names {
 		source := w.environments[cache.NewObjectName(home, name)]
-		if source != nil && !plan.IsShared(source) {
+		if source == nil && w.environmentsUnread != nil {
+			o.doubts = append(o.doubts, fmt.Sprintf("whether Environment %s is shared cannot be read: %v", name, w.environmentsUnread))
+			continue
+		} else if source != nil && !plan.IsShared(source) {
 			source = nil
 		}
 		if have := w.environments[cache.NewObjectName(tenant, name)]; have != nil && marks.OwnerOf(have) != marks.Ours {

@@ -3,12 +3,19 @@ package forecast
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/cli-runtime/pkg/resource"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
 // The kinds that have a say in what a tenant gets.
@@ -24,6 +31,18 @@ var resources = map[string]schema.GroupVersionResource{
 	KindTeam:    v1alpha1.SchemeGroupVersion.WithResource("tenantteams"),
 }
 
+// bearing has the kinds of others that a tenant's verdict depends on, and makes an empty object of each.
+var bearing = map[schema.GroupKind]func() metav1.Object{
+	{Kind: kindNamespace}:                                      func() metav1.Object { return &corev1.Namespace{} },
+	{Kind: plan.KindSecret}:                                    func() metav1.Object { return &corev1.Secret{} },
+	{Kind: plan.KindResourceQuota}:                             func() metav1.Object { return &corev1.ResourceQuota{} },
+	{Kind: plan.KindLimitRange}:                                func() metav1.Object { return &corev1.LimitRange{} },
+	{Group: rbacv1.GroupName, Kind: plan.KindRoleBinding}:      func() metav1.Object { return &rbacv1.RoleBinding{} },
+	{Group: fission.GroupVersion.Group, Kind: kindEnvironment}: func() metav1.Object { return &fission.Environment{} },
+}
+
+const kindNamespace, kindEnvironment = "Namespace", "Environment"
+
 // Manifest is one object as a user wrote it. It stays untyped, since applying it depends on which fields are left out.
 type Manifest struct {
 	*unstructured.Unstructured
@@ -33,8 +52,12 @@ type Manifest struct {
 
 func (m Manifest) String() string { return m.GetKind() + "/" + m.GetName() }
 
-// Read reads files as kubectl does. It returns the manifests of tenants, profiles and teams, and the others apart.
-func Read(files *resource.FilenameOptions) (manifests, skipped []Manifest, err error) {
+// ours tells a tenant, a profile or a team from an object that only bears on those.
+func (m Manifest) ours() bool { return m.GroupVersionKind().Group == v1alpha1.GroupName }
+
+// Read reads files as kubectl does. It returns the manifests that have a say in a tenant's verdict, and the others apart.
+// namespace is that of objects which name none, and may be empty.
+func Read(files *resource.FilenameOptions, namespace string) (manifests, skipped []Manifest, err error) {
 	infos, err := resource.NewLocalBuilder().Unstructured().ContinueOnError().FilenameParam(false, files).Flatten().Do().Infos()
 	if err != nil {
 		return nil, nil, err
@@ -44,7 +67,15 @@ func Read(files *resource.FilenameOptions) (manifests, skipped []Manifest, err e
 		m := Manifest{info.Object.(*unstructured.Unstructured), info.Source}
 		kind := m.GroupVersionKind()
 		_, ours := resources[kind.Kind]
+		bears := bearing[kind.GroupKind()] != nil
+		if bears && kind.Kind != kindNamespace && m.GetNamespace() == "" {
+			m.SetNamespace(namespace)
+		}
 		switch earlier, repeated := sources[m.String()]; {
+		case bears && (kind.Kind == kindNamespace || m.GetNamespace() != ""):
+			manifests = append(manifests, m)
+		case bears && (plan.IsShared(m) || kind.Kind == plan.KindResourceQuota || kind.Kind == plan.KindLimitRange):
+			err = errors.Join(err, fmt.Errorf("%s: %s names no namespace, and the verdict depends on where it goes: give one there, or with -n", m.Source, m))
 		case !ours && (kind.Group != v1alpha1.GroupName || kind.Kind == "TenantClaim"):
 			skipped = append(skipped, m)
 		case !ours || kind.GroupVersion() != v1alpha1.SchemeGroupVersion:
@@ -59,8 +90,20 @@ func Read(files *resource.FilenameOptions) (manifests, skipped []Manifest, err e
 			manifests = append(manifests, m)
 		}
 	}
-	if err == nil && len(manifests) == 0 {
-		err = fmt.Errorf("the input has no %s, %s or %s", KindTenant, KindProfile, KindTeam)
-	}
 	return manifests, skipped, err
+}
+
+// ErrNoInput is the error of manifests among which HasTenancy finds none.
+var ErrNoInput = fmt.Errorf("the input has no %s, %s or %s", KindTenant, KindProfile, KindTeam)
+
+// HasTenancy says whether there is a tenant, a profile or a team among some manifests.
+func HasTenancy(manifests []Manifest) bool { return slices.ContainsFunc(manifests, Manifest.ours) }
+
+// parse reads the manifests in a text.
+func parse(text string) (manifests []Manifest, err error) {
+	infos, err := resource.NewLocalBuilder().Unstructured().Stream(strings.NewReader(text), "the release").Flatten().Do().Infos()
+	for _, info := range infos {
+		manifests = append(manifests, Manifest{Unstructured: info.Object.(*unstructured.Unstructured)})
+	}
+	return manifests, err
 }
