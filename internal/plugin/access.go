@@ -24,8 +24,9 @@ func (a *app) accessCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "access [NAME...]",
 		Short: "Show who holds which role in which tenant, and from where",
-		Long: `List the Owners, Developers and Viewers of tenants, with the TenantNamespace, team,
-profile or RoleBinding that gives each role. Kubernetes does not store who is in a
+		Long: `List the Owners, Developers and Viewers of tenants, and whoever is bound to another role
+there, with the TenantNamespace, team, profile or RoleBinding that gives each role.
+Kubernetes does not store who is in a
 group: to see all of one person's roles, give their groups too.`,
 		Example: `  kubectl tenancy access team-a
   kubectl tenancy access --user ada@example.com --group pay-developers`,
@@ -79,7 +80,7 @@ func (a *app) readGrants(ctx context.Context, client *cluster.Client, s *selecti
 
 func (a *app) printGrants(grants []access.Grant) {
 	if len(grants) == 0 {
-		printLine(a.ErrOut, "No role matches.")
+		printLine(a.ErrOut, "No role in a tenant matches. ClusterRoleBindings are not shown.")
 		return
 	}
 	rows := [][]string{{"TENANT", "ROLE", "KIND", "NAME", "FROM"}}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	rbacv1 "k8s.io/api/rbac/v1"
 
@@ -26,7 +27,7 @@ type Grant struct {
 }
 
 // Of sets the members that a tenant should have beside the RoleBindings in its namespace. What
-// those bind is the truth: it includes a member's role that somebody has bound by hand. With nil
+// those bind is the truth: it includes any role that somebody has bound by hand. With nil
 // sources, only the RoleBindings count.
 func Of(tenant *v1alpha1.TenantNamespace, sources *cluster.Sources, bindings []*rbacv1.RoleBinding) []Grant {
 	grants := map[v1alpha1.Member]*Grant{}
@@ -55,13 +56,13 @@ func Of(tenant *v1alpha1.TenantNamespace, sources *cluster.Sources, bindings []*
 		}
 	}
 	for _, binding := range bindings {
-		i := slices.IndexFunc(plan.Roles, func(role v1alpha1.MemberRole) bool { return plan.RoleName(role) == binding.RoleRef.Name })
-		if i < 0 || binding.RoleRef.Kind != "ClusterRole" {
-			continue
+		role, ours := roleOf(binding), marks.OwnerOf(binding) == marks.Ours
+		if fixed := plan.Names.Find(plan.KindRoleBinding, binding.Name); ours && fixed.Conditions != nil && !fixed.IsGuardrail() {
+			continue // It is Fission's own access.
 		}
-		ours := binding.Name == binding.RoleRef.Name && marks.OwnerOf(binding) == marks.Ours
+		ours = ours && binding.Name == binding.RoleRef.Name
 		for _, subject := range binding.Subjects {
-			grant := grantOf(v1alpha1.Member{Kind: v1alpha1.MemberKind(subject.Kind), Name: subject.Name, Namespace: subject.Namespace, Role: plan.Roles[i]})
+			grant := grantOf(v1alpha1.Member{Kind: v1alpha1.MemberKind(subject.Kind), Name: subject.Name, Namespace: subject.Namespace, Role: role})
 			// Our own binding has a subject that nothing lists while a profile or team is missing, and after TrackOnly.
 			if grant.Bound = true; !ours || len(grant.From) == 0 {
 				grant.From = append(grant.From, "RoleBinding "+binding.Name)
@@ -77,8 +78,20 @@ func Of(tenant *v1alpha1.TenantNamespace, sources *cluster.Sources, bindings []*
 	return all
 }
 
+// roleOf names a member's role as the API does, and any other as KIND/NAME.
+func roleOf(binding *rbacv1.RoleBinding) v1alpha1.MemberRole {
+	for _, role := range plan.Roles {
+		if binding.RoleRef.Kind == "ClusterRole" && binding.RoleRef.Name == plan.RoleName(role) {
+			return role
+		}
+	}
+	return v1alpha1.MemberRole(binding.RoleRef.Kind + "/" + binding.RoleRef.Name)
+}
+
 func compare(a, b v1alpha1.Member) int {
-	return cmp.Or(cmp.Compare(slices.Index(plan.Roles, a.Role), slices.Index(plan.Roles, b.Role)),
+	// The other roles come after the members'.
+	rank := func(role v1alpha1.MemberRole) int { return slices.Index(append(slices.Clone(plan.Roles), role), role) }
+	return cmp.Or(cmp.Compare(rank(a.Role), rank(b.Role)), cmp.Compare(a.Role, b.Role),
 		cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 }
 
@@ -91,10 +104,14 @@ func (g Grant) Subject() string {
 }
 
 // Reaches says whether the grant is to one of some users or groups. Kubernetes does not
-// store who is in a group, so a user's groups count only where they are given too.
+// store who is in a group, so a user's groups count only where they are given too, or are those that the API server adds.
 func (g Grant) Reaches(users, groups []string) bool {
 	if g.Kind == v1alpha1.MemberGroup {
-		return slices.Contains(groups, g.Name)
+		return slices.Contains(groups, g.Name) || slices.ContainsFunc(users, func(user string) bool {
+			account, isAccount := strings.CutPrefix(user, "system:serviceaccount:")
+			namespace, _, _ := strings.Cut(account, ":")
+			return g.Name == "system:authenticated" || (isAccount && (g.Name == "system:serviceaccounts" || g.Name == "system:serviceaccounts:"+namespace))
+		})
 	}
 	return slices.Contains(users, g.Subject())
 }

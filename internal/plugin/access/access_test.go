@@ -41,6 +41,7 @@ bindings:
 		"Owner late [tenant] false\n",
 		"Developer held [RoleBinding fission-tenancy-developer] true\n",
 		"Developer system:serviceaccount:a:ci [tenant RoleBinding by-hand] true\n",
+		"Role/fission-tenancy-owner nobody [RoleBinding a-namesake] true\n",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/internal/budgets"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 )
 
@@ -51,15 +52,17 @@ func Of(quotas []*corev1.ResourceQuota) []Resource {
 		if len(quota.Spec.Scopes) > 0 || quota.Spec.ScopeSelector != nil {
 			continue
 		}
-		for name, limit := range quota.Spec.Hard {
-			r := byName[string(name)]
+		for _, name := range slices.Sorted(maps.Keys(quota.Spec.Hard)) {
+			limit := quota.Spec.Hard[name]
+			key := spelling(byName, string(name))
+			r := byName[key]
 			if r.Limit == nil || limit.Cmp(*r.Limit) < 0 {
 				r.Limit = &limit
 			}
 			if used, counted := quota.Status.Used[name]; counted {
 				r.Used = &used
 			}
-			byName[string(name)] = r
+			byName[key] = r
 		}
 	}
 	return sorted(byName)
@@ -99,13 +102,24 @@ func ByTeam(selected, all []Tenant, teams map[string]*v1alpha1.TenantTeam) []Tea
 		}
 		for _, tenant := range tenantsOf[name] {
 			for _, r := range tenant.Resources {
-				sum := byName[r.Name]
-				byName[r.Name] = Resource{Used: add(sum.Used, r.Used), Limit: add(sum.Limit, r.Limit), Budget: sum.Budget}
+				key := spelling(byName, r.Name)
+				sum := byName[key]
+				byName[key] = Resource{Used: add(sum.Used, r.Used), Limit: add(sum.Limit, r.Limit), Budget: sum.Budget}
 			}
 		}
 		sums = append(sums, Team{name, len(tenantsOf[name]), sorted(byName)})
 	}
 	return sums
+}
+
+// spelling returns the name under which a resource is listed already, since Kubernetes has two for many.
+func spelling(byName map[string]Resource, name string) string {
+	for _, other := range budgets.Spellings(name) {
+		if _, listed := byName[other]; listed {
+			return other
+		}
+	}
+	return name
 }
 
 // Fullest is the highest share of a limit that is in use, in per cent and rounded down, so

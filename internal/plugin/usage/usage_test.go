@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"fmt"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -55,5 +56,19 @@ func TestATeamCountsTheTenantsThatAreNotSelected(t *testing.T) {
 `
 	if string(got) != want {
 		t.Errorf("got\n%s", got)
+	}
+}
+
+// TestBothSpellingsOfAResourceAddUp is scenario 93.
+func TestBothSpellingsOfAResourceAddUp(t *testing.T) {
+	for _, names := range [][3]string{{"cpu", "requests.cpu", "8"}, {"requests.memory", "memory", "8Gi"}, {"pods", "count/pods", "8"}} {
+		quota := func(name string) []Resource {
+			return resources(t, fmt.Sprintf(`[{spec: {hard: {%[1]s: 4}}, status: {used: {%[1]s: 1}}}]`, name))
+		}
+		all := []Tenant{{"dev", "pay", quota(names[0])}, {"prod", "pay", quota(names[1])}}
+		teams := map[string]*v1alpha1.TenantTeam{"pay": {Spec: v1alpha1.TenantTeamSpec{Budget: v1alpha1.ResourceList{names[1]: v1alpha1.Quantity(names[2])}}}}
+		if got := ByTeam(all, all, teams)[0].Resources; len(got) != 1 || got[0].Name != names[1] || got[0].Used.Value() != 2 || got[0].Limit.Value() != 8 {
+			t.Errorf("%v: got %+v", names, got)
+		}
 	}
 }
