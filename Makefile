@@ -51,10 +51,10 @@ lint: $(GOLANGCI_LINT) ## Run golangci-lint, which includes go vet
 bench: export CGO_ENABLED = 0
 bench: ## Measure the controller against a bare client (TENANTS, FISSION_BUNDLE, ARGS)
 	@go run ./hack/which etcd kube-apiserver kube-controller-manager >/dev/null && go build -o bin/ ./cmd/...
-	go test $(if $(FISSION_BUNDLE),-exec "'$(CURDIR)/hack/loopback-only.sh'") ./test/bench -v -count=1 -timeout=0 -run='^TestBench' -tenants=$(TENANTS) $(ARGS)
+	go test $(if $(FISSION_BUNDLE),-exec "'$(CURDIR)/hack/loopback-only.sh'") ./test/bench -v -vet=off -count=1 -timeout=0 -run='^TestBench' -tenants=$(TENANTS) $(ARGS)
 
 soak: ## Run random operations under faults, and check the outcome (OPERATIONS, SEED, ARGS)
-	go test ./test/soak -v -count=1 -timeout=0 -operations=$(OPERATIONS) -seed=$(SEED) $(ARGS)
+	go test ./test/soak -v -vet=off -count=1 -timeout=0 -operations=$(OPERATIONS) -seed=$(SEED) $(ARGS)
 
 bin/tools/golangci-lint-%/golangci-lint:
 	GOFLAGS= GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*

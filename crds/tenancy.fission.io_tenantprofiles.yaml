@@ -3,7 +3,9 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     controller-gen.kubebuilder.io/version: v0.23.0
+    kustomize.toolkit.fluxcd.io/prune: disabled
   name: tenantprofiles.tenancy.fission.io
 spec:
   group: tenancy.fission.io
@@ -55,6 +57,7 @@ spec:
           metadata:
             type: object
           spec:
+            default: {}
             description: spec holds the guardrails. Every field is optional.
             properties:
               allowLabelSelection:
@@ -377,8 +380,15 @@ spec:
                 type: object
             type: object
           status:
+            default: {}
             description: status says how the profile is used.
             properties:
+              observedGeneration:
+                default: -1
+                description: observedGeneration is the metadata.generation that the
+                  controller has seen.
+                format: int64
+                type: integer
               tenants:
                 description: tenants is how many tenants use the profile.
                 format: int32

@@ -3,7 +3,9 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     controller-gen.kubebuilder.io/version: v0.23.0
+    kustomize.toolkit.fluxcd.io/prune: disabled
   name: tenantteams.tenancy.fission.io
 spec:
   group: tenancy.fission.io
@@ -55,6 +57,7 @@ spec:
           metadata:
             type: object
           spec:
+            default: {}
             description: spec says what the team's tenants share. Every field is optional.
             properties:
               budget:
@@ -203,6 +206,7 @@ spec:
                 type: object
             type: object
           status:
+            default: {}
             description: status says how much of the budget is given out.
             properties:
               allotted:
@@ -276,6 +280,7 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               observedGeneration:
+                default: -1
                 description: observedGeneration is the metadata.generation that this
                   status describes.
                 format: int64

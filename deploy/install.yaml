@@ -13,8 +13,10 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     controller-gen.kubebuilder.io/version: v0.23.0
     helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/name: fission-tenancy
   name: tenantclaims.tenancy.fission.io
@@ -77,6 +79,7 @@ spec:
           metadata:
             type: object
           spec:
+            default: {}
             description: spec says how long the preview is needed.
             properties:
               lifetime:
@@ -99,6 +102,7 @@ spec:
                 type: string
             type: object
           status:
+            default: {}
             description: status says where the preview is, and whether it is ready.
             properties:
               conditions:
@@ -178,10 +182,15 @@ spec:
                   for this claim. No other is ever deleted.
                 type: string
               observedGeneration:
+                default: -1
                 description: observedGeneration is the metadata.generation that this
                   status describes.
                 format: int64
                 type: integer
+              restoredFromUID:
+                description: restoredFromUID is the UID that this claim had before
+                  Velero restored it, and by which its preview still names it.
+                type: string
               team:
                 description: team is the TenantTeam that the preview belongs to.
                 maxLength: 63
@@ -201,8 +210,10 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     controller-gen.kubebuilder.io/version: v0.23.0
     helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/name: fission-tenancy
   name: tenantnamespaces.tenancy.fission.io
@@ -969,8 +980,10 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     controller-gen.kubebuilder.io/version: v0.23.0
     helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/name: fission-tenancy
   name: tenantprofiles.tenancy.fission.io
@@ -1024,6 +1037,7 @@ spec:
           metadata:
             type: object
           spec:
+            default: {}
             description: spec holds the guardrails. Every field is optional.
             properties:
               allowLabelSelection:
@@ -1346,8 +1360,15 @@ spec:
                 type: object
             type: object
           status:
+            default: {}
             description: status says how the profile is used.
             properties:
+              observedGeneration:
+                default: -1
+                description: observedGeneration is the metadata.generation that the
+                  controller has seen.
+                format: int64
+                type: integer
               tenants:
                 description: tenants is how many tenants use the profile.
                 format: int32
@@ -1363,8 +1384,10 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     controller-gen.kubebuilder.io/version: v0.23.0
     helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/name: fission-tenancy
   name: tenantteams.tenancy.fission.io
@@ -1418,6 +1441,7 @@ spec:
           metadata:
             type: object
           spec:
+            default: {}
             description: spec says what the team's tenants share. Every field is optional.
             properties:
               budget:
@@ -1566,6 +1590,7 @@ spec:
                 type: object
             type: object
           status:
+            default: {}
             description: status says how much of the budget is given out.
             properties:
               allotted:
@@ -1639,6 +1664,7 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               observedGeneration:
+                default: -1
                 description: observedGeneration is the metadata.generation that this
                   status describes.
                 format: int64
@@ -1933,10 +1959,6 @@ metadata:
   name: fission-tenancy-claims
 spec:
   failurePolicy: Fail
-  matchConditions:
-  - expression: '''tenancy.fission.io/preview'' in oldObject.metadata.?finalizers.orValue([])
-      && !(''tenancy.fission.io/preview'' in object.metadata.?finalizers.orValue([]))'
-    name: drops-the-finalizer
   matchConstraints:
     resourceRules:
     - apiGroups:
@@ -1944,13 +1966,22 @@ spec:
       apiVersions:
       - v1alpha1
       operations:
+      - CREATE
       - UPDATE
       resources:
       - tenantclaims
   validations:
-  - expression: authorizer.group('tenancy.fission.io').resource('tenantnamespaces').check('patch').allowed()
+  - expression: oldObject == null || !('tenancy.fission.io/preview' in oldObject.metadata.?finalizers.orValue([]))
+      || 'tenancy.fission.io/preview' in object.metadata.?finalizers.orValue([]) ||
+      authorizer.group('tenancy.fission.io').resource('tenantnamespaces').check('patch').allowed()
     message: only an administrator may remove the finalizer tenancy.fission.io/preview;
       change a claim with kubectl apply or patch, not with replace
+    reason: Forbidden
+  - expression: '!object.metadata.?labels[?''velero.io/restore-name''].hasValue()
+      || (oldObject != null && oldObject.metadata.?labels[?''velero.io/restore-name'']
+      == object.metadata.?labels[?''velero.io/restore-name'']) || authorizer.group(''tenancy.fission.io'').resource(''tenantnamespaces'').check(''patch'').allowed()'
+    message: only a restore may give a claim the label velero.io/restore-name. Take
+      it out
     reason: Forbidden
 ---
 apiVersion: admissionregistration.k8s.io/v1
@@ -3034,11 +3065,11 @@ spec:
       - namespaces
   validations:
   - expression: '[dyn(oldObject).metadata].all(m, m.?annotations[?''tenancy.fission.io/claim-uid''].hasValue()
-      && m.?managedFields.orValue([]).exists(e, e.?manager.orValue('''') == ''tenant-controller''
-      && e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:tenancy.fission.io/claim-uid''].hasValue()))
+      && m.?managedFields.orValue([]).exists(e, e.?manager.orValue('''') in [''tenant-controller'',
+      ''velero-server''] && e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:tenancy.fission.io/claim-uid''].hasValue()))
       || (object != null && ![dyn(object).metadata].all(m, m.?annotations[?''tenancy.fission.io/claim-uid''].hasValue()
-      && m.?managedFields.orValue([]).exists(e, e.?manager.orValue('''') == ''tenant-controller''
-      && e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:tenancy.fission.io/claim-uid''].hasValue())))'
+      && m.?managedFields.orValue([]).exists(e, e.?manager.orValue('''') in [''tenant-controller'',
+      ''velero-server''] && e.?fieldsV1[?''f:metadata''][?''f:annotations''][?''f:tenancy.fission.io/claim-uid''].hasValue())))'
     message: the tenant controller may delete, or mark as a preview, only a namespace
       that it created for a TenantClaim
     reason: Forbidden
@@ -3665,7 +3696,10 @@ spec:
   matchConditions:
   - expression: 'request.userInfo.username == ''system:serviceaccount:fission-tenancy:tenant-controller''
       && !((!request.namespace.matches("^(fission|fission-tenancy|kube-.*)$")) &&
-      (request.operation != ''DELETE'' || (request.kind.kind == ''Pod'' ? oldObject.metadata.?labels.?executorType.orValue('''')
+      (request.operation != ''DELETE'' || (oldObject.metadata.?labels[?''velero.io/restore-name''].hasValue()
+      && (oldObject.metadata.?labels.?executorType.orValue('''') != '''' || oldObject.metadata.?labels.?owner.orValue('''')
+      == ''buildermgr'')) || !(request.kind.kind in [''ReplicaSet'', ''EndpointSlice''])
+      && (request.kind.kind == ''Pod'' ? oldObject.metadata.?labels.?executorType.orValue('''')
       == ''poolmgr'' && oldObject.metadata.?labels.?managed.orValue('''') == ''false''
       : oldObject.metadata.?labels.?executorType.orValue('''') in [''newdeploy'',
       ''container''] || oldObject.metadata.?labels.?owner.orValue('''') == ''buildermgr''
@@ -3712,8 +3746,24 @@ spec:
       && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:template''][?''f:metadata''][?''f:labels''][?''f:''
       + k].hasValue())))))) && [dyn(object).?spec.?template.?spec.orValue({})].all(now,
       [dyn(oldObject == null ? {} : dyn(oldObject).?spec.?template.?spec.orValue({}))].all(was,
-      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
-      ? now[k] == was[k] : (booked && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:template''][?''f:spec''][?''f:''
+      now == was || (was.all(k, k in now || (k in was && k in now && booked && !sent.exists(e,
+      e.?fieldsV1[?''f:spec''][?''f:template''][?''f:spec''][?''f:'' + k].hasValue())
+      && (k in [''containers'', ''initContainers''] ? was[k].all(w, now[k].exists(n,
+      n.name == w.name && w.all(f, f in n && (f in [''image'', ''imagePullPolicy'']
+      || (f == ''resources'' && w[f].all(part, part in n[f] && w[f][part].all(r, r
+      in n[f][part]))) || (w[f] == n[f] || (type(w[f]) == list ? w[f].all(x, x in
+      n[f]) : type(w[f]) == map && w[f].all(x, x in n[f] && w[f][x] == n[f][x])))))))
+      : (was[k] == now[k] || (type(was[k]) == list ? was[k].all(x, x in now[k]) :
+      type(was[k]) == map && was[k].all(x, x in now[k] && was[k][x] == now[k][x]))))))
+      && now.all(k, (k in was && k in now && booked && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:template''][?''f:spec''][?''f:''
+      + k].hasValue()) && (k in [''containers'', ''initContainers''] ? was[k].all(w,
+      now[k].exists(n, n.name == w.name && w.all(f, f in n && (f in [''image'', ''imagePullPolicy'']
+      || (f == ''resources'' && w[f].all(part, part in n[f] && w[f][part].all(r, r
+      in n[f][part]))) || (w[f] == n[f] || (type(w[f]) == list ? w[f].all(x, x in
+      n[f]) : type(w[f]) == map && w[f].all(x, x in n[f] && w[f][x] == n[f][x])))))))
+      : (was[k] == now[k] || (type(was[k]) == list ? was[k].all(x, x in now[k]) :
+      type(was[k]) == map && was[k].all(x, x in now[k] && was[k][x] == now[k][x])))))
+      || (k in was ? now[k] == was[k] : (booked && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:template''][?''f:spec''][?''f:''
       + k].hasValue())))))))))))) && (request.kind.kind != ''ScaledObject'' || (oldObject.metadata.?ownerReferences.orValue([]).exists(o,
       o.kind == ''MessageQueueTrigger'') && dyn(object).metadata.?ownerReferences
       == dyn(oldObject).metadata.?ownerReferences && [dyn(object).metadata.?managedFields.orValue([])].all(entries,
@@ -3752,6 +3802,16 @@ spec:
       resources:
       - deployments
     - apiGroups:
+      - apps
+      - discovery.k8s.io
+      apiVersions:
+      - v1
+      operations:
+      - DELETE
+      resources:
+      - replicasets
+      - endpointslices
+    - apiGroups:
       - ""
       apiVersions:
       - v1
@@ -3781,15 +3841,18 @@ spec:
     message: the tenant controller may not write to a protected namespace (kube-*,
       Fission's, its own, or one in the chart value security.protectedNamespaces)
     reason: Forbidden
-  - expression: 'request.operation != ''DELETE'' || (request.kind.kind == ''Pod''
-      ? oldObject.metadata.?labels.?executorType.orValue('''') == ''poolmgr'' && oldObject.metadata.?labels.?managed.orValue('''')
-      == ''false'' : oldObject.metadata.?labels.?executorType.orValue('''') in [''newdeploy'',
+  - expression: 'request.operation != ''DELETE'' || (oldObject.metadata.?labels[?''velero.io/restore-name''].hasValue()
+      && (oldObject.metadata.?labels.?executorType.orValue('''') != '''' || oldObject.metadata.?labels.?owner.orValue('''')
+      == ''buildermgr'')) || !(request.kind.kind in [''ReplicaSet'', ''EndpointSlice''])
+      && (request.kind.kind == ''Pod'' ? oldObject.metadata.?labels.?executorType.orValue('''')
+      == ''poolmgr'' && oldObject.metadata.?labels.?managed.orValue('''') == ''false''
+      : oldObject.metadata.?labels.?executorType.orValue('''') in [''newdeploy'',
       ''container''] || oldObject.metadata.?labels.?owner.orValue('''') == ''buildermgr''
       || (oldObject.metadata.?labels.?executorType.orValue('''') != ''poolmgr'' &&
       (oldObject.metadata.?annotations.?executorInstanceId.hasValue() || oldObject.metadata.?ownerReferences.orValue([]).exists(o,
       o.apiVersion == ''fission.io/v1'' && o.kind == ''Function''))))'
     message: the tenant controller may delete only Fission's function workloads, builders
-      and specialised pods
+      and specialised pods, and what a restore brought back of Fission's workloads
     reason: Forbidden
   - expression: 'request.operation != ''UPDATE'' || request.kind.kind != ''Deployment''
       || ((oldObject.metadata.?labels.?executorType.orValue('''') == ''poolmgr'' ||
@@ -3832,8 +3895,24 @@ spec:
       && now[k] == was[k]) || (booked && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:template''][?''f:metadata''][?''f:labels''][?''f:''
       + k].hasValue())))))) && [dyn(object).?spec.?template.?spec.orValue({})].all(now,
       [dyn(oldObject == null ? {} : dyn(oldObject).?spec.?template.?spec.orValue({}))].all(was,
-      now == was || (was.all(k, k in now || false) && now.all(k, false || (k in was
-      ? now[k] == was[k] : (booked && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:template''][?''f:spec''][?''f:''
+      now == was || (was.all(k, k in now || (k in was && k in now && booked && !sent.exists(e,
+      e.?fieldsV1[?''f:spec''][?''f:template''][?''f:spec''][?''f:'' + k].hasValue())
+      && (k in [''containers'', ''initContainers''] ? was[k].all(w, now[k].exists(n,
+      n.name == w.name && w.all(f, f in n && (f in [''image'', ''imagePullPolicy'']
+      || (f == ''resources'' && w[f].all(part, part in n[f] && w[f][part].all(r, r
+      in n[f][part]))) || (w[f] == n[f] || (type(w[f]) == list ? w[f].all(x, x in
+      n[f]) : type(w[f]) == map && w[f].all(x, x in n[f] && w[f][x] == n[f][x])))))))
+      : (was[k] == now[k] || (type(was[k]) == list ? was[k].all(x, x in now[k]) :
+      type(was[k]) == map && was[k].all(x, x in now[k] && was[k][x] == now[k][x]))))))
+      && now.all(k, (k in was && k in now && booked && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:template''][?''f:spec''][?''f:''
+      + k].hasValue()) && (k in [''containers'', ''initContainers''] ? was[k].all(w,
+      now[k].exists(n, n.name == w.name && w.all(f, f in n && (f in [''image'', ''imagePullPolicy'']
+      || (f == ''resources'' && w[f].all(part, part in n[f] && w[f][part].all(r, r
+      in n[f][part]))) || (w[f] == n[f] || (type(w[f]) == list ? w[f].all(x, x in
+      n[f]) : type(w[f]) == map && w[f].all(x, x in n[f] && w[f][x] == n[f][x])))))))
+      : (was[k] == now[k] || (type(was[k]) == list ? was[k].all(x, x in now[k]) :
+      type(was[k]) == map && was[k].all(x, x in now[k] && was[k][x] == now[k][x])))))
+      || (k in was ? now[k] == was[k] : (booked && !sent.exists(e, e.?fieldsV1[?''f:spec''][?''f:template''][?''f:spec''][?''f:''
       + k].hasValue())))))))))))'
     message: the tenant controller may change only the replicas and the parking annotation
       of Fission's pools and queue connectors
@@ -4176,7 +4255,9 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-builder
@@ -4199,7 +4280,9 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-buildermgr
@@ -4702,6 +4785,7 @@ rules:
   - services
   verbs:
   - list
+  - watch
   - delete
 - apiGroups:
   - autoscaling
@@ -4709,13 +4793,38 @@ rules:
   - horizontalpodautoscalers
   verbs:
   - list
+  - watch
+  - delete
+- apiGroups:
+  - velero.io
+  resources:
+  - restores
+  verbs:
+  - list
+- apiGroups:
+  - apps
+  resources:
+  - replicasets
+  verbs:
+  - list
+  - watch
+  - delete
+- apiGroups:
+  - discovery.k8s.io
+  resources:
+  - endpointslices
+  verbs:
+  - list
+  - watch
   - delete
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-developer
@@ -4822,7 +4931,9 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-executor
@@ -4962,7 +5073,9 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-fetcher
@@ -4986,7 +5099,9 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-fetcher-websocket
@@ -5013,7 +5128,9 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-keda
@@ -5104,7 +5221,9 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-kubewatcher
@@ -5156,7 +5275,9 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-owner
@@ -5276,7 +5397,9 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-owner-references
@@ -5294,7 +5417,9 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-reporter
@@ -5334,7 +5459,9 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-router
@@ -5401,7 +5528,9 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/name: fission-tenancy
   name: fission-tenancy-viewer
@@ -5532,7 +5661,9 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     helm.sh/resource-policy: keep
+    kustomize.toolkit.fluxcd.io/prune: disabled
   name: fission-tenancy-owner-references
 roleRef:
   apiGroup: rbac.authorization.k8s.io

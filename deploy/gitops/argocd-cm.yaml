@@ -1,4 +1,4 @@
-# Teaches Argo CD the health of a TenantNamespace. This is a patch, not a whole ConfigMap:
+# Teaches Argo CD the health of tenants, claims, teams and profiles. This is a patch, not a whole ConfigMap:
 #
 #   kubectl --namespace argocd patch configmap argocd-cm --patch-file argocd-cm.yaml
 apiVersion: v1
@@ -26,3 +26,18 @@ data:
 
     local health = { Active = "Healthy", Removed = "Healthy", Failed = "Degraded" }
     return { status = health[status.phase or "Pending"] or "Progressing", message = message }
+  resource.customizations.health.tenancy.fission.io_TenantClaim: &byConditions |
+    local status = obj.status or {}
+    if status.observedGeneration ~= obj.metadata.generation then
+      return { status = "Progressing", message = "Waiting for the tenant controller" }
+    end
+
+    local health = { True = "Healthy", False = "Degraded", Unknown = "Progressing" }
+    for _, condition in ipairs(status.conditions or {}) do
+      if condition.type == "Ready" or condition.type == "WithinBudget" then
+        return { status = health[condition.status], message = condition.reason .. ": " .. condition.message }
+      end
+    end
+    return { status = "Healthy", message = "" }
+  resource.customizations.health.tenancy.fission.io_TenantTeam: *byConditions
+  resource.customizations.health.tenancy.fission.io_TenantProfile: *byConditions

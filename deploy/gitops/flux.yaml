@@ -1,6 +1,5 @@
-# Flux applies the TenantNamespaces in ./tenants, waits until each is Active, and only
-# then applies the functions in ./functions. It reads the status as it is, with
-# no custom health check.
+# Flux applies the TenantNamespaces in ./tenants, waits until each is Active, and only then applies
+# a tenant's functions. It reads the status as it is, with no custom health check.
 apiVersion: kustomize.toolkit.fluxcd.io/v1
 kind: Kustomization
 metadata:
@@ -18,10 +17,11 @@ spec:
   # Deleting a TenantNamespace from Git offboards the tenant. Its namespace and functions stay.
   prune: true
 ---
+# Each tenant has a Kustomization of its own, because a suspended tenant refuses its triggers, and Flux then applies nothing of that Kustomization.
 apiVersion: kustomize.toolkit.fluxcd.io/v1
 kind: Kustomization
 metadata:
-  name: functions
+  name: team-a
   namespace: flux-system
 spec:
   dependsOn:
@@ -29,6 +29,8 @@ spec:
   sourceRef:
     kind: GitRepository
     name: flux-system
-  path: ./functions
+  path: ./functions/team-a
+  targetNamespace: team-a
   interval: 10m
+  retryInterval: 1m
   prune: true

@@ -38,7 +38,10 @@ const (
 	// LabelEnvironment names the Environment of a pool, and LabelBuilderEnvironment that of a builder.
 	LabelEnvironment        = "environmentName"
 	LabelBuilderEnvironment = "envName"
-
+	// These say which Environment or Function a workload was made for. A builder names only a version of its Environment.
+	LabelEnvironmentUID = "environmentUid"
+	LabelFunctionUID    = "functionUid"
+	LabelBuilderVersion = "envResourceVersion"
 	// LabelFunction names the Function that a pod serves.
 	LabelFunction = "functionName"
 	// LabelFunctionNamespace tells the router, on a Service of any namespace, whose calls it takes.

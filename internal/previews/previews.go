@@ -1,6 +1,7 @@
 package previews
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -27,11 +28,33 @@ func Of(tenant *v1alpha1.TenantNamespace) (claim types.UID, isPreview bool) {
 	return types.UID(tenant.Annotations[v1alpha1.AnnotationClaimUID]), true
 }
 
+// UIDOf is the UID by which a claim's preview names it.
+func UIDOf(claim *v1alpha1.TenantClaim) types.UID {
+	return cmp.Or(claim.Status.RestoredFromUID, claim.UID)
+}
+
+func keyOf(claim *v1alpha1.TenantClaim) string { return claim.Namespace + "/" + claim.Name }
+
+// RestoredWith says whether one restore has brought back a claim and its preview, and gives the UID that the claim had.
+// The tenant and the namespace may be nil.
+func RestoredWith(claim *v1alpha1.TenantClaim, tenant *v1alpha1.TenantNamespace, namespace *corev1.Namespace) (former types.UID, restored bool) {
+	restore := claim.Labels[marks.LabelRestore]
+	if restore == "" || tenant == nil || namespace == nil || tenant.Labels[marks.LabelRestore] != restore {
+		return "", false
+	}
+	former, isPreview := Of(tenant)
+	return former, isPreview && former != "" && namespace.DeletionTimestamp == nil &&
+		namespace.Annotations[v1alpha1.AnnotationClaim] == keyOf(claim) && namespace.Annotations[v1alpha1.AnnotationClaimUID] == string(former)
+}
+
 // MadeFor says whether a namespace, which may be nil, was made for this very claim. Each must
 // name the other. So it is not enough to forge the namespace's marks, nor to copy the claim.
 func MadeFor(claim *v1alpha1.TenantClaim, namespace *corev1.Namespace) bool {
-	if namespace == nil || namespace.Name != claim.Status.Namespace || namespace.Annotations[v1alpha1.AnnotationClaimUID] != string(claim.UID) {
+	if namespace == nil || namespace.Name != claim.Status.Namespace || namespace.Annotations[v1alpha1.AnnotationClaimUID] != string(UIDOf(claim)) {
 		return false
+	}
+	if claim.Status.RestoredFromUID != "" && namespace.Annotations[v1alpha1.AnnotationClaim] != keyOf(claim) {
+		return false // That UID is in the status, which a copy of the claim has too.
 	}
 	if claim.Status.NamespaceUID != "" {
 		return namespace.UID == claim.Status.NamespaceUID
@@ -47,7 +70,7 @@ func Tenant(claim *v1alpha1.TenantClaim, team *v1alpha1.TenantTeam) *v1alpha1.Te
 			Name:   Name(team.Name, claim.Name),
 			Labels: map[string]string{v1alpha1.LabelSource: v1alpha1.SourceClaim},
 			Annotations: map[string]string{
-				v1alpha1.AnnotationClaim: claim.Namespace + "/" + claim.Name, v1alpha1.AnnotationClaimUID: string(claim.UID), v1alpha1.AnnotationDeclared: "false",
+				v1alpha1.AnnotationClaim: keyOf(claim), v1alpha1.AnnotationClaimUID: string(UIDOf(claim)), v1alpha1.AnnotationDeclared: "false",
 			},
 			Finalizers: []string{v1alpha1.Finalizer},
 		},

@@ -1,6 +1,7 @@
 package guardrails_test
 
 import (
+	"errors"
 	"io"
 	"net/http"
 	"strings"
@@ -119,4 +120,27 @@ func TestAccountOfHelmIsNotEdited(t *testing.T) {
 	})
 	env.WaitPhase(t, name, v1alpha1.PhaseActive)
 	expect.Equal(t, nil, proxy.Requests(faultproxy.Match{Verb: faultproxy.Write, Resource: "serviceaccounts", Namespace: name, Name: fetcher}))
+}
+
+func TestATenantLeavesThoughAPolicyDemandsItsLabel(t *testing.T) {
+	t.Parallel()
+	const name = "billed"
+	applyActive(t, name, "{namespaceMetadata: {labels: {cost-center: pay}}}")
+	env.ApplyYAML(t, `
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {name: cost-center}
+spec:
+  matchConstraints: {resourceRules: [{apiGroups: [""], apiVersions: [v1], resources: [namespaces], resourceNames: [billed], operations: [UPDATE]}]}
+  validations: [{expression: "'cost-center' in object.metadata.labels", message: a namespace needs a cost-center}]
+---
+{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {name: cost-center}, spec: {policyName: cost-center, validationActions: [Deny]}}`)
+	testenv.Eventually(t, "the policy to be in force", func() error {
+		return refused(errors.New(env.TryKubectl(t, "", "label", "namespace", name, "cost-center-", "--dry-run=server").Stderr), "needs a cost-center")
+	})
+
+	env.DeleteTenant(t, name)
+	env.WaitTenantGone(t, name)
+	left := namespace(t, name).Labels
+	expect.Equal(t, []string{"pay", ""}, []string{left["cost-center"], left[v1alpha1.LabelTenant]})
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/generated/clientset/versioned"
 	tenancyclient "github.com/fission-tenancy/fission-tenancy/generated/clientset/versioned/typed/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/previews"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/faultproxy"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
@@ -151,6 +152,7 @@ func TestPreviews(t *testing.T) {
 			"only labelled":               previewLabelled,
 			"a stolen token":              previewStolenToken,
 			"stopped by an administrator": previewStopped,
+			"restored by Velero":          previewRestored,
 			"a lost team":                 previewLostTeam,
 		} {
 			t.Run(name, func(t *testing.T) {
@@ -295,6 +297,40 @@ func (p pipeline) restore(saved *v1alpha1.TenantClaim, namespace string) {
 		}
 		return err
 	})
+}
+
+// previewRestored creates a preview's objects as Velero does: the claim before the TenantNamespace, with new UIDs and no status.
+func previewRestored(t *testing.T) {
+	p := newPipeline(t, "back", "previews: {}")
+	byVelero := metav1.CreateOptions{FieldManager: "velero-server"}
+	for name, restoreOfClaim := range map[string]string{"pr-1": "monday", "pr-2": "another"} {
+		saved := &v1alpha1.TenantClaim{ObjectMeta: metav1.ObjectMeta{Namespace: "back-dev", Name: name, UID: types.UID("former-" + name)}, Spec: v1alpha1.TenantClaimSpec{Lifetime: "1h"}}
+		tenant := previews.Tenant(saved, &v1alpha1.TenantTeam{ObjectMeta: metav1.ObjectMeta{Name: "back"}})
+		_, err := env.Kube.CoreV1().Namespaces().Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: tenant.Name, Annotations: tenant.Annotations}}, byVelero)
+		testenv.Must(t, err)
+		saved.UID, saved.Labels, tenant.Labels[marks.LabelRestore] = "", map[string]string{marks.LabelRestore: restoreOfClaim}, "monday"
+		_, err = p.claims.Create(t.Context(), saved, byVelero)
+		testenv.Must(t, refused(err, "only a restore"))
+		_, err = env.Tenancy.TenancyV1alpha1().TenantClaims("back-dev").Create(t.Context(), saved, byVelero)
+		testenv.Must(t, err)
+		p.wait(name, v1alpha1.ReasonNameTaken, "")
+		_, err = env.Tenants().Create(t.Context(), tenant, byVelero)
+		testenv.Must(t, err)
+		env.WaitPhase(t, tenant.Name, v1alpha1.PhaseActive)
+	}
+
+	restored := p.wait("pr-1", v1alpha1.ReasonProvisioned, "")
+	expect.Equal(t, time.Hour, restored.Status.ExpiresAt.Sub(restored.CreationTimestamp.Time))
+	applyActive(t, "back-staging", "{team: back}")
+	other := pipeline{t, p.team, env.Tenancy.TenancyV1alpha1().TenantClaims("back-staging")}
+	other.restore(restored, "back-staging")
+	other.drop("pr-1")
+	p.drop("pr-2")
+	p.expectIntact("back-pr-1")
+	p.expectIntact("back-pr-2")
+
+	p.drop("pr-1")
+	p.waitDeleted("back-pr-1")
 }
 
 func previewReusedName(t *testing.T) {

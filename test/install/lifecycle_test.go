@@ -64,6 +64,8 @@ func TestLifecycleWithKubectl(t *testing.T) {
 	c.uninstall("Uninstall with kubectl")
 	c.checkOwnerReferences()
 
+	// The claim is scenario 95: removing its CRD would wait for the finalizer.
+	c.ApplyYAML(t, "{apiVersion: tenancy.fission.io/v1alpha1, kind: TenantClaim, metadata: {name: pr-1, namespace: team, finalizers: ["+v1alpha1.FinalizerPreview+"]}, spec: {lifetime: 1h}}")
 	c.DeleteTenant(t, "team")
 	c.follow("Free finalizers with no controller running")
 	if left := c.Tenant(t, "team").Finalizers; !slices.Equal(left, []string{otherFinalizer}) {

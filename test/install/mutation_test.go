@@ -91,6 +91,14 @@ func stamps(t *testing.T, request *reviewv1.AdmissionRequest) []byte {
 		set("spec.template.metadata.labels.stamp", rand.String(8))
 		set("spec.template.metadata.annotations.stamp", rand.String(8))
 		set("spec.template.spec.nodeSelector.pool", "functions")
+		set("spec.template.spec.securityContext.fsGroup", int64(2000))
+		containers, _, _ := unstructured.NestedSlice(object.Object, "spec", "template", "spec", "containers")
+		first := containers[0].(map[string]any)
+		first["image"] = fmt.Sprint("mirror.example.com/", first["image"])
+		if err := unstructured.SetNestedField(first, "10m", "resources", "requests", "cpu"); err != nil {
+			t.Error(err)
+		}
+		set("spec.template.spec.containers", containers)
 	case "Function", "HTTPTrigger", "FissionTenant":
 		set("spec.added", "a default")
 	case "ServiceAccount":
@@ -118,6 +126,9 @@ func stamps(t *testing.T, request *reviewv1.AdmissionRequest) []byte {
 func TestAWebhooksAdditionsAreNotTheControllers(t *testing.T) {
 	w := asController(t).as(marks.FieldManager)
 	w.refused(protected, create("Secret", "kube-system/fission-internal-auth-keys", ""))
+	env.ApplyYAML(t, `{apiVersion: apps/v1, kind: Deployment, metadata: {namespace: team, name: guarded, labels: {executorType: poolmgr}},
+  spec: {selector: {matchLabels: {app: guarded}}, template: {metadata: {labels: {app: guarded}},
+  spec: {securityContext: {runAsNonRoot: true}, containers: [{name: a, image: a, resources: {limits: {cpu: 1}}, securityContext: {readOnlyRootFilesystem: true}}]}}}}`)
 	stampWrites(t, env)
 
 	const (
@@ -142,6 +153,7 @@ func TestAWebhooksAdditionsAreNotTheControllers(t *testing.T) {
 		patch("TimeTrigger", "team/hello", "spec: {cron: never}"),
 		patch("ScaledObject", "team/queue", "metadata: {annotations: {autoscaling.keda.sh/paused-replicas: '0'}}"),
 		patch("Deployment", "team/pool", stop),
+		patch("Deployment", "team/guarded", stop),
 	)
 	// What the request brings along is still refused.
 	w.refused("only spec.functionref",
@@ -152,6 +164,11 @@ func TestAWebhooksAdditionsAreNotTheControllers(t *testing.T) {
 	)
 	w.refused("only the replicas",
 		patch("Deployment", "team/pool", "spec: {replicas: 0, template: {spec: {hostPID: true}}}"),
+		patch("Deployment", "team/pool", "spec: {replicas: 0, template: {spec: {securityContext: {runAsUser: 0}}}}"),
+		patch("Deployment", "team/pool", "spec: {replicas: 0, template: {spec: {containers: [{name: a, image: other}]}}}"),
+		patch("Deployment", "team/guarded", "spec: {replicas: 0, template: {spec: {securityContext: {runAsNonRoot: null}}}}"),
+		patch("Deployment", "team/guarded", "spec: {replicas: 0, template: {spec: {containers: [{name: a, image: a, resources: {limits: {cpu: 1}}}]}}}"),
+		patch("Deployment", "team/guarded", "spec: {replicas: 0, template: {spec: {containers: [{name: a, image: a, securityContext: {readOnlyRootFilesystem: true}}]}}}"),
 		patch("Deployment", "team/pool", "spec: {replicas: 0, template: {"+newAnnotation+"}}"),
 	)
 }

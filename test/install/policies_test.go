@@ -9,6 +9,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
 )
 
 const (
@@ -241,6 +242,14 @@ func TestPolicyOnWorkloads(t *testing.T) {
 		remove("Pod", "team/shop"), remove("Pod", "team/warm"),
 		remove("Service", "team/shop"), remove(hpa, "team/shop"),
 	)
+	standin.RestoreWorkloads(t, env, "team", "restored", "executorType: poolmgr")
+	standin.RestoreWorkloads(t, env, "team", "restored-shop", "app: shop")
+	env.ApplyYAML(t, "{apiVersion: discovery.k8s.io/v1, kind: EndpointSlice, addressType: IPv4, metadata: {namespace: team, name: live, labels: {executorType: newdeploy}}}")
+	w.refused("may delete only Fission's", remove("EndpointSlice", "team/live"))
+	for _, kind := range []string{"Pod", "ReplicaSet", "Deployment", "Service", "EndpointSlice", hpa} {
+		w.refused("may delete only Fission's", remove(kind, "team/restored-shop"))
+		w.allowed(remove(kind, "team/restored"))
+	}
 	w.refused("only the replicas",
 		patch("Deployment", "team/shop", stop),
 		patch("Deployment", "team/newdeploy", stop),

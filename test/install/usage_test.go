@@ -181,6 +181,12 @@ func (c tour) dynamicFission() *standin.Fission {
 	standin.CreateSpecialisedPod(t, c.Env, "team", "specialised")
 	standin.CreateBuilder(t, c.Env, "team", "builder")
 	standin.CreateFunctionWorkload(t, c.Env, "team", "scaled", "newdeploy")
+	standin.BeginRestore(t, c.Env, "restored")()
+	c.waitActiveIn("restored", v1alpha1.FissionModeDynamic)
+	standin.RestoreWorkloads(t, c.Env, "team", "restored", "executorType: poolmgr, functionUid: former")
+	for _, resource := range []string{"replicasets", "endpointslices"} {
+		c.waitDone(faultproxy.Match{Verb: "delete", Resource: resource})
+	}
 
 	c.LabelNamespace(t, "team", v1alpha1.LabelManaged, "")
 	c.WaitTenantGone(t, "team")

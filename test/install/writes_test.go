@@ -19,6 +19,8 @@ import (
 )
 
 var apiVersions = map[string]string{
+	"ReplicaSet":              "apps/v1",
+	"EndpointSlice":           "discovery.k8s.io/v1",
 	"Deployment":              "apps/v1",
 	"HorizontalPodAutoscaler": "autoscaling/v2",
 	"NetworkPolicy":           "networking.k8s.io/v1",

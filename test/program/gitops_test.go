@@ -3,6 +3,7 @@ package program
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -13,6 +14,7 @@ import (
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
 )
@@ -24,11 +26,9 @@ func stored(t *testing.T, env *testenv.Env, name string) *unstructured.Unstructu
 	return object
 }
 
-// checkArgoHealth runs the health check on a stored TenantNamespace, in the interpreter that
-// Argo CD uses, and like it without Lua's string library.
-func checkArgoHealth(t *testing.T, env *testenv.Env, name, want string) {
+// argoHealth runs the health check on an object, in the interpreter that Argo CD uses, and like it without Lua's string library.
+func argoHealth(t *testing.T, object *unstructured.Unstructured) (status, message string) {
 	t.Helper()
-	object := stored(t, env, name)
 	kind := object.GroupVersionKind()
 	script := parse[corev1.ConfigMap](t, "deploy/gitops/argocd-cm.yaml").Data["resource.customizations.health."+kind.Group+"_"+kind.Kind]
 
@@ -39,8 +39,12 @@ func checkArgoHealth(t *testing.T, env *testenv.Env, name, want string) {
 	state.SetGlobal("obj", toLua(state, object.Object))
 	testenv.Must(t, state.DoString(script))
 	health := state.CheckTable(-1)
+	return health.RawGetString("status").String(), health.RawGetString("message").String()
+}
 
-	status, message := health.RawGetString("status").String(), health.RawGetString("message").String()
+func checkArgoHealth(t *testing.T, env *testenv.Env, name, want string) {
+	t.Helper()
+	status, message := argoHealth(t, stored(t, env, name))
 	tenant := env.Tenant(t, name)
 	wantMessage := tenant.Status.Message
 	if tenant.Status.ObservedGeneration != tenant.Generation {
@@ -109,4 +113,66 @@ func checkFlux(t *testing.T, env *testenv.Env) {
 	if left := env.Kubectl(t, "-n", "team-a", "get", "functions,rolebindings", "-o", "name"); left != "function.fission.io/hello\n" {
 		t.Errorf("pruning the TenantNamespace left\n%s", left)
 	}
+}
+
+// TestEveryKindIsWaitedFor is scenario 92. Helm's --wait and Flux both go by kstatus.
+func TestEveryKindIsWaitedFor(t *testing.T) {
+	t.Parallel()
+	env := startCluster(t)
+	const objects = `
+{apiVersion: tenancy.fission.io/v1alpha1, kind: TenantProfile, metadata: {name: small}, spec: {quota: {pods: %[1]d}}}
+---
+{apiVersion: tenancy.fission.io/v1alpha1, kind: TenantTeam, metadata: {name: pay}, spec: {budget: {pods: %[1]d}}}
+---
+{apiVersion: tenancy.fission.io/v1alpha1, kind: TenantNamespace, metadata: {name: pay-dev}, spec: {quota: {pods: %[1]d}}}
+---
+{apiVersion: tenancy.fission.io/v1alpha1, kind: TenantClaim, metadata: {name: pr-1, namespace: default}, spec: {lifetime: %[1]dh}}`
+	healths := func() string {
+		var all []string
+		for _, object := range testenv.ParseManifests(t, fmt.Sprintf(objects, 0)) {
+			live, err := env.Resource(t, object.GroupVersionKind(), object.GetNamespace()).Get(t.Context(), object.GetName(), metav1.GetOptions{})
+			testenv.Must(t, err)
+			result, err := kstatus.Compute(live)
+			testenv.Must(t, err)
+			argo, _ := argoHealth(t, live)
+			all = append(all, result.Status.String()+"/"+argo)
+		}
+		return strings.Join(all, " ")
+	}
+
+	// The first round makes the objects, and the second edits them.
+	for _, amount := range []int{5, 6} {
+		env.ApplyYAML(t, fmt.Sprintf(objects, amount))
+		expect.Equal(t, strings.TrimSpace(strings.Repeat("InProgress/Progressing ", 4)), healths())
+		r := startReplica(t, env, "--leader-elect=false")
+		// The claim is refused, as previews are off.
+		const settled = "Current/Healthy Current/Healthy Current/Healthy InProgress/Degraded"
+		testenv.Eventually(t, "each to be judged", func() error { return expect.Diff(settled, healths()) })
+		env.ApplyYAML(t, fmt.Sprintf(objects, amount+10))
+		testenv.Eventually(t, "an edit to be judged", func() error { return expect.Diff(settled, healths()) })
+		r.Kill()
+	}
+}
+
+// TestNoToolPrunesADefinition is scenario 98. Argo CD and Flux go by the annotations of the live object.
+func TestNoToolPrunesADefinition(t *testing.T) {
+	t.Parallel()
+	files, err := filepath.Glob(testenv.Path("crds", "*.yaml"))
+	testenv.Must(t, err)
+	objects := testenv.ReadManifests(t, "deploy/install.yaml")
+	for _, file := range files {
+		objects = append(objects, testenv.ReadManifests(t, filepath.Join("crds", filepath.Base(file)))...)
+	}
+	var definitions int
+	for _, object := range objects {
+		notes, isDefinition := object.GetAnnotations(), object.GetKind() == "CustomResourceDefinition"
+		if isDefinition {
+			definitions++
+		}
+		if kept := notes["argocd.argoproj.io/sync-options"] == "Prune=false,Delete=false" && notes["kustomize.toolkit.fluxcd.io/prune"] == "disabled"; !kept &&
+			(isDefinition || notes["helm.sh/resource-policy"] == "keep") {
+			t.Errorf("%s %s could be pruned: it has the annotations %v", object.GetKind(), object.GetName(), notes)
+		}
+	}
+	expect.Equal(t, 8, definitions)
 }

@@ -101,3 +101,6 @@ const (
 
 // ReasonInvalidLabel is the reason of the Event on a namespace whose LabelManaged is neither true nor false.
 const ReasonInvalidLabel = "InvalidLabel"
+
+// ReasonRestoreUnderWay is that of an Event on a namespace whose enrollment waits for a restore of Velero's.
+const ReasonRestoreUnderWay = "RestoreUnderWay"

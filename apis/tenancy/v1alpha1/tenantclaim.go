@@ -13,6 +13,7 @@ import (
 // +k8s:deepcopy-gen:interfaces=k8s.io/apimachinery/pkg/runtime.Object
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
+// +kubebuilder:metadata:annotations={"argocd.argoproj.io/sync-options=Prune=false,Delete=false","kustomize.toolkit.fluxcd.io/prune=disabled"}
 // +kubebuilder:printcolumn:name="Preview",type=string,JSONPath=`.status.namespace`
 // +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
 // +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
@@ -28,10 +29,12 @@ type TenantClaim struct {
 
 	// spec says how long the preview is needed.
 	// +optional
+	// +kubebuilder:default={}
 	Spec TenantClaimSpec `json:"spec,omitzero"`
 
 	// status says where the preview is, and whether it is ready.
 	// +optional
+	// +kubebuilder:default={}
 	Status TenantClaimStatus `json:"status,omitzero"`
 }
 
@@ -55,6 +58,7 @@ type TenantClaimSpec struct {
 type TenantClaimStatus struct {
 	// observedGeneration is the metadata.generation that this status describes.
 	// +optional
+	// +kubebuilder:default=-1
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 
 	// namespace is the name of the preview. It is empty while the claim has none.
@@ -65,6 +69,10 @@ type TenantClaimStatus struct {
 	// namespaceUID is the UID of the namespace that was made for this claim. No other is ever deleted.
 	// +optional
 	NamespaceUID types.UID `json:"namespaceUID,omitempty"`
+
+	// restoredFromUID is the UID that this claim had before Velero restored it, and by which its preview still names it.
+	// +optional
+	RestoredFromUID types.UID `json:"restoredFromUID,omitempty"`
 
 	// team is the TenantTeam that the preview belongs to.
 	// +optional

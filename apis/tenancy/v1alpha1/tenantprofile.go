@@ -11,6 +11,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Cluster
 // +kubebuilder:subresource:status
+// +kubebuilder:metadata:annotations={"argocd.argoproj.io/sync-options=Prune=false,Delete=false","kustomize.toolkit.fluxcd.io/prune=disabled"}
 // +kubebuilder:printcolumn:name="Tenants",type=integer,JSONPath=`.status.tenants`
 // +kubebuilder:printcolumn:name="Network",type=string,JSONPath=`.spec.networkIsolation`
 // +kubebuilder:printcolumn:name="PodSecurity",type=string,JSONPath=`.spec.podSecurity`
@@ -24,15 +25,22 @@ type TenantProfile struct {
 
 	// spec holds the guardrails. Every field is optional.
 	// +optional
+	// +kubebuilder:default={}
 	Spec TenantProfileSpec `json:"spec,omitzero"`
 
 	// status says how the profile is used.
 	// +optional
+	// +kubebuilder:default={}
 	Status TenantProfileStatus `json:"status,omitzero"`
 }
 
 // TenantProfileStatus says how a profile is used.
 type TenantProfileStatus struct {
+	// observedGeneration is the metadata.generation that the controller has seen.
+	// +optional
+	// +kubebuilder:default=-1
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+
 	// tenants is how many tenants use the profile.
 	// +optional
 	Tenants int32 `json:"tenants,omitempty"`

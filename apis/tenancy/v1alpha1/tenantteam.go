@@ -11,6 +11,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Cluster
 // +kubebuilder:subresource:status
+// +kubebuilder:metadata:annotations={"argocd.argoproj.io/sync-options=Prune=false,Delete=false","kustomize.toolkit.fluxcd.io/prune=disabled"}
 // +kubebuilder:printcolumn:name="Tenants",type=integer,JSONPath=`.status.tenants`
 // +kubebuilder:printcolumn:name="Previews",type=integer,JSONPath=`.status.previews`
 // +kubebuilder:printcolumn:name="Allotted",type=string,JSONPath=`.status.summary`
@@ -25,10 +26,12 @@ type TenantTeam struct {
 
 	// spec says what the team's tenants share. Every field is optional.
 	// +optional
+	// +kubebuilder:default={}
 	Spec TenantTeamSpec `json:"spec,omitzero"`
 
 	// status says how much of the budget is given out.
 	// +optional
+	// +kubebuilder:default={}
 	Status TenantTeamStatus `json:"status,omitzero"`
 }
 
@@ -87,6 +90,7 @@ type Duration string
 type TenantTeamStatus struct {
 	// observedGeneration is the metadata.generation that this status describes.
 	// +optional
+	// +kubebuilder:default=-1
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 
 	// tenants is the number of the team's tenants, with its previews and without those that are offboarded.

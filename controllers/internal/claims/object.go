@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
@@ -17,8 +18,11 @@ import (
 // The cache keeps only our own finalizer of a claim, since members can add any number. So an edit of the finalizers reads the claim live.
 
 func trim(claim *v1alpha1.TenantClaim) {
-	ours := slices.Contains(claim.Finalizers, v1alpha1.FinalizerPreview)
+	ours, restore := slices.Contains(claim.Finalizers, v1alpha1.FinalizerPreview), claim.Labels[marks.LabelRestore]
 	claim.ObjectMeta = watch.Essentials(claim.ObjectMeta)
+	if restore != "" {
+		claim.Labels = map[string]string{marks.LabelRestore: restore}
+	}
 	if ours {
 		claim.Finalizers = []string{v1alpha1.FinalizerPreview}
 	}

@@ -52,7 +52,7 @@ func (p *preview) ownsTenant() bool {
 		return false
 	}
 	madeFor, isPreview := previews.Of(p.tenant)
-	return isPreview && madeFor == p.claim.UID
+	return isPreview && madeFor == previews.UIDOf(p.claim) && (madeFor == p.claim.UID || p.tenant.Annotations[v1alpha1.AnnotationClaim] == keyOf(p.claim))
 }
 
 // waits says whether a change to anything but the claim, its preview and its team could help it.
@@ -80,8 +80,9 @@ func (c *Controller) observe(ctx context.Context, p *preview) error {
 	if p.disabled = !c.Previews; p.disabled {
 		return nil
 	}
-	name := p.claim.Status.Namespace
 	p.team, _ = c.teams.Cache.Named(c.teamOf(p.claim))
+	c.findRestored(p)
+	name := p.claim.Status.Namespace
 	if name == "" {
 		return nil
 	}
@@ -100,12 +101,26 @@ func (c *Controller) observe(ctx context.Context, p *preview) error {
 	if p.ownsNamespace() && p.namespace.DeletionTimestamp == nil {
 		p.claim.Status.ExpiresAt = previews.Expiry(p.claim, p.team, p.now)
 	}
-	if p.namespace != nil && !p.ownsTenant() && !slices.Contains([]string{"", string(p.claim.UID)}, p.namespace.Annotations[v1alpha1.AnnotationClaimUID]) {
+	if p.namespace != nil && !p.ownsTenant() && !slices.Contains([]string{"", string(previews.UIDOf(p.claim))}, p.namespace.Annotations[v1alpha1.AnnotationClaimUID]) {
 		// The status was copied or restored from another claim's, so this one starts afresh.
 		p.claim.Status = v1alpha1.TenantClaimStatus{}
 		return c.observe(ctx, p)
 	}
 	return nil
+}
+
+// findRestored gives a claim that has no preview the one that was restored with it.
+func (c *Controller) findRestored(p *preview) {
+	claim := p.claim
+	if claim.Status.Namespace != "" || p.team == nil || p.deleted() {
+		return
+	}
+	name := previews.Name(p.team.Name, claim.Name)
+	tenant, _ := c.Tenants.Named(name)
+	namespace, _ := c.Namespaces.Named(name)
+	if former, restored := previews.RestoredWith(claim, tenant, namespace); restored {
+		claim.Status.Namespace, claim.Status.NamespaceUID, claim.Status.Team, claim.Status.RestoredFromUID = name, namespace.UID, p.team.Name, former
+	}
 }
 
 // teamOf names the team whose preview a claim has, or would get.

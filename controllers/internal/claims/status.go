@@ -73,7 +73,7 @@ func (c *Controller) writeStatus(ctx context.Context, p *preview, done result) e
 	next, ready := &p.claim.Status, done.ready
 	switch done.fate {
 	case previewDeleted:
-		next.Namespace, next.NamespaceUID = "", ""
+		next.Namespace, next.NamespaceUID, next.RestoredFromUID = "", "", ""
 	case previewGivenUp:
 		next.Namespace, next.ExpiresAt = "", nil
 	}

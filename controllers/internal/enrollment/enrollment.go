@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/cache"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
@@ -20,12 +21,13 @@ type Enrollment struct {
 	client tenancyclient.TenantNamespaceInterface
 	queue  *queue.Queue
 	// owed holds the namespace UID of each TenantNamespace that was let go untouched because it is to be made again.
-	owed sync.Map
+	owed        sync.Map
+	restoreSeen *cache.Expiring
 }
 
 // New makes an Enrollment. Call it before the watches run.
 func New(c *cluster.Cluster) *Enrollment {
-	e := &Enrollment{Cluster: c, client: c.Tenancy.TenancyV1alpha1().TenantNamespaces(), queue: c.NewQueue("enrollment")}
+	e := &Enrollment{Cluster: c, client: c.Tenancy.TenancyV1alpha1().TenantNamespaces(), queue: c.NewQueue("enrollment"), restoreSeen: cache.NewExpiring()}
 	c.Tenants.OnChange(e.queue.Add)
 	c.Tenants.OnWrite(e.queue.Add)
 	c.Namespaces.OnChange(e.queue.Add)

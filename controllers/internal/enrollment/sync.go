@@ -17,6 +17,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/cluster"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 )
@@ -105,6 +106,16 @@ func (e *Enrollment) create(ctx context.Context, name string, namespace *corev1.
 	if !owed && source != v1alpha1.SourceStatic && (source == "" || !living) {
 		e.owed.Delete(name)
 		return nil
+	}
+	// A namespace with a tenant's marks has had a TenantNamespace. A new one would keep a restore from bringing that back, with its members or its suspension.
+	if _, marked := marks.GrantOf(namespace); marked && !owed {
+		if restore, err := e.restoreUnderWay(ctx); err != nil {
+			return err
+		} else if restore != "" {
+			e.Events.WarnOnce(ctx, cluster.OnNamespace(namespace), v1alpha1.ReasonRestoreUnderWay, "The namespace is enrolled once Velero's Restore "+restore+" has ended.")
+			e.queue.AddAfter(name, timing.RestoreLook)
+			return nil
+		}
 	}
 	tenant := &v1alpha1.TenantNamespace{
 		ObjectMeta: metav1.ObjectMeta{

@@ -64,6 +64,15 @@ func New(c *cluster.Cluster) *Environments {
 	return e
 }
 
+// Of returns the essentials of each Environment that a tenant has, whoever made it.
+func (e *Environments) Of(ctx context.Context, scope *apply.Scope) (all []metav1.ObjectMeta, err error) {
+	err = e.all.Sync(ctx)
+	for _, environment := range e.all.In(scope.Name) {
+		all = append(all, environment.ObjectMeta)
+	}
+	return all, err
+}
+
 // copiesIn names the copies that a tenant has.
 func (e *Environments) copiesIn(ctx context.Context, scope *apply.Scope) (names []string, err error) {
 	err = e.all.Sync(ctx)

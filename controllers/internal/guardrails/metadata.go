@@ -2,6 +2,7 @@ package guardrails
 
 import (
 	"context"
+	"fmt"
 	"maps"
 
 	corev1 "k8s.io/api/core/v1"
@@ -26,8 +27,14 @@ func enforceMetadata(ctx context.Context, scope *apply.Scope, namespace *corev1.
 	return editNamespace(ctx, scope, namespace, wanted)
 }
 
+// removeMetadata gives up where admission refuses. A policy that demands a label of every namespace would otherwise keep the tenant from ever leaving.
 func removeMetadata(ctx context.Context, scope *apply.Scope) error {
-	return editNamespace(ctx, scope, scope.Namespace, v1alpha1.Guardrails{})
+	err := editNamespace(ctx, scope, scope.Namespace, v1alpha1.Guardrails{})
+	if status.Refused(err) {
+		scope.Warn(v1alpha1.ReasonAPIError, fmt.Sprintf("Namespace %s keeps the labels and annotations of its guardrails: %v", scope.Name, err))
+		return nil
+	}
+	return err
 }
 
 func editNamespace(ctx context.Context, scope *apply.Scope, namespace *corev1.Namespace, wanted v1alpha1.Guardrails) error {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	appsv1 "k8s.io/api/apps/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -24,6 +25,8 @@ type Serving struct {
 	deployments             *watch.Cache[*appsv1.Deployment]
 	functions               *watch.Cache[*metav1.PartialObjectMetadata]
 	scalers                 *watch.Cache[scaler]
+	restored                []restoredKind
+	anyRestored             atomic.Bool
 }
 
 // New makes a Serving, and starts its watches. That of Functions starts only when a tenant leaves.
@@ -62,6 +65,7 @@ func New(c *cluster.Cluster) *Serving {
 	s.functions.OnChange(c.Wake.Bulk)
 	s.tenants.Start()
 	s.routes, s.timers, s.watches = watchTriggers(c)
+	s.restored = watchRestored(c)
 	s.scalers.Start()
 	s.deployments.Start()
 	return s

@@ -19,6 +19,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
@@ -50,6 +51,9 @@ func mustParse(selector string) labels.Selector {
 func trimDeployment(deployment *appsv1.Deployment) {
 	meta := watch.Essentials(deployment.ObjectMeta, v1alpha1.AnnotationParkedReplicas, fission.AnnotationExecutor)
 	meta.Labels = map[string]string{fission.SelectExecutors: deployment.Labels[fission.SelectExecutors]}
+	if metav1.HasLabel(deployment.ObjectMeta, marks.LabelRestore) {
+		meta.Labels[marks.LabelRestore] = ""
+	}
 	*deployment = appsv1.Deployment{ObjectMeta: meta, Spec: appsv1.DeploymentSpec{Replicas: deployment.Spec.Replicas}}
 }
 

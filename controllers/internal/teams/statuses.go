@@ -71,7 +71,10 @@ func (t *Teams) syncProfile(ctx context.Context, name string) error {
 	next := v1alpha1.TenantProfileStatus{Tenants: int32(len(t.tenantsOf[profilePrefix+name]))}
 	t.mu.Unlock()
 	profile, found := t.cluster.Profiles.Named(name)
-	if !found || profile.Status == next {
+	if !found {
+		return nil
+	}
+	if next.ObservedGeneration = profile.Generation; profile.Status == next {
 		return nil
 	}
 	defer t.recount(profilePrefix + name)

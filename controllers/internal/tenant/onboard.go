@@ -30,6 +30,7 @@ func (s *syncer) onboard(ctx context.Context) result {
 	s.inParallel(ctx, errs, append(eachComponent(provision.Grant), guardrailsPart(s.Guardrails.Enforce))...)
 	errs.add(v1alpha1.ConditionGuardrailsReady, guardrails.EditAccounts(ctx, scope))
 	errs.add(v1alpha1.ConditionGuardrailsReady, s.Environments.Share(ctx, scope))
+	errs.add(v1alpha1.ConditionExecutorReady, s.Serving.DropRestored(ctx, scope, s.Environments.Of))
 
 	// Fission hears of the namespace only once those exist.
 	errs.addToComponents(s.serve(ctx, errs))

@@ -52,6 +52,8 @@ const (
 	FissionSettle = 3 * time.Second
 	// StorageLook is how long a claim waits to hear from storagesvc whether its name has archives.
 	StorageLook = 2 * time.Second
+	// RestoreLook is how often enrollment looks whether a restore that it waits for has ended.
+	RestoreLook = 2 * time.Second
 	// FissionInstall is how long an install may take from one of Fission's Deployments to the next.
 	FissionInstall = 5 * time.Second
 )

@@ -9,9 +9,11 @@ app.kubernetes.io/name: fission-tenancy
 app.kubernetes.io/component: controller
 {{- end }}
 
-{{/* An annotation for what must outlive an uninstall. It also keeps the object out of uninstall.yaml. */}}
+{{/* The annotations of what must outlive an uninstall, by whichever tool. They also keep the object out of uninstall.yaml. */}}
 {{- define "fission-tenancy.keep" -}}
 helm.sh/resource-policy: keep
+argocd.argoproj.io/sync-options: Prune=false,Delete=false
+kustomize.toolkit.fluxcd.io/prune: disabled
 {{- end }}
 
 {{/* The head of a ClusterRole that outlives an uninstall, given the end of its name. */}}

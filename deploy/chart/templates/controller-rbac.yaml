@@ -185,10 +185,21 @@ rules:
     verbs: [get, list, watch, patch, delete]
   - apiGroups: [""]
     resources: [pods, services]
-    verbs: [list, delete]
+    verbs: [list, watch, delete]
   - apiGroups: [autoscaling]
     resources: [horizontalpodautoscalers]
-    verbs: [list, delete]
+    verbs: [list, watch, delete]
+
+  # Waiting for a restore, and deleting what it has brought back of Fission's workloads.
+  - apiGroups: [velero.io]
+    resources: [restores]
+    verbs: [list]
+  - apiGroups: [apps]
+    resources: [replicasets]
+    verbs: [list, watch, delete]
+  - apiGroups: [discovery.k8s.io]
+    resources: [endpointslices]
+    verbs: [list, watch, delete]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

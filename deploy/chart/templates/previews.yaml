@@ -34,7 +34,7 @@ subjects:
 {{- if or .Values.previews.enabled .Values.security.admissionPolicies }}
 {{- $mark := "tenancy.fission.io/claim-uid" }}
 {{- $booked := print "[dyn(%s).metadata].all(m, m.?annotations[?'" $mark "'].hasValue() && m.?managedFields.orValue([]).exists(e, "
-  "e.?manager.orValue('') == 'tenant-controller' && e.?fieldsV1[?'f:metadata'][?'f:annotations'][?'f:" $mark "'].hasValue()))" }}
+  "e.?manager.orValue('') in ['tenant-controller', 'velero-server'] && e.?fieldsV1[?'f:metadata'][?'f:annotations'][?'f:" $mark "'].hasValue()))" }}
 {{- include "fission-tenancy.enforcedPolicy" "previews" }}
   matchConstraints:
     resourceRules:
@@ -45,7 +45,7 @@ subjects:
         request.userInfo.username == '{{ include "fission-tenancy.account" . }}' &&
         (object == null || object.metadata.?annotations[?'{{ $mark }}'].hasValue())
   validations:
-    # A mark that somebody else wrote is booked to them. The controller may not act on it, nor book it as its own.
+    # A mark that anybody but the controller or a restore wrote is booked to them. The controller may not act on it, nor book it as its own.
     - expression: >-
         {{ printf $booked "oldObject" }} || (object != null && !{{ printf $booked "object" }})
       reason: Forbidden
@@ -56,18 +56,24 @@ subjects:
     {{- include "fission-tenancy.unprotected" (list . "oldObject.metadata.name") }}
       reason: Forbidden
 
-{{- /* Without its finalizer a claim could be deleted while its preview lives on, with nothing to expire it. */}}
+{{- /*
+Without its finalizer a claim could be deleted while its preview lives on, with nothing to expire it.
+With Velero's label it would take over a preview that was restored without its claim.
+*/}}
+{{- $administrator := include "fission-tenancy.byAdministrator" . }}
 {{- include "fission-tenancy.enforcedPolicy" "claims" }}
   matchConstraints:
     resourceRules:
-      - {apiGroups: [tenancy.fission.io], apiVersions: [v1alpha1], resources: [tenantclaims], operations: [UPDATE]}
-  matchConditions:
-    - name: drops-the-finalizer
-      expression: >-
-        'tenancy.fission.io/preview' in oldObject.metadata.?finalizers.orValue([]) &&
-        !('tenancy.fission.io/preview' in object.metadata.?finalizers.orValue([]))
+      - {apiGroups: [tenancy.fission.io], apiVersions: [v1alpha1], resources: [tenantclaims], operations: [CREATE, UPDATE]}
   validations:
-    - expression: authorizer.group('tenancy.fission.io').resource('tenantnamespaces').check('patch').allowed()
+    - expression: >-
+        oldObject == null || !('tenancy.fission.io/preview' in oldObject.metadata.?finalizers.orValue([])) ||
+        'tenancy.fission.io/preview' in object.metadata.?finalizers.orValue([]) || {{ $administrator }}
       reason: Forbidden
       message: only an administrator may remove the finalizer tenancy.fission.io/preview; change a claim with kubectl apply or patch, not with replace
+    - expression: >-
+        !object.metadata.?labels[?'velero.io/restore-name'].hasValue() ||
+        (oldObject != null && oldObject.metadata.?labels[?'velero.io/restore-name'] == object.metadata.?labels[?'velero.io/restore-name']) || {{ $administrator }}
+      reason: Forbidden
+      message: only a restore may give a claim the label velero.io/restore-name. Take it out
 {{- end }}

@@ -3,7 +3,9 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
     controller-gen.kubebuilder.io/version: v0.23.0
+    kustomize.toolkit.fluxcd.io/prune: disabled
   name: tenantclaims.tenancy.fission.io
 spec:
   group: tenancy.fission.io
@@ -64,6 +66,7 @@ spec:
           metadata:
             type: object
           spec:
+            default: {}
             description: spec says how long the preview is needed.
             properties:
               lifetime:
@@ -86,6 +89,7 @@ spec:
                 type: string
             type: object
           status:
+            default: {}
             description: status says where the preview is, and whether it is ready.
             properties:
               conditions:
@@ -165,10 +169,15 @@ spec:
                   for this claim. No other is ever deleted.
                 type: string
               observedGeneration:
+                default: -1
                 description: observedGeneration is the metadata.generation that this
                   status describes.
                 format: int64
                 type: integer
+              restoredFromUID:
+                description: restoredFromUID is the UID that this claim had before
+                  Velero restored it, and by which its preview still names it.
+                type: string
               team:
                 description: team is the TenantTeam that the preview belongs to.
                 maxLength: 63

@@ -9,11 +9,16 @@
 {{- define "fission-tenancy.policy.workloads" }}
 {{- $executor := "oldObject.metadata.?labels.?executorType.orValue('')" }}
 {{- $ofQueue := "oldObject.metadata.?ownerReferences.orValue([]).exists(o, o.kind == 'MessageQueueTrigger')" }}
+{{- $restored := printf "(oldObject.metadata.?labels[?'velero.io/restore-name'].hasValue() && (%s != '' || oldObject.metadata.?labels.?owner.orValue('') == 'buildermgr'))" $executor }}
   resources:
     - apiGroups: [apps]
       apiVersions: [v1]
       resources: [deployments]
       operations: [UPDATE, DELETE]
+    - apiGroups: [apps, discovery.k8s.io]
+      apiVersions: [v1]
+      resources: [replicasets, endpointslices]
+      operations: [DELETE]
     - apiGroups: [""]
       apiVersions: [v1]
       resources: [pods, services]
@@ -29,17 +34,17 @@
   rules:
     {{- include "fission-tenancy.unprotected" (list . "request.namespace") }}
     - expression: >-
-        request.operation != 'DELETE' || (request.kind.kind == 'Pod' ?
+        request.operation != 'DELETE' || {{ $restored }} || !(request.kind.kind in ['ReplicaSet', 'EndpointSlice']) && (request.kind.kind == 'Pod' ?
         {{ $executor }} == 'poolmgr' && oldObject.metadata.?labels.?managed.orValue('') == 'false' :
         {{ $executor }} in ['newdeploy', 'container'] || oldObject.metadata.?labels.?owner.orValue('') == 'buildermgr' ||
         ({{ $executor }} != 'poolmgr' && (oldObject.metadata.?annotations.?executorInstanceId.hasValue() ||
         oldObject.metadata.?ownerReferences.orValue([]).exists(o, o.apiVersion == 'fission.io/v1' && o.kind == 'Function'))))
-      message: the tenant controller may delete only Fission's function workloads, builders and specialised pods
+      message: the tenant controller may delete only Fission's function workloads, builders and specialised pods, and what a restore brought back of Fission's workloads
     # The template is taken part by part, since policy engines add to it.
     - expression: >-
         request.operation != 'UPDATE' || request.kind.kind != 'Deployment' || (({{ $executor }} == 'poolmgr' || {{ $ofQueue }}) &&
         {{ include "fission-tenancy.parksOnly" (dict
-          "spec" "k in ['replicas', 'template']" "spec.template.spec" "false" "spec.template.metadata" "k in ['labels', 'annotations']"
+          "spec" "k in ['replicas', 'template']" "spec.template.spec" (include "fission-tenancy.mutatedPodField" .) "spec.template.metadata" "k in ['labels', 'annotations']"
           "spec.template.metadata.labels" "false" "spec.template.metadata.annotations" "false") }})
       message: the tenant controller may change only the replicas and the parking annotation of Fission's pools and queue connectors
     - expression: >-

@@ -38,3 +38,19 @@ A match condition cannot use a policy's variables, so [VALUE].all(NAME, ...) sta
 {{- end }}))))
 {{- end }})))
 {{- end }}
+
+{{/* CEL: a value has only been added to, given (list BEFORE AFTER). */}}
+{{- define "fission-tenancy.grown" -}}
+{{ printf "(%[1]s == %[2]s || (type(%[1]s) == list ? %[1]s.all(x, x in %[2]s) : type(%[1]s) == map && %[1]s.all(x, x in %[2]s && %[1]s[x] == %[2]s[x])))" (first .) (last .) }}
+{{- end }}
+
+{{/*
+The test of writesOnly for the pod spec of a Deployment. A policy that came after the Deployment adds its defaults at the next write, whoever
+sends that. So a field passes if nothing in it is booked to the sender, and nothing is taken from it. A container's image and the amounts of its resources may be rewritten too.
+*/}}
+{{- define "fission-tenancy.mutatedPodField" -}}
+(k in was && k in now && booked && !sent.exists(e, e.?fieldsV1[?'f:spec'][?'f:template'][?'f:spec'][?'f:' + k].hasValue()) &&
+{{- "" }} (k in ['containers', 'initContainers'] ? was[k].all(w, now[k].exists(n, n.name == w.name && w.all(f, f in n &&
+{{- "" }} (f in ['image', 'imagePullPolicy'] || (f == 'resources' && w[f].all(part, part in n[f] && w[f][part].all(r, r in n[f][part]))) || {{ include "fission-tenancy.grown" (list "w[f]" "n[f]") }})))) :
+{{- "" }} {{ include "fission-tenancy.grown" (list "was[k]" "now[k]") }}))
+{{- end }}

@@ -3,9 +3,8 @@
 package v1alpha1
 
 import (
-	v1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	tenancyv1alpha1 "github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	v1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 // TenantClaimSpecApplyConfiguration represents a declarative configuration of the TenantClaimSpec type for use

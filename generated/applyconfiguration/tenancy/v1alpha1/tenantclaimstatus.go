@@ -19,6 +19,8 @@ type TenantClaimStatusApplyConfiguration struct {
 	Namespace *string `json:"namespace,omitempty"`
 	// namespaceUID is the UID of the namespace that was made for this claim. No other is ever deleted.
 	NamespaceUID *types.UID `json:"namespaceUID,omitempty"`
+	// restoredFromUID is the UID that this claim had before Velero restored it, and by which its preview still names it.
+	RestoredFromUID *types.UID `json:"restoredFromUID,omitempty"`
 	// team is the TenantTeam that the preview belongs to.
 	Team *string `json:"team,omitempty"`
 	// url is where the preview's routes are.
@@ -57,6 +59,14 @@ func (b *TenantClaimStatusApplyConfiguration) WithNamespace(value string) *Tenan
 // If called multiple times, the NamespaceUID field is set to the value of the last call.
 func (b *TenantClaimStatusApplyConfiguration) WithNamespaceUID(value types.UID) *TenantClaimStatusApplyConfiguration {
 	b.NamespaceUID = &value
+	return b
+}
+
+// WithRestoredFromUID sets the RestoredFromUID field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the RestoredFromUID field is set to the value of the last call.
+func (b *TenantClaimStatusApplyConfiguration) WithRestoredFromUID(value types.UID) *TenantClaimStatusApplyConfiguration {
+	b.RestoredFromUID = &value
 	return b
 }
 

@@ -3,11 +3,10 @@
 package v1alpha1
 
 import (
+	tenancyv1alpha1 "github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	v1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	types "k8s.io/apimachinery/pkg/types"
 	metav1 "k8s.io/client-go/applyconfigurations/meta/v1"
-
-	tenancyv1alpha1 "github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 )
 
 // TenantNamespaceStatusApplyConfiguration represents a declarative configuration of the TenantNamespaceStatus type for use

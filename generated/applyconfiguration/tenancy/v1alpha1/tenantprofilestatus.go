@@ -7,6 +7,8 @@ package v1alpha1
 //
 // TenantProfileStatus says how a profile is used.
 type TenantProfileStatusApplyConfiguration struct {
+	// observedGeneration is the metadata.generation that the controller has seen.
+	ObservedGeneration *int64 `json:"observedGeneration,omitempty"`
 	// tenants is how many tenants use the profile.
 	Tenants *int32 `json:"tenants,omitempty"`
 }
@@ -15,6 +17,14 @@ type TenantProfileStatusApplyConfiguration struct {
 // apply.
 func TenantProfileStatus() *TenantProfileStatusApplyConfiguration {
 	return &TenantProfileStatusApplyConfiguration{}
+}
+
+// WithObservedGeneration sets the ObservedGeneration field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the ObservedGeneration field is set to the value of the last call.
+func (b *TenantProfileStatusApplyConfiguration) WithObservedGeneration(value int64) *TenantProfileStatusApplyConfiguration {
+	b.ObservedGeneration = &value
+	return b
 }
 
 // WithTenants sets the Tenants field in the declarative configuration to the given value

@@ -27,7 +27,7 @@ spec:
         openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}
 `
 
-// InstallCRDs installs Fission's CRDs alone, KEDA's ScaledObject or the Gateway API's HTTPRoute. They accept any fields.
+// InstallCRDs installs Fission's CRDs alone, KEDA's ScaledObject, Velero's Restore or the Gateway API's HTTPRoute. They accept any fields.
 // With no kinds given, they are those of FissionTenant, Function, HTTPTrigger, Package, Environment and TimeTrigger.
 func InstallCRDs(t testing.TB, env *testenv.Env, kinds ...string) {
 	t.Helper()
@@ -42,6 +42,8 @@ func InstallCRDs(t testing.TB, env *testenv.Env, kinds ...string) {
 			scope = "Cluster"
 		case "ScaledObject":
 			group, version = "keda.sh", "v1alpha1"
+		case "Restore":
+			group = "velero.io"
 		case "HTTPRoute":
 			group = "gateway.networking.k8s.io"
 		}

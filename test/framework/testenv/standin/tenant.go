@@ -10,7 +10,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/dynamic"
 
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
@@ -103,4 +105,39 @@ func createService(t testing.TB, env *testenv.Env, meta metav1.ObjectMeta) {
 	service := &corev1.Service{ObjectMeta: meta, Spec: corev1.ServiceSpec{Selector: meta.Labels, Ports: []corev1.ServicePort{{Port: 8888}}}}
 	_, err := env.Kube.CoreV1().Services(meta.Namespace).Create(context.Background(), service, metav1.CreateOptions{})
 	testenv.Must(t, err)
+}
+
+// RestoreWorkloads makes one object of each kind as Velero brings it back: with its label, and with no owner.
+// madeFor is more labels, such as "executorType: poolmgr, functionUid: 1".
+func RestoreWorkloads(t testing.TB, env *testenv.Env, namespace, name, madeFor string) {
+	t.Helper()
+	const pod = "{containers: [{name: main, image: registry.invalid/function}]}"
+	const replicas = "spec: {replicas: 0, selector: {matchLabels: {app: %s}}, template: {metadata: {labels: {app: %[1]s}}, spec: " + pod + "}}"
+	testenv.Eventually(t, "the namespace's default ServiceAccount", func() error {
+		_, err := env.Kube.CoreV1().ServiceAccounts(namespace).Get(context.Background(), "default", metav1.GetOptions{})
+		return err
+	})
+	for _, object := range []string{
+		"apiVersion: v1, kind: Pod, spec: " + pod,
+		"apiVersion: apps/v1, kind: ReplicaSet, " + fmt.Sprintf(replicas, name+"-former"),
+		"apiVersion: v1, kind: Service, spec: {clusterIP: None}",
+		"apiVersion: apps/v1, kind: Deployment, " + fmt.Sprintf(replicas, name),
+		"apiVersion: discovery.k8s.io/v1, kind: EndpointSlice, addressType: IPv4",
+		"apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, spec: {maxReplicas: 1, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: " + name + "}}",
+	} {
+		env.ApplyYAML(t, fmt.Sprintf("{metadata: {namespace: %s, name: %s, labels: {%s: monday, %s}}, %s}", namespace, name, marks.LabelRestore, madeFor, object))
+	}
+}
+
+// BeginRestore has a restore of Velero's be under way, and brings back the namespace of an enrolled tenant. It returns what ends the restore.
+func BeginRestore(t testing.TB, env *testenv.Env, namespace string) (end func()) {
+	t.Helper()
+	InstallCRDs(t, env, "Restore")
+	env.ApplyYAML(t, "{apiVersion: velero.io/v1, kind: Restore, metadata: {namespace: default, name: "+namespace+"}}")
+	setPhase := func(phase string) {
+		env.Kubectl(t, "patch", "restores.velero.io", namespace, "--namespace=default", "--subresource=status", "--type=merge", "--patch", "status: {phase: "+phase+"}")
+	}
+	setPhase("InProgress")
+	env.CreateNamespace(t, namespace, map[string]string{v1alpha1.LabelManaged: "true", v1alpha1.LabelTenant: namespace})
+	return func() { setPhase("Completed") }
 }
