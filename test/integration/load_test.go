@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -80,24 +81,28 @@ func mendBehindRetries(t *testing.T, restart bool) {
 	if restart {
 		c.Stop()
 	}
-	liftHang := c.Proxy.Inject(creates, faultproxy.Hang())
+	var hung, ended atomic.Int64
+	liftHang := c.Proxy.Inject(creates, func(w http.ResponseWriter, r *http.Request, server http.Handler, lifted <-chan struct{}) {
+		hung.Add(1)
+		defer ended.Add(1)
+		faultproxy.Hang()(w, r, server, lifted)
+	})
 	liftRefusal()
 	if restart {
 		c = env.StartControllerBehind(t, c.Proxy, oneWorker)
 	}
 	hanging := func() error {
-		if len(c.Proxy.Open(creates)) == 0 {
+		if hung.Load() == 0 {
 			return errors.New("no retry hangs")
 		}
 		return nil
 	}
 	testenv.Eventually(t, "a retry hangs", hanging)
-	stuck := c.Proxy.Open(creates)[0]
 
 	testenv.Update(t, env.Tenants(), mended, func(tenant *v1alpha1.TenantNamespace) { tenant.Spec.Profile = "" })
 	env.WaitPhase(t, mended, v1alpha1.PhaseActive)
-	if !slices.Contains(c.Proxy.Open(creates), stuck) {
-		t.Errorf("the mended tenant waited for the end of %v", stuck)
+	if ended.Load() > 0 {
+		t.Error("the mended tenant waited for the end of a retry that hung")
 	}
 	liftHang()
 	for _, name := range others {

@@ -74,7 +74,7 @@ func (q *Queue) Run(ctx context.Context, start func(), syncKey func(ctx context.
 				case errors.Is(err, watch.ErrStale):
 					keys.Add(key)
 				default:
-					if ctx.Err() == nil && keys.NumRequeues(key) == 0 {
+					if ctx.Err() == nil && keys.NumRequeues(key) == 0 && !watch.IsUnlisted(err) {
 						q.options.Log.Warn("A sync failed, and will be retried", zap.String("controller", q.options.Name), zap.String("key", key), zap.Error(err))
 					}
 					keys.AddRateLimited(key)

@@ -117,10 +117,20 @@ func (h *health) Sync(ctx context.Context) error {
 			return fmt.Errorf("cannot list %s: %w", h.resource, ctx.Err())
 		}
 	}
-	if listed, err := h.state(); !listed {
-		return err
+	if listed, err := h.state(); !listed && err != nil {
+		return unlisted{err}
 	}
 	return nil
+}
+
+type unlisted struct{ error }
+
+func (u unlisted) Unwrap() error { return u.error }
+
+// IsUnlisted says whether an error is that of a watch which has yet to list. The controller's readiness reports those.
+func IsUnlisted(err error) bool {
+	_, is := errors.AsType[unlisted](err)
+	return is
 }
 
 func (h *health) wasTried() bool {
