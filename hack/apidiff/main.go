@@ -35,7 +35,7 @@ const (
 var roots = []string{"./apis/...", "./client/...", "./controllers/...", "./generated/..."}
 
 // announced matches the breaks that CHANGELOG.md tells of. Empty it with the next release.
-var announced = regexp.MustCompile(`RouteTable.*: removed$`)
+var announced = regexp.MustCompile(`RouteTable.*: removed$|\.Previews(ApplyConfiguration)?: old is comparable, new is not$`)
 
 func main() {
 	log.SetFlags(0)
