@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/budgets"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
@@ -22,11 +20,8 @@ func (w *World) doubt(effect *Effect, stored *v1alpha1.TenantNamespace, was, wil
 	if unforeseen {
 		effect.FailureBefore = &Failure{stored.Status.Reason, stored.Status.Message}
 	}
-	fresh := slices.DeleteFunc(slices.Clone(will.doubts), func(doubt string) bool { return slices.Contains(was.doubts, doubt) })
+	fresh := append(slices.DeleteFunc(slices.Clone(will.doubts), func(doubt string) bool { return slices.Contains(was.doubts, doubt) }), w.unread(effect.Name, stored)...)
 	namespace, stops := w.Namespaces[effect.Name], standing.StoppedAs(w.Tenants[effect.Name]) != ""
-	if stored == nil && namespace != nil {
-		fresh = append(fresh, w.unread(namespace)...)
-	}
 	closed := w.confined && namespace != nil && namespace.Labels[v1alpha1.LabelAllowed] != "true"
 	const allow = "the controller may write only in namespaces with the label " + v1alpha1.LabelAllowed + "=true, which this one lacks"
 
@@ -38,7 +33,7 @@ func (w *World) doubt(effect *Effect, stored *v1alpha1.TenantNamespace, was, wil
 	case effect.Failure != nil:
 	case closed:
 		effect.Failure = &Failure{ReasonUnknown, allow}
-	case stops && (stored == nil || standing.StoppedAs(stored) == "" || !unforeseen):
+	case stops && (!unforeseen || standing.StoppedAs(stored) == ""):
 	case len(fresh) > 0:
 		effect.Failure = &Failure{ReasonUnknown, fresh[0]}
 	case unforeseen && slices.ContainsFunc(effect.Changes, func(change entries.Change) bool { return change.From != "" }):
@@ -49,7 +44,11 @@ func (w *World) doubt(effect *Effect, stored *v1alpha1.TenantNamespace, was, wil
 }
 
 // unread says what could keep the controller out of a namespace that is no tenant yet, and that the user may not read.
-func (w *World) unread(namespace *corev1.Namespace) (doubts []string) {
+func (w *World) unread(name string, stored *v1alpha1.TenantNamespace) (doubts []string) {
+	namespace := w.Namespaces[name]
+	if stored != nil || namespace == nil {
+		return nil
+	}
 	if w.confinedUnread != nil && namespace.Labels[v1alpha1.LabelAllowed] != "true" {
 		doubts = append(doubts, fmt.Sprintf("whether the controller may write in the namespace cannot be read: %v", w.confinedUnread))
 	}
