@@ -5813,6 +5813,12 @@ spec:
         - --resync-interval=60s
         - --log-level=info
         - --log-format=json
+        env:
+        - name: GOMEMLIMIT
+          valueFrom:
+            resourceFieldRef:
+              divisor: "1"
+              resource: limits.memory
         image: registry.invalid/tenant-controller:v0.1.0
         imagePullPolicy: IfNotPresent
         livenessProbe:
@@ -5835,7 +5841,7 @@ spec:
             memory: 1Gi
           requests:
             cpu: 50m
-            memory: 64Mi
+            memory: 128Mi
         securityContext:
           allowPrivilegeEscalation: false
           capabilities:

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -45,9 +46,9 @@ func run() int {
 		return 0
 	}
 
-	if os.Getenv("GOGC") == "" {
-		// The heap is nearly all caches, which need no room to double. With more room, 1,000 tenants outgrow the chart's request of 64Mi.
-		debug.SetGCPercent(25)
+	if debug.SetMemoryLimit(-1) == 0 {
+		// The chart sets GOMEMLIMIT from the pod's limit, which a node that enforces none may give as 0. The collector would then never rest.
+		debug.SetMemoryLimit(math.MaxInt64)
 	}
 	log := logging.Escape(newLogger(opts.logLevel, opts.logFormat))
 	klog.SetLoggerWithOptions(zapr.NewLogger(log.Named("client-go")), klog.ContextualLogger(true))

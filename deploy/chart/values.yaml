@@ -89,7 +89,7 @@ podDisruptionBudget:
 resources:
   requests:
     cpu: 50m
-    memory: 64Mi
+    memory: 128Mi
   limits:
     memory: 1Gi
 podAnnotations: {}

@@ -83,7 +83,13 @@ spec:
             {{- range $controller.extraArgs }}
             - {{ toJson . }}
             {{- end }}
-          {{- with $controller.extraEnv }}
+          {{- /* The garbage collector works harder only near the pod's limit. */}}
+          {{- $env := list (dict "name" "GOMEMLIMIT" "valueFrom" (dict "resourceFieldRef" (dict "resource" "limits.memory" "divisor" "1"))) }}
+          {{- range $controller.extraEnv }}
+          {{- $env = ternary (rest $env) $env (eq .name "GOMEMLIMIT") | default list }}
+          {{- $env = append $env . }}
+          {{- end }}
+          {{- with $env }}
           env: {{- toYaml . | nindent 12 }}
           {{- end }}
           ports:
