@@ -16,3 +16,8 @@ tenantController:
 storagesvc:
   archivePruner:
     enabled: false
+
+# The executor makes three lists in every tenant each time that it looks for idle pods, by default every 5 seconds.
+# This interval serves 1,000 tenants. An idle pod lives up to that much longer. docs/performance.md has the value for more.
+executor:
+  objectReaperInterval: 120

@@ -18,6 +18,7 @@ spec:
         tenancy: {mode: cluster}
         tenantController: {replicas: 0, seedExistingNamespaces: false}
         storagesvc: {archivePruner: {enabled: false}}
+        executor: {objectReaperInterval: 120}
   # Each rendering of the chart makes up a new master key and new certificates. These rules keep the first ones.
   ignoreDifferences:
     - {kind: Secret, name: fission-internal-auth, jsonPointers: [/data/secret]}

@@ -76,6 +76,7 @@ func (i *Installation) readExecutor(pod environment, chart string) {
 	i.DefaultNamespace = cmp.Or(pod.value("FISSION_DEFAULT_NAMESPACE"), corev1.NamespaceDefault)
 	i.FunctionNamespace = cmp.Or(pod.value("FISSION_FUNCTION_NAMESPACE"), corev1.NamespaceDefault)
 	i.BuilderNamespace = cmp.Or(pod.value("FISSION_BUILDER_NAMESPACE"), corev1.NamespaceDefault)
+	i.Reapers = readReapers(pod)
 	i.Routing.MakesSlices = pod.value("ENABLE_FUNCTION_SERVICES") == "true"
 	for _, name := range []string{"FETCHER_MINCPU", "FETCHER_MINMEM", "FETCHER_MAXCPU", "FETCHER_MAXMEM"} {
 		if value := pod.value(name); value != "" {

@@ -83,7 +83,7 @@ func TestDetectReadsTheExecutor(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			want := &Installation{
 				Namespace: "fission", Mode: v1alpha1.FissionModeStatic, Release: "fission",
-				DefaultNamespace: "default", FunctionNamespace: "default", BuilderNamespace: "default",
+				DefaultNamespace: "default", FunctionNamespace: "default", BuilderNamespace: "default", Reapers: Reapers{Poolmgr: 5, Newdeploy: 5},
 			}
 			test.edit(want)
 			executor := deployment("executor", test.variables...)

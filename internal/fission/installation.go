@@ -44,6 +44,8 @@ type Installation struct {
 	Master Master
 	// Pruner says whether the archive pruner runs.
 	Pruner bool
+	// Reapers says how often the executor polls each tenant.
+	Reapers Reapers
 	// Routing says how the router finds pods.
 	Routing Routing
 	// Newest is when the latest of its Deployments was made.

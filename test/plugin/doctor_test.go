@@ -11,6 +11,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/doctor"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
 )
 
 // waitProblems waits until doctor's problems are these, each given as its check, a colon and part of its message.
@@ -101,6 +102,20 @@ spec: {members: [{kind: Group, name: auditors, role: Viewer}]}`)
 			env.Kubectl(t, "-n", "private", "create", "secret", "docker-registry", name, "--docker-username=u", "--docker-password=p")
 		}
 		waitProblems(t, env)
+	})
+
+	t.Run("a fleet that has outgrown Fission's settings", func(t *testing.T) {
+		for i := range 11 {
+			active(t, fmt.Sprint("many-", i))
+		}
+		pollEvery := func(seconds string) string {
+			env.Kubectl(t, "set", "env", "deployment/executor", "--namespace=fission", "OBJECT_REAPER_INTERVAL="+seconds)
+			standin.MakeAvailable(t, env)
+			waitProblems(t, env)
+			return run(t, env, 0, "doctor").Stdout
+		}
+		inOrder(t, pollEvery("1"), "outgrown Fission's objectReaperInterval", "--set executor.objectReaperInterval=120")
+		inOrder(t, pollEvery("120"), "No problems, 0 warnings.")
 	})
 
 	t.Run("a failed tenant", func(t *testing.T) {

@@ -44,6 +44,7 @@ func (e *exam) checkFission(ctx context.Context) error {
 	}
 	e.checkPruner()
 	e.checkPodReuse()
+	e.checkSize()
 	e.checkRotation()
 	e.checkUnmanaged()
 	return e.checkConnectors(ctx)
@@ -90,6 +91,20 @@ func (e *exam) checkPodReuse() {
 	if len(affected) > 0 || installation.WastesPods("", routerRole) {
 		e.add(Warning, installation.ReusePodsCommand(), "Fission starts a new pod for each call to a poolmgr function of %s (%s).",
 			cmp.Or(status.Names(affected), "any tenant that is added"), v1alpha1.ConditionPodsNotReused)
+	}
+}
+
+// checkSize finds a fleet that has outgrown Fission's settings.
+func (e *exam) checkSize() {
+	var served int
+	for name := range e.namespaces {
+		if e.served(name) {
+			served++
+		}
+	}
+	if installation := e.setup.Fission; installation.Polls(served) > fission.MostPolls {
+		e.add(Warning, installation.PollLessCommand(served),
+			"The fleet has outgrown Fission's objectReaperInterval: to find idle pods in %d tenants, the executor asks the API server for up to %.0f lists a second.", served, installation.Polls(served))
 	}
 }
 
