@@ -59,6 +59,9 @@ func (t *tenant) check(ctx context.Context) (o *observation, err error) {
 		}
 		t.checkOurObjects(o)
 		t.checkUserObjects(o)
+		if err := t.checkCopy(ctx, o); err != nil {
+			return nil, err
+		}
 	}
 	return o, errors.Join(o.differences...)
 }

@@ -48,6 +48,7 @@ var faults = []fault{
 	{"new members and profile", seldom, false, change(func(c *chaos, s *settings) {
 		s.group, s.pods = pick(c.random, "red", "blue"), pick[v1alpha1.Quantity](c.random, "5", "15")
 	})},
+	{"new shared Environment", seldom, false, change(func(c *chaos, s *settings) { s.image = fmt.Sprint("node-", c.random.IntN(100)) })},
 	{"new budget", once, false, change(func(c *chaos, s *settings) { s.budget = pick(c.random, 20, 30, 40) })},
 	{"missing profile or team", seldom, false, (*chaos).mislay},
 	{"SIGKILL", seldom, true, (*chaos).killLeader},

@@ -91,7 +91,10 @@ func (w *witness) seeClaim(stored []byte) (note string) {
 		return "deleted"
 	}
 	lifetime, _ := time.ParseDuration(string(claim.Spec.Lifetime))
-	w.claims[claim.UID] = claim.CreationTimestamp.Add(lifetime)
+	// A renewal may cross a deletion that is under way. It binds once the claim's status has answered it.
+	if claim.Generation <= 1 || (claim.Status.ObservedGeneration == claim.Generation && reasonOf(&claim) == v1alpha1.ReasonProvisioned) {
+		w.claims[claim.UID] = claim.CreationTimestamp.Add(lifetime)
+	}
 	if claim.DeletionTimestamp != nil {
 		w.claims[claim.UID] = claim.DeletionTimestamp.Time
 	}

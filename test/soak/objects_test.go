@@ -123,7 +123,7 @@ func (t *tenant) deploy(ctx context.Context) error {
 			return err != nil && (strings.Contains(err.Error(), routes.PolicyName) || strings.Contains(err.Error(), "fission-tenancy-triggers"))
 		}),
 		t.own(ctx, userSecret, "v1", "Secret", `"stringData":{"password":"theirs"}`),
-		t.own(ctx, function, "fission.io/v1", "Function", `"spec":{"environment":{"name":"runtime"}}`),
+		t.own(ctx, function, "fission.io/v1", "Function", `"spec":{"environment":{"name":"`+t.sharedName()+`"}}`),
 	)
 }
 

@@ -39,6 +39,8 @@ var operations = []operation{
 	{"foreign binding", 3, (*tenant).toggleSquatter},
 	{"foreign quota", 3, (*tenant).applyForeignQuota},
 	{"claim", 7, (*tenant).toggleClaim},
+	{"renew claim", 6, (*tenant).renewClaim},
+	{"delete copy", 3, (*tenant).deleteCopy},
 	{"keep preview", 3, (*tenant).keepPreview},
 	{"serve", 4, (*tenant).serve},
 	{"release", 2, (*tenant).release},

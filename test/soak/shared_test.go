@@ -165,6 +165,7 @@ func (c *census) checkClaims() {
 	for _, claim := range c.claims {
 		reason, preview := reasonOf(claim), claim.Status.Namespace
 		c.expect(claim.DeletionTimestamp == nil && slices.Contains(lastingReasons, reason), claim.Namespace, "has claim %s, which hangs: %+v", claim.Name, claim.Status)
+		c.expect(reason != v1alpha1.ReasonExpired || claim.Spec.Lifetime == shortLife, claim.Namespace, "has claim %s, which was renewed and stays expired", claim.Name)
 		tenant := c.records[preview]
 		c.expect((reason == v1alpha1.ReasonProvisioned) == (tenant != nil && tenant.Status.Phase == v1alpha1.PhaseActive), claim.Namespace,
 			"has claim %s, which does not say what its preview %q is: %s", claim.Name, preview, reason)

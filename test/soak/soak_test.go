@@ -183,6 +183,9 @@ func (r *run) converge(ctx context.Context) error {
 	}
 	r.witness.converged()
 	for i, t := range r.tenants {
+		if err := t.checkBoundary(ctx, seen[i]); err != nil {
+			return t.explain(err)
+		}
 		t.learn(seen[i])
 	}
 	return nil

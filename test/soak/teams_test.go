@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -40,6 +41,8 @@ type settings struct {
 	// pods is the quota of the standard profile, and budget that of each team.
 	pods   v1alpha1.Quantity
 	budget int
+	// image is that of the shared Environment.
+	image string
 }
 
 // foundTeams makes the teams and profiles, and for each team a namespace that a claim must leave alone.
@@ -49,20 +52,21 @@ func (r *run) foundTeams(ctx context.Context) (err error) {
 		bystander := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: r.teams[i] + "-" + takenName}}
 		err = errors.Join(err, errorOf(r.api.CoreV1().Namespaces().Create(ctx, bystander, metav1.CreateOptions{})))
 	}
-	return errors.Join(err, r.configure(ctx, settings{master: standin.Master, group: "red", pods: "5", budget: 30}))
+	return errors.Join(err, r.configure(ctx, settings{master: standin.Master, group: "red", pods: "5", budget: 30, image: "node"}))
 }
 
 func (r *run) configure(ctx context.Context, s settings) error {
 	r.settings.Store(&s)
 	secret := corev1apply.Secret(standin.MasterSecret, standin.Namespace).WithData(map[string][]byte{"secret": []byte(s.master)})
 	err := errorOf(r.api.CoreV1().Secrets(standin.Namespace).Apply(ctx, secret, userOptions))
+	err = errors.Join(err, r.share(ctx, s.image))
 	set := func(kind, resource, name, spec string) {
 		body := fmt.Appendf(nil, `{apiVersion: %s, kind: %s, metadata: {name: %s}, spec: {%s}}`, v1alpha1.SchemeGroupVersion, kind, name, spec)
 		client := r.api.dynamic.Resource(v1alpha1.SchemeGroupVersion.WithResource(resource))
 		err = errors.Join(err, errorOf(client.Patch(ctx, name, types.ApplyPatchType, body, userOptions.ToPatchOptions())))
 	}
 	set("TenantProfile", "tenantprofiles", r.prefix+standardProfile,
-		fmt.Sprintf(`quota: {pods: %s}, members: [{kind: Group, name: %s, role: Viewer}], routes: {pathPrefixes: [%q]}`, s.pods, s.group, ownRoute))
+		fmt.Sprintf(`quota: {pods: %s}, members: [{kind: Group, name: %s, role: Viewer}], routes: {pathPrefixes: [%q]}, environmentsFrom: [%s]`, s.pods, s.group, ownRoute, r.sharedName()))
 	set("TenantProfile", "tenantprofiles", r.prefix+previewProfile, fmt.Sprintf(`quota: {pods: %s}`, previewPods))
 	for _, team := range r.teams {
 		set("TenantTeam", "tenantteams", team, fmt.Sprintf(
@@ -107,6 +111,12 @@ func (t *tenant) toggleClaim(ctx context.Context) error {
 		}
 	}
 	return errorOf(claims.Create(ctx, claim, metav1.CreateOptions{}))
+}
+
+// renewClaim gives a claim a long life from now, whether it lives, is ending or has expired.
+func (t *tenant) renewClaim(ctx context.Context) error {
+	patch := fmt.Appendf(nil, `{"spec":{"lifetime":%q,"renewTime":%q}}`, longLife, time.Now().UTC().Format(time.RFC3339))
+	return ignore(errorOf(t.api.tenancy.TenantClaims(t.name).Patch(ctx, t.ownClaim(), types.MergePatchType, patch, metav1.PatchOptions{})), apierrors.IsNotFound)
 }
 
 // keepPreview declares a TenantNamespace over a preview, and at once deletes the claim. The TenantNamespace is
