@@ -13,7 +13,7 @@ SEED ?= 0
 .PHONY: help build run test generate verify apidiff alerts lint bench soak
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Build the controller and the kubectl plugin into bin/
 	go build -o bin/ ./cmd/...

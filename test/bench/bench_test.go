@@ -18,6 +18,7 @@ import (
 var (
 	tenantsFlag    = flag.String("tenants", "", "numbers of tenants, with commas")
 	contendersFlag = flag.String("contenders", "alone,floor,ours,fission", "any of alone, floor, confined, ours, fission and everything")
+	roundsFlag     = flag.Int("rounds", 1, "how often the contenders take turns; rounds after the first measure only the onboarding")
 	onboardingOnly = flag.Bool("onboarding-only", false, "stop once the waiting tenants are Ready")
 	controllerArgs = flag.String("controller-flags", "", "more flags for our controller, with spaces")
 	profileFlag    = flag.Bool("profile", false, "write CPU and heap profiles of our controller, step by step; they add to its figures")
@@ -53,11 +54,21 @@ func TestBench(t *testing.T) {
 	}
 	testenv.Must(t, os.MkdirAll(*outFlag, 0o750))
 	done := &report{setting: describeSetting(t)}
-	for _, r := range planned {
-		t.Run(r.String(), func(t *testing.T) { contenders[r.contender](&trial{T: t, result: r, samples: samples}) })
-		done.results = append(done.results, r)
-		writeFile(t, filepath.Join(*outFlag, "performance.md"), done.markdown())
-		writeFile(t, filepath.Join(*outFlag, chartFile), chart(done.results))
+	for round := range *roundsFlag {
+		for _, first := range planned {
+			r := first
+			if round > 0 {
+				r = &result{contender: first.contender, tenants: first.tenants}
+				first.repeats = append(first.repeats, r)
+			} else {
+				done.results = append(done.results, r)
+			}
+			t.Run(r.String(), func(t *testing.T) {
+				contenders[r.contender](&trial{T: t, result: r, samples: samples, onboardingOnly: *onboardingOnly || round > 0})
+			})
+			writeFile(t, filepath.Join(*outFlag, "performance.md"), done.markdown())
+			writeFile(t, filepath.Join(*outFlag, chartFile), chart(done.results))
+		}
 	}
 	fmt.Printf("\n%s\nWritten to %s\n", done.markdown(), *outFlag)
 	if *publishFlag && !t.Failed() {

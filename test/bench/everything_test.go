@@ -33,7 +33,7 @@ func measureEverything(t *trial) {
 	standby := new(*leader)
 	flags := []string{"--leader-elect", "--previews"}
 	leader.prepareOurs(flags...)
-	if f.onboard(leader); *onboardingOnly {
+	if f.onboard(leader); t.onboardingOnly {
 		return
 	}
 

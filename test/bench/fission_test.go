@@ -57,7 +57,7 @@ func measureFission(t *trial) {
 		ready:     t.trackFissionTenants(),
 		afterStep: func(string) {},
 	}
-	if c.onboardWaiting(); *onboardingOnly {
+	if c.onboardWaiting(); t.onboardingOnly {
 		return
 	}
 	c.onboardOneMore()

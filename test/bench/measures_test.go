@@ -5,6 +5,7 @@ package bench
 import (
 	"fmt"
 	"math"
+	"slices"
 	"time"
 )
 
@@ -65,6 +66,8 @@ type result struct {
 	figures   map[*measure]float64
 	// curve has the time at which each waiting tenant was Ready, in order.
 	curve []time.Duration
+	// repeats are the results of later rounds.
+	repeats []*result
 }
 
 func (r *result) String() string { return fmt.Sprintf("%s-%d", r.contender, r.tenants) }
@@ -79,6 +82,25 @@ func (r *result) figure(m *measure) float64 {
 		return value
 	}
 	return math.NaN()
+}
+
+// rounds has a figure of each round that measured it.
+func (r *result) rounds(m *measure) (values []float64) {
+	for _, round := range append([]*result{r}, r.repeats...) {
+		if value := round.figure(m); !math.IsNaN(value) {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// middle is the median of some values, or NaN if there is none.
+func middle(values []float64) float64 {
+	if len(values) == 0 {
+		return math.NaN()
+	}
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
 
 const mebibyte = 1 << 20

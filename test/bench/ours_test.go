@@ -41,7 +41,7 @@ func measureOurs(t *trial) {
 	t.startPlane(installManifest)
 	t.installFission()
 	c := ourController(t)
-	if c.onboardWaiting(); *onboardingOnly {
+	if c.onboardWaiting(); t.onboardingOnly {
 		return
 	}
 	c.onboardOneMore()

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -43,7 +44,7 @@ func (r *report) sections() (compared, full string) {
 		columns[one.contender == everything] = append(columns[one.contender == everything], one)
 	}
 	if results := columns[false]; results != nil {
-		compared = fmt.Sprintf("%s\n\n![Tenants Ready over time](%s)\n\n%s", r.setting, chartFile, tabulate(results, rows))
+		compared = fmt.Sprintf("%s\n\n![Tenants Ready over time](%s)\n\n%s", r.setting, chartFile, tabulate(results, rows)+ratios(results))
 	}
 	if results := columns[true]; results != nil {
 		full = fmt.Sprintf("%s\n\n%s", r.setting, tabulate(results, everythingRows))
@@ -60,13 +61,41 @@ func tabulate(results []*result, measures []*measure) string {
 	for _, m := range measures {
 		row := []string{m.name}
 		for _, one := range results {
-			row = append(row, cell(m, one.figure(m)))
+			row = append(row, cell(m, middle(one.rounds(m))))
 		}
 		if strings.Join(row[1:], "") != "" {
 			figures = append(figures, row)
 		}
 	}
 	return table(figures)
+}
+
+// ratios compares our controller with each rival round by round, since a machine's speed drifts more between rounds than within one.
+func ratios(results []*result) string {
+	lines := [][]string{{"Ours against", "Tenants", "Rounds", "Median", "Range"}}
+	for _, pair := range []struct {
+		title, rival string
+		m            *measure
+	}{{"The floor's time", floor, allReady}, {"Fission's time", theirs, allReady}, {"Fission's CPU", theirs, controllerCPU}} {
+		for _, own := range results {
+			at := slices.IndexFunc(results, func(r *result) bool { return r.contender == pair.rival && r.tenants == own.tenants })
+			if own.contender != ours || at < 0 {
+				continue
+			}
+			mine, others := own.rounds(pair.m), results[at].rounds(pair.m)
+			var each []float64
+			for i := range min(len(mine), len(others)) {
+				each = append(each, mine[i]/others[i])
+			}
+			if len(each) > 1 {
+				lines = append(lines, []string{pair.title, whole(float64(own.tenants)), whole(float64(len(each))), decimal(middle(each)), decimal(slices.Min(each)) + " to " + decimal(slices.Max(each))})
+			}
+		}
+	}
+	if len(lines) == 1 {
+		return ""
+	}
+	return "\n" + table(lines)
 }
 
 func cell(m *measure, value float64) string {
@@ -111,11 +140,14 @@ func describeSetting(t *testing.T) string {
 			command = variable + "=... " + command
 		}
 	}
-	if *contendersFlag != flag.Lookup("contenders").DefValue {
-		command += " ARGS=-contenders=" + *contendersFlag
+	var args []string
+	for _, name := range []string{"contenders", "rounds", "onboarding-only", "controller-flags", "profile"} {
+		if given := flag.Lookup(name); given.Value.String() != given.DefValue {
+			args = append(args, "-"+name+"="+given.Value.String())
+		}
 	}
-	if *controllerArgs != "" || *profileFlag {
-		command += fmt.Sprintf(` ARGS='-controller-flags="%s" -profile=%t'`, *controllerArgs, *profileFlag)
+	if args != nil {
+		command += " ARGS='" + strings.Join(args, " ") + "'"
 	}
 	return fmt.Sprintf("Measured by `%s` on %d cores (%s; load %.1f at the start),\nwith %s, %s, %s and %s.",
 		command, runtime.NumCPU(), model, load.Load1, runtime.Version(), version(programs.APIServer), version(programs.Etcd), installed)
@@ -163,5 +195,21 @@ func TestTheReportShowsOnlyWhatWasMeasured(t *testing.T) {
 	}
 	if strings.Contains(text, "Fission") || strings.Contains(text, "memory") {
 		t.Errorf("it shows what was not measured:\n%s", text)
+	}
+}
+
+func TestRatiosAreTakenRoundByRound(t *testing.T) {
+	rounds := func(contender string, times ...float64) *result {
+		first := &result{contender: contender, tenants: 1000, figures: map[*measure]float64{allReady: times[0]}}
+		for _, took := range times[1:] {
+			first.repeats = append(first.repeats, &result{figures: map[*measure]float64{allReady: took}})
+		}
+		return first
+	}
+	text := (&report{results: []*result{rounds(floor, 10, 20, 40), rounds(ours, 30, 25, 60)}}).markdown()
+	for _, want := range []string{"| All Ready | 20.0 s | 30.0 s |", "| The floor's time | 1,000 | 3 | 1.50 | 1.25 to 3.00 |"} {
+		if !strings.Contains(text, want) {
+			t.Errorf("%q is missing from:\n%s", want, text)
+		}
 	}
 }

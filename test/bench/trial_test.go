@@ -38,6 +38,8 @@ type trial struct {
 	*result
 	// samples is how often a short step is repeated.
 	samples int
+	// onboardingOnly ends the trial once the waiting tenants are Ready.
+	onboardingOnly bool
 
 	env *testenv.Env
 	// waiting are the tenants that are there before the contender starts.

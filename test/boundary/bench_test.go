@@ -10,6 +10,9 @@ import (
 	"testing"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
@@ -45,6 +48,32 @@ func BenchmarkAdmission(b *testing.B) {
 			b.ReportMetric(median(c.kind)-median("CanaryConfig"), "ms-added")
 		})
 	}
+}
+
+// BenchmarkServices measures what the policies add to any Service in the cluster. It takes their bindings away, so run it alone.
+func BenchmarkServices(b *testing.B) {
+	env.CreateNamespace(b, "plain", nil)
+	create := func(labels map[string]string) error {
+		service := &corev1.Service{ObjectMeta: metav1.ObjectMeta{Name: "web", Labels: labels}, Spec: corev1.ServiceSpec{ClusterIP: corev1.ClusterIPNone}}
+		_, err := env.Kube.CoreV1().Services("plain").Create(b.Context(), service, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
+		return err
+	}
+	median := func() float64 {
+		took := make([]time.Duration, 1000)
+		for i := range took {
+			began := time.Now()
+			testenv.Must(b, create(map[string]string{"app": "web"}))
+			took[i] = time.Since(began)
+		}
+		slices.Sort(took)
+		return took[len(took)/2].Seconds() * 1000
+	}
+	with := median()
+	env.Kubectl(b, "delete", "validatingadmissionpolicybindings", "--all")
+	testenv.Eventually(b, "the policies to end", func() error { return create(map[string]string{"functionNamespace": "another"}) })
+	without := median()
+	b.ReportMetric(without, "ms-without")
+	b.ReportMetric(with-without, "ms-added")
 }
 
 // BenchmarkLargeObjects measures the controller's peak memory while a member stores 150 triggers and 150 Functions of 1 MB

@@ -1,0 +1,96 @@
+package fleet
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+var (
+	routerURL  = strings.TrimSuffix(os.Getenv("E2E_ROUTER_URL"), "/")
+	httpClient = &http.Client{Timeout: time.Minute}
+)
+
+// send returns the status of a request to the router, and its reply.
+func send(method, path string) (status int, reply string, err error) {
+	request, err := http.NewRequest(method, routerURL+path, nil)
+	if err != nil {
+		return 0, "", err
+	}
+	response, err := httpClient.Do(request)
+	if err != nil {
+		return 0, "", err
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	return response.StatusCode, strings.TrimSpace(string(body)), err
+}
+
+// call fails unless the function at a path gives its own answer.
+func call(path string) error {
+	status, reply, err := send(http.MethodGet, path)
+	if err == nil && reply != path {
+		return fmt.Errorf("%s answers %d %.200q", path, status, reply)
+	}
+	return err
+}
+
+// routed says whether the router knows a path. It refuses the wrong method without starting a pod.
+func routed(path string) bool {
+	status, _, _ := send(http.MethodDelete, path)
+	return status == http.StatusMethodNotAllowed
+}
+
+// whileCalling calls each path twice a second for as long as do runs, and tells how many calls failed.
+func (c *cluster) whileCalling(paths []string, do func()) string {
+	ctx, stop := context.WithCancel(c.Context())
+	var made, failed atomic.Int64
+	var callers sync.WaitGroup
+	for _, path := range paths {
+		callers.Go(func() {
+			for pace := time.Tick(500 * time.Millisecond); ctx.Err() == nil; <-pace {
+				made.Add(1)
+				if err := call(path); err != nil && failed.Add(1) <= 5 {
+					c.Log(err)
+				}
+			}
+		})
+	}
+	func() {
+		defer callers.Wait()
+		defer stop()
+		do()
+	}()
+	return fmt.Sprintf("%d of %d", failed.Load(), made.Load())
+}
+
+// sample times something a number of times. prepare is not timed, and returns what is.
+func sample(count int, prepare func(i int) (timed func())) (took []time.Duration) {
+	for i := range count {
+		timed := prepare(i)
+		start := time.Now()
+		timed()
+		took = append(took, time.Since(start))
+	}
+	slices.Sort(took)
+	return took
+}
+
+// percentile formats a percentile of sorted times, by the nearest rank.
+func percentile(took []time.Duration, percent int) string {
+	switch value := took[(len(took)*percent+99)/100-1]; {
+	case value >= time.Second:
+		return fmt.Sprintf("%.2f s", value.Seconds())
+	case value >= 100*time.Millisecond:
+		return fmt.Sprintf("%d ms", value.Milliseconds())
+	default:
+		return fmt.Sprintf("%.1f ms", 1000*value.Seconds())
+	}
+}
