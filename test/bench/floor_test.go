@@ -22,6 +22,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer/protobuf"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/uuid"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 
@@ -155,7 +156,7 @@ func (t *trial) writesOf(name string) []write {
 	marks.Claim(member, name)
 	memberJSON, err := json.Marshal(member)
 	testenv.Must(t, err)
-	statusJSON, err := json.Marshal(map[string]v1alpha1.TenantNamespaceStatus{"status": active()})
+	statusJSON, err := json.Marshal(map[string]v1alpha1.TenantNamespaceStatus{"status": active(name)})
 	testenv.Must(t, err)
 	return append(writes,
 		write{http.MethodPost, "/apis/" + fission.GroupVersion.String() + "/" + fission.ResourceTenants, runtime.ContentTypeJSON, memberJSON},
@@ -179,11 +180,17 @@ func bindings(tenant string) []*rbacv1.RoleBinding {
 	}
 }
 
-func active() v1alpha1.TenantNamespaceStatus {
-	status := v1alpha1.TenantNamespaceStatus{Phase: v1alpha1.PhaseActive, Reason: v1alpha1.ReasonProvisioned, ObservedGeneration: 1}
+// active is a status with the fields that ours has.
+func active(tenant string) v1alpha1.TenantNamespaceStatus {
+	const message = "Fission serves the namespace."
+	status := v1alpha1.TenantNamespaceStatus{
+		Phase: v1alpha1.PhaseActive, Reason: v1alpha1.ReasonProvisioned, Message: message, ObservedGeneration: 1, LastTransitionTime: new(metav1.Now()),
+		FissionMode: v1alpha1.FissionModeDynamic, NamespaceUID: uuid.NewUUID(), Served: true,
+		Routes: &v1alpha1.Routes{PathPrefixes: []string{"/" + tenant}}, URL: "http://router.fission/" + tenant,
+	}
 	for _, condition := range []string{v1alpha1.ConditionExecutorReady, v1alpha1.ConditionRouterReady, v1alpha1.ConditionBuilderMgrReady, v1alpha1.ConditionReady} {
 		meta.SetStatusCondition(&status.Conditions, metav1.Condition{
-			Type: condition, Status: metav1.ConditionTrue, Reason: v1alpha1.ReasonProvisioned, ObservedGeneration: 1,
+			Type: condition, Status: metav1.ConditionTrue, Reason: v1alpha1.ReasonProvisioned, Message: message, ObservedGeneration: 1,
 		})
 	}
 	return status

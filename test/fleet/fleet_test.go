@@ -20,7 +20,6 @@ import (
 
 var (
 	tenantsFlag = flag.String("tenants", "", "rising numbers of tenants, with commas")
-	idleFlag    = flag.Duration("idle", 2*time.Minute, "how long to count requests at the largest size; make it a multiple of Fission's objectReaperInterval")
 	coldFlag    = flag.Int("cold-starts", 40, "how many cold starts to time at each size")
 )
 
@@ -84,8 +83,6 @@ func TestFleet(t *testing.T) {
 			f.record("Memory of the "+component, f.memoryOf(fissionNamespace, "svc="+component))
 		}
 	}
-	// In a small fleet this would show what the cluster costs without any tenant.
-	fmt.Printf("\nAn idle tenant costs %.2f requests a minute, of %d tenants.\n", f.requestsPerMinute(*idleFlag)/float64(len(f.tenants)), len(f.tenants))
 }
 
 func (f *fleet) record(row, figure string) {
