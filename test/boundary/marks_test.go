@@ -53,6 +53,21 @@ func TestMarksCopiedToANamespaceOfAnotherNameGrantNothing(t *testing.T) {
 	await(t, "a trigger", func() error { return admit(t, copied, "{relativeurl: /original}") }, "the paths under /copied")
 }
 
+func TestATenantThatWasNeverServedLeavesNoMarks(t *testing.T) {
+	t.Parallel()
+	for tenant, state := range map[string]v1alpha1.State{"born-offboarded": v1alpha1.StateOffboarded, "born-suspended": v1alpha1.StateSuspended} {
+		env.CreateNamespace(t, tenant, nil)
+		env.CreateTenant(t, tenant, func(created *v1alpha1.TenantNamespace) { created.Spec.State = state })
+		env.WaitPhase(t, tenant, v1alpha1.PhaseRemoved)
+		deleteTenant(t, tenant)
+		namespace, err := env.Kube.CoreV1().Namespaces().Get(t.Context(), tenant, metav1.GetOptions{})
+		testenv.Must(t, err)
+		if len(namespace.Annotations) > 0 || namespace.Labels[v1alpha1.LabelTenant] != "" {
+			t.Errorf("namespace %s is left with %v and %v", tenant, namespace.Labels, namespace.Annotations)
+		}
+	}
+}
+
 func TestTheBoundaryCostsANewTenantTwoWritesAndASettledOneNone(t *testing.T) {
 	const tenant = "frugal"
 	proxy.Reset()

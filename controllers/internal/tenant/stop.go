@@ -19,9 +19,8 @@ import (
 // stop suspends or offboards a tenant. Both end Fission's service to it. Offboarding also takes its members and guardrails away.
 func (s *syncer) stop(ctx context.Context) result {
 	scope, suspended := s.scope, !s.leaving()
-	if !suspended {
-		s.namespaceUID = scope.Namespace.UID
-	} else if err := s.prepare(ctx); err != nil {
+	// Even a tenant that was never served needs the finalizer, since its namespace gets marks.
+	if err := s.prepare(ctx); err != nil {
 		return s.blocked(err)
 	}
 	s.warnOfHazardsOnce()
