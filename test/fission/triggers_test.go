@@ -1,6 +1,7 @@
 package fission
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -168,4 +169,27 @@ func expectFissionTenants(t *testing.T, namespace string, want int) error {
 		return fmt.Errorf("namespace %s has %d FissionTenants, want %d", namespace, got, want)
 	}
 	return nil
+}
+
+// A status that says Removed is no proof of it, once the tenant has been resumed in a sync that wrote no status.
+func TestATenantThatWasResumedUnrecordedIsStoppedInFull(t *testing.T) {
+	const tenant = "unrecorded"
+	install(t, standin.Options{})
+	c := env.StartController(t)
+	onboard(t, tenant)
+	offboard(t, tenant)
+
+	defer c.Proxy.StallWatches(faultproxy.Match{Resource: "timetriggers"})()
+	defer c.Proxy.Inject(faultproxy.Match{Verb: "patch", Resource: "tenantnamespaces/status"}, faultproxy.Status(http.StatusInternalServerError, "no status"))()
+	env.SetState(t, tenant, v1alpha1.StateOnboarded)
+	env.Kubectl(t, "wait", "--for=create", "fissiontenant/"+tenant)
+	testenv.Eventually(t, "admission to take a timer", func() error {
+		if result := env.TryKubectl(t, timer, "create", "--namespace", tenant, "-f", "-"); result.ExitCode != 0 {
+			return errors.New(result.Stderr)
+		}
+		return nil
+	})
+	env.DeleteTenant(t, tenant)
+	env.WaitTenantGone(t, tenant)
+	expect(t, show(t, tenant, "timetriggers", "{.spec.cron}"), "tick 7 7 31 2 *")
 }

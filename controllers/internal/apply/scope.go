@@ -79,8 +79,11 @@ func (scope *Scope) HadGuardrails() bool {
 	return scope.Before.Reason == v1alpha1.ReasonSuspended || meta.FindStatusCondition(scope.Before.Conditions, v1alpha1.ConditionGuardrailsReady) != nil
 }
 
-// TornDown says whether an earlier sync finished stopping the tenant.
-func (scope *Scope) TornDown() bool { return standing.TornDown(scope.Before) }
+// TornDown says whether an earlier sync finished stopping the tenant, and none can have served it since.
+// After two or more edits, the first may have resumed the tenant in a sync that never got to write its status.
+func (scope *Scope) TornDown() bool {
+	return standing.TornDown(scope.Before) && scope.Tenant.Generation-scope.Before.ObservedGeneration < 2
+}
 
 // Deleted says whether the TenantNamespace is being deleted, so that this may be the tenant's last sync.
 func (scope *Scope) Deleted() bool { return scope.Tenant.DeletionTimestamp != nil }

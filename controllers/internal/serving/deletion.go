@@ -10,6 +10,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
@@ -18,7 +19,7 @@ import (
 // Fission hears of deletions only while a FissionTenant names the namespace. So this is a wait, and sees
 // to it that there is one, for as long as the namespace holds an object whose deletion Fission must hear of.
 func (s *Serving) AwaitCleanup(ctx context.Context, scope *apply.Scope) error {
-	if everServed := len(scope.FissionTenants) > 0 || scope.Before.Served || scope.TornDown(); !everServed || !scope.Fission.Dynamic() {
+	if everServed := len(scope.FissionTenants) > 0 || scope.Before.Served || standing.TornDown(scope.Before); !everServed || !scope.Fission.Dynamic() {
 		return nil
 	}
 	if len(scope.FissionTenants) > 0 {
