@@ -164,7 +164,12 @@ func (c *census) checkClaims() {
 	previews := map[string]int{}
 	for _, claim := range c.claims {
 		reason, preview := reasonOf(claim), claim.Status.Namespace
-		c.expect(claim.DeletionTimestamp == nil && slices.Contains(lastingReasons, reason), claim.Namespace, "has claim %s, which hangs: %+v", claim.Name, claim.Status)
+		// A preview is stopped for as long as the tenant that has its claim is.
+		parent := c.records[claim.Namespace]
+		parentStopped := parent != nil && parent.Spec.State != v1alpha1.StateOnboarded
+		stopped := (reason == v1alpha1.ReasonSuspended || reason == v1alpha1.ReasonOffboarded) && (parent == nil || parentStopped)
+		c.expect(claim.DeletionTimestamp == nil && (stopped || slices.Contains(lastingReasons, reason)), claim.Namespace, "has claim %s, which hangs: %+v", claim.Name, claim.Status)
+		c.expect(!parentStopped || reason != v1alpha1.ReasonProvisioned, claim.Namespace, "is stopped, and the preview of its claim %s is served", claim.Name)
 		c.expect(reason != v1alpha1.ReasonExpired || claim.Spec.Lifetime == shortLife, claim.Namespace, "has claim %s, which was renewed and stays expired", claim.Name)
 		tenant := c.records[preview]
 		c.expect((reason == v1alpha1.ReasonProvisioned) == (tenant != nil && tenant.Status.Phase == v1alpha1.PhaseActive), claim.Namespace,
