@@ -20,10 +20,10 @@ func (t *testimony) seeTrigger(stored []byte) (note string) {
 }
 
 // judgeLoss is for an object that was deleted. An offboarding must not lift a guardrail while the tenant's route is live.
-// A quota also goes by an edit of the tenant, so that counts only while the namespace is marked as offboarded and the tenant is to be so.
+// A quota also goes by an edit of the tenant, so that counts only while the namespace is marked as offboarded and the tenant leaves with a quota in its spec.
 func (w *witness) judgeLoss(name, id string) {
 	tenant := w.of(name)
-	lifted := id == functionsPolicy || (id == quota && tenant.offboarded && tenant.leaving && tenant.announced[id] == 0)
+	lifted := id == functionsPolicy || (id == quota && tenant.offboarded && tenant.leavesWithQuota && tenant.announced[id] == 0)
 	if !lifted || w.deleted[tenant.namespace] {
 		return
 	}

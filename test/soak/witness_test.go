@@ -89,10 +89,11 @@ type testimony struct {
 	allotted int
 	// wantedTeam is the team in its spec.
 	wantedTeam string
-	// namespace is the UID of its latest namespace. offboarded is that one's mark, and leaving what the TenantNamespace asks for.
-	namespace                      types.UID
-	offboarded, leaving, routeLive bool
-	trail                          []string
+	// namespace is the UID of its latest namespace. offboarded is that one's mark.
+	// leavesWithQuota says that the TenantNamespace is to be offboarded, and still names a quota or a profile.
+	namespace                              types.UID
+	offboarded, leavesWithQuota, routeLive bool
+	trail                                  []string
 }
 
 type presence int
@@ -292,7 +293,8 @@ func (w *witness) seeRecord(name string, stored []byte) (note string) {
 	err := json.Unmarshal(stored, &tenantNamespace)
 	w.seeAllotment(name, &tenantNamespace)
 	tenant := w.of(name)
-	tenant.declared, tenant.leaving = isDeclared(&tenantNamespace), standing.Leaving(&tenantNamespace)
+	tenant.declared = isDeclared(&tenantNamespace)
+	tenant.leavesWithQuota = standing.Leaving(&tenantNamespace) && (len(tenantNamespace.Spec.Quota) > 0 || tenantNamespace.Spec.Profile != "")
 	before, wasTornDown := tenant.activeIn, tenant.tornDown
 	if tenant.activeIn, tenant.tornDown = "", false; err != nil {
 		return "deleted"
