@@ -68,6 +68,19 @@ func TestATenantThatWasNeverServedLeavesNoMarks(t *testing.T) {
 	}
 }
 
+func TestAnOffboardedTenantLeavesNoMarksUnderTrackOnly(t *testing.T) {
+	const tenant = "let-go"
+	onboard(t, tenant, "")
+	env.SetState(t, tenant, v1alpha1.StateOffboarded)
+	env.WaitPhase(t, tenant, v1alpha1.PhaseRemoved)
+	whileStopped(func() {
+		env.Kubectl(t, "patch", "tns", tenant, "--type=merge", `--patch={"spec":{"removalStrategy":"TrackOnly"}}`)
+		env.DeleteTenant(t, tenant)
+	})
+	env.WaitTenantGone(t, tenant)
+	expect.Equal(t, "", env.Kubectl(t, "get", "namespace", tenant, "--output=jsonpath={.metadata.annotations}"))
+}
+
 func TestTheBoundaryCostsANewTenantTwoWritesAndASettledOneNone(t *testing.T) {
 	const tenant = "frugal"
 	proxy.Reset()

@@ -80,9 +80,14 @@ func (scope *Scope) HadGuardrails() bool {
 }
 
 // TornDown says whether an earlier sync finished stopping the tenant, and none can have served it since.
-// After two or more edits, the first may have resumed the tenant in a sync that never got to write its status.
 func (scope *Scope) TornDown() bool {
-	return standing.TornDown(scope.Before) && scope.Tenant.Generation-scope.Before.ObservedGeneration < 2
+	return standing.TornDown(scope.Before) && !scope.MayHaveResumed()
+}
+
+// MayHaveResumed says whether a tenant was stopped, and has had two or more edits since.
+// The first may have resumed it, in a sync that never got to write its status.
+func (scope *Scope) MayHaveResumed() bool {
+	return standing.TornDown(scope.Before) && scope.Tenant.Generation-scope.Before.ObservedGeneration >= 2
 }
 
 // Deleted says whether the TenantNamespace is being deleted, so that this may be the tenant's last sync.
@@ -95,7 +100,7 @@ func (scope *Scope) External(component string) bool {
 
 // RemovalAge is how long ago the tenant's removal began.
 func (scope *Scope) RemovalAge() time.Duration {
-	if start := scope.Tenant.Status.RemovalStartTime; start != nil {
+	if start := scope.Tenant.Status.RemovalStartTime; start != nil && !scope.MayHaveResumed() {
 		return time.Since(start.Time)
 	}
 	return 0
