@@ -9,6 +9,8 @@ import (
 const (
 	// MostPolls is how many lists a second the executor's polling should cost the API server at most.
 	MostPolls = 30
+	// executorQPS is the limit that the executor sets on its own requests.
+	executorQPS = 200
 	// recommendedReaperInterval is that of deploy/fission-values.yaml, and defaultReaperInterval is Fission's own.
 	recommendedReaperInterval, defaultReaperInterval = 120, 5
 )
@@ -23,8 +25,11 @@ type Reapers struct {
 
 func readReapers(pod environment) Reapers {
 	interval := func(variable string) int {
-		seconds, _ := strconv.ParseUint(cmp.Or(pod.value(variable), pod.value("OBJECT_REAPER_INTERVAL")), 10, 31)
-		return cmp.Or(int(seconds), defaultReaperInterval)
+		seconds, err := strconv.ParseUint(cmp.Or(pod.value(variable), pod.value("OBJECT_REAPER_INTERVAL")), 10, 31)
+		if err != nil {
+			return defaultReaperInterval
+		}
+		return int(seconds)
 	}
 	const poolmgr, newdeploy = "POOLMGR_OBJECT_REAPER_INTERVAL", "NEWDEPLOY_OBJECT_REAPER_INTERVAL"
 	return Reapers{interval(poolmgr), interval(newdeploy), pod.value(poolmgr)+pod.value(newdeploy) != ""}
@@ -32,6 +37,10 @@ func readReapers(pod environment) Reapers {
 
 // Polls is how many lists a second the executor asks for in a fleet of some size. It manages fewer where the lists take long.
 func (i *Installation) Polls(tenants int) float64 {
+	if i.Reapers.Poolmgr == 0 || i.Reapers.Newdeploy == 0 {
+		// That does not turn the polling off, but the pause.
+		return executorQPS
+	}
 	return float64(2*tenants)/float64(i.Reapers.Poolmgr) + float64(tenants)/float64(i.Reapers.Newdeploy)
 }
 

@@ -13,6 +13,7 @@ func TestPolling(t *testing.T) {
 		fix       string
 	}{
 		{"", 200, 120, "--set executor.objectReaperInterval=120"},
+		{"OBJECT_REAPER_INTERVAL=0", 1, 200, "--set executor.objectReaperInterval=120"},
 		{"OBJECT_REAPER_INTERVAL=1m", 10, 6, "--set executor.objectReaperInterval=120"},
 		{"OBJECT_REAPER_INTERVAL=120", 10000, 250, "--set executor.objectReaperInterval=1020"},
 		{"OBJECT_REAPER_INTERVAL=100 POOLMGR_OBJECT_REAPER_INTERVAL=10", 1000, 210,
