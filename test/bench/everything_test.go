@@ -75,7 +75,10 @@ func (f *fleet) onboard(c *controller) {
 	f.record(allReady, max(c.ready.since(start, f.waiting...), claims.since(start, f.claimants...)).Seconds())
 	f.countRequests(c.rest())
 	f.record(controllerCPU, f.cpuSeconds(c.proc()))
-	f.record(leaderMemory, c.peakBytes())
+	if *onboardingOnly {
+		// Otherwise the first round gives the peak of a whole run.
+		f.record(leaderMemory, c.peakBytes())
+	}
 	c.afterStep("onboarding")
 }
 

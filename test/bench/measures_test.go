@@ -84,9 +84,11 @@ func (r *result) figure(m *measure) float64 {
 	return math.NaN()
 }
 
+func (r *result) allRounds() []*result { return append([]*result{r}, r.repeats...) }
+
 // rounds has a figure of each round that measured it.
 func (r *result) rounds(m *measure) (values []float64) {
-	for _, round := range append([]*result{r}, r.repeats...) {
+	for _, round := range r.allRounds() {
 		if value := round.figure(m); !math.IsNaN(value) {
 			values = append(values, value)
 		}

@@ -82,10 +82,12 @@ func ratios(results []*result) string {
 			if own.contender != ours || at < 0 {
 				continue
 			}
-			mine, others := own.rounds(pair.m), results[at].rounds(pair.m)
+			mine, others := own.allRounds(), results[at].allRounds()
 			var each []float64
 			for i := range min(len(mine), len(others)) {
-				each = append(each, mine[i]/others[i])
+				if ratio := mine[i].figure(pair.m) / others[i].figure(pair.m); !math.IsNaN(ratio) {
+					each = append(each, ratio)
+				}
 			}
 			if len(each) > 1 {
 				lines = append(lines, []string{pair.title, whole(float64(own.tenants)), whole(float64(len(each))), decimal(middle(each)), decimal(slices.Min(each)) + " to " + decimal(slices.Max(each))})

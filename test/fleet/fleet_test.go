@@ -73,7 +73,7 @@ func TestFleet(t *testing.T) {
 		f.grow(size / 2)
 		start := time.Now()
 		f.record("Calls that fail while the second half is onboarded", f.whileCalling(f.paths, func() { f.grow(size) }))
-		f.record("That onboarding", fmt.Sprintf("%.0f s", time.Since(start).Seconds()))
+		f.record("That onboarding, with its tenants' first answers", fmt.Sprintf("%.0f s", time.Since(start).Seconds()))
 		f.record("Pods of tenants without functions", strconv.Itoa(f.podsOutside(f.withFunctions)))
 		f.timeNewcomers(size)
 		f.timeCalls(size)

@@ -1,6 +1,7 @@
 package soak
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -93,7 +94,7 @@ func (w *witness) seeClaim(stored []byte) (note string) {
 	lifetime, _ := time.ParseDuration(string(claim.Spec.Lifetime))
 	// A renewal may cross a deletion that is under way. It binds once the claim's status has answered it.
 	if claim.Generation <= 1 || (claim.Status.ObservedGeneration == claim.Generation && reasonOf(&claim) == v1alpha1.ReasonProvisioned) {
-		w.claims[claim.UID] = claim.CreationTimestamp.Add(lifetime)
+		w.claims[claim.UID] = cmp.Or(claim.Spec.RenewTime, &claim.CreationTimestamp).Add(lifetime)
 	}
 	if claim.DeletionTimestamp != nil {
 		w.claims[claim.UID] = claim.DeletionTimestamp.Time

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
@@ -171,6 +172,10 @@ func (c *census) checkClaims() {
 		c.expect(claim.DeletionTimestamp == nil && (stopped || slices.Contains(lastingReasons, reason)), claim.Namespace, "has claim %s, which hangs: %+v", claim.Name, claim.Status)
 		c.expect(!parentStopped || reason != v1alpha1.ReasonProvisioned, claim.Namespace, "is stopped, and the preview of its claim %s is served", claim.Name)
 		c.expect(reason != v1alpha1.ReasonExpired || claim.Spec.Lifetime == shortLife, claim.Namespace, "has claim %s, which was renewed and stays expired", claim.Name)
+		if renewal := claim.Spec.RenewTime; renewal != nil && reason == v1alpha1.ReasonProvisioned {
+			life, _ := time.ParseDuration(string(claim.Spec.Lifetime))
+			c.expect(!claim.Status.ExpiresAt.Time.Before(renewal.Add(life)), claim.Namespace, "has claim %s, renewed at %s, which expires at %s", claim.Name, renewal, claim.Status.ExpiresAt)
+		}
 		tenant := c.records[preview]
 		c.expect((reason == v1alpha1.ReasonProvisioned) == (tenant != nil && tenant.Status.Phase == v1alpha1.PhaseActive), claim.Namespace,
 			"has claim %s, which does not say what its preview %q is: %s", claim.Name, preview, reason)
