@@ -21,7 +21,7 @@ import (
 // writeStatus stores the status that follows from a result, if that is news, and announces a change of phase.
 func (s *syncer) writeStatus(ctx context.Context, done result) error {
 	old := s.object.stored.Status
-	if s.scope.MayHaveResumed() && done.stillServedBy == "" {
+	if s.scope.MayHaveResumed() && done.removed == nil && done.stillServedBy == "" {
 		// This is a new removal, whose waits begin now.
 		old.RemovalStartTime = nil
 	}
