@@ -104,6 +104,12 @@ spec: {members: [{kind: Group, name: auditors, role: Viewer}]}`)
 		waitProblems(t, env)
 	})
 
+	t.Run("a failed tenant", func(t *testing.T) {
+		blockExecutor(t, "ill")
+		env.CreateTenant(t, "ill")
+		waitProblems(t, env, "tenants: ill is Failed (Conflict)")
+	})
+
 	t.Run("a fleet that has outgrown Fission's settings", func(t *testing.T) {
 		for i := range 11 {
 			active(t, fmt.Sprint("many-", i))
@@ -111,16 +117,11 @@ spec: {members: [{kind: Group, name: auditors, role: Viewer}]}`)
 		pollEvery := func(seconds string) string {
 			env.Kubectl(t, "set", "env", "deployment/executor", "--namespace=fission", "OBJECT_REAPER_INTERVAL="+seconds)
 			standin.MakeAvailable(t, env)
-			waitProblems(t, env)
-			return run(t, env, 0, "doctor").Stdout
+			return run(t, env, exitUnwell, "doctor").Stdout
 		}
 		inOrder(t, pollEvery("1"), "outgrown Fission's objectReaperInterval", "--set executor.objectReaperInterval=120")
-		inOrder(t, pollEvery("120"), "No problems, 0 warnings.")
-	})
-
-	t.Run("a failed tenant", func(t *testing.T) {
-		blockExecutor(t, "ill")
-		env.CreateTenant(t, "ill")
-		waitProblems(t, env, "tenants: ill is Failed (Conflict)")
+		if report := pollEvery("120"); strings.Contains(report, "objectReaperInterval") {
+			t.Errorf("the advice stays once it is followed:\n%s", report)
+		}
 	})
 }
