@@ -89,7 +89,7 @@ func mendBehindRetries(t *testing.T, restart bool) {
 	})
 	liftRefusal()
 	if restart {
-		c = env.StartControllerBehind(t, c.Proxy, oneWorker)
+		env.StartControllerBehind(t, c.Proxy, oneWorker)
 	}
 	hanging := func() error {
 		if hung.Load() == 0 {
