@@ -118,6 +118,34 @@ func TestARouteChangesHandsOnlyOnceItsHolderHasLostIt(t *testing.T) {
 	waitPrefixes(t, left, "/route-right")
 }
 
+func TestARouteThatCouldNotBeWrittenIsNotKeptFromOthers(t *testing.T) {
+	for name, c := range map[string]struct {
+		verb   string
+		giveUp func(t *testing.T, name string)
+	}{
+		"unmade":   {"create", func(t *testing.T, name string) { applyTenant(t, name, "") }},
+		"unmarked": {"patch", func(t *testing.T, name string) { applyTenant(t, name, "routes: {pathPrefixes: [/other]}") }},
+		"unhoused": {"patch", func(t *testing.T, name string) {
+			env.Kubectl(t, "delete", "namespace", name, "--wait=false")
+			applyTenant(t, name, "")
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			first, next, routes := "route-"+name, "route-after-"+name, "routes: {pathPrefixes: [/"+name+"]}"
+			t.Cleanup(func() { deleteTenant(t, first); deleteTenant(t, next) })
+			if c.verb == "patch" {
+				onboard(t, first, "")
+			}
+			defer proxy.Inject(faultproxy.Match{Resource: "namespaces", Name: first, Verb: c.verb}, faultproxy.Status(http.StatusServiceUnavailable, "no leader"))()
+			applyTenant(t, first, routes)
+			waitFailed(t, first, v1alpha1.ReasonAPIError, "no leader")
+			c.giveUp(t, first)
+			applyTenant(t, next, routes)
+			waitPrefixes(t, next, "/"+name)
+		})
+	}
+}
+
 func TestAProfileGivesEachTenantItsRoutes(t *testing.T) {
 	t.Parallel()
 	const profile, heir, doubted = "route-each", "route-each-a", "route-each-b"

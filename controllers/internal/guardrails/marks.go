@@ -3,6 +3,7 @@ package guardrails
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -92,17 +93,40 @@ func (g *Guardrails) mark(ctx context.Context, scope *apply.Scope, stopped v1alp
 			"An admission webhook or policy changes the labels or annotations under tenancy.fission.io of Namespace %s. Exempt them from that.", scope.Name)
 	}
 
-	// The API server reads a namespace from a cache, and goes by the former marks for a moment.
-	// Until that is over, no route changes hands, nothing is parked, and no status tells of the change.
 	if marked && stored != scope.Namespace {
-		select {
-		case <-time.After(timing.AdmissionLag):
-		case <-ctx.Done():
-			return stored, answer, ctx.Err()
+		if err := awaitAdmission(ctx); err != nil {
+			return stored, answer, err
 		}
 	}
 	g.Routing.Settled(scope.Name)
 	return stored, answer, nil
+}
+
+// SettleMarks finds out what came of a write of the marks that failed in an earlier sync. That
+// frees the routes which the write did not get, even if the tenant is never marked again.
+func (g *Guardrails) SettleMarks(ctx context.Context, name string) error {
+	if !g.Routing.Reserved(name) {
+		return nil
+	}
+	if _, _, err := g.cluster.Namespaces.Refresh(ctx, g.cluster.Kube.CoreV1().Namespaces(), "", name); err != nil {
+		return fmt.Errorf("cannot read namespace %s: %w", name, err)
+	}
+	if err := awaitAdmission(ctx); err != nil {
+		return err
+	}
+	g.Routing.Settled(name)
+	return nil
+}
+
+// awaitAdmission waits because the API server reads a namespace from a cache, and goes by the former marks for
+// a moment. Until that is over, no route changes hands, nothing is parked, and no status tells of the change.
+func awaitAdmission(ctx context.Context) error {
+	select {
+	case <-time.After(timing.AdmissionLag):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 // Routes says which routes the tenant holds once the sync has ended. That is what the marks on its namespace say, where it has one with marks.

@@ -129,6 +129,14 @@ func (r *Routing) Reserve(ctx context.Context, scope *apply.Scope, had []string)
 	return answer
 }
 
+// Reserved says whether a namespace has a reservation that was never settled.
+func (r *Routing) Reserved(namespace string) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	_, reserved := r.writing[namespace]
+	return reserved
+}
+
 // Settled ends a reservation, once admission goes by the marks that the cache shows.
 func (r *Routing) Settled(namespace string) {
 	r.mu.Lock()

@@ -60,8 +60,11 @@ func (c *Controller) observe(ctx context.Context, tenant *v1alpha1.TenantNamespa
 	if scope.Fission, err = c.Installation.Current(ctx); err != nil {
 		return nil, f, err
 	}
-	scope.Namespace, _ = c.Namespaces.Named(scope.Name)
 	f.Facts = &scope.Facts
+	err = c.Guardrails.SettleMarks(ctx, scope.Name)
+	if scope.Namespace, _ = c.Namespaces.Named(scope.Name); err != nil {
+		return scope, f, err
+	}
 
 	f.refusal = c.Refusal(scope.Name)
 	if standing.Leaving(tenant) && slices.Contains(tenant.Finalizers, v1alpha1.Finalizer) {
