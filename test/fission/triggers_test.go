@@ -171,7 +171,7 @@ func expectFissionTenants(t *testing.T, namespace string, want int) error {
 	return nil
 }
 
-// A status that says Removed is no proof of it, once the tenant has been resumed in a sync that wrote no status.
+// The phase Removed is no proof of it, once the tenant has been resumed in a sync that could not say so.
 func TestATenantThatWasResumedUnrecordedIsStoppedInFull(t *testing.T) {
 	const tenant = "unrecorded"
 	install(t, standin.Options{})
@@ -180,7 +180,9 @@ func TestATenantThatWasResumedUnrecordedIsStoppedInFull(t *testing.T) {
 	offboard(t, tenant)
 
 	defer c.Proxy.StallWatches(faultproxy.Match{Resource: "timetriggers"})()
-	defer c.Proxy.Inject(faultproxy.Match{Verb: "patch", Resource: "tenantnamespaces/status"}, faultproxy.Status(http.StatusInternalServerError, "no status"))()
+	statuses := faultproxy.Match{Verb: "patch", Resource: "tenantnamespaces/status"}
+	defer c.Proxy.InjectTimes(1, statuses, faultproxy.Delay(0))()
+	defer c.Proxy.Inject(statuses, faultproxy.Status(http.StatusInternalServerError, "no status"))()
 	env.SetState(t, tenant, v1alpha1.StateOnboarded)
 	env.Kubectl(t, "wait", "--for=create", "fissiontenant/"+tenant)
 	testenv.Eventually(t, "admission to take a timer", func() error {

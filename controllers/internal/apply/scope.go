@@ -81,13 +81,7 @@ func (scope *Scope) HadGuardrails() bool {
 
 // TornDown says whether an earlier sync finished stopping the tenant, and none can have served it since.
 func (scope *Scope) TornDown() bool {
-	return standing.TornDown(scope.Before) && !scope.MayHaveResumed()
-}
-
-// MayHaveResumed says whether a tenant was stopped, and has had two or more edits since.
-// The first may have resumed it, in a sync that never got to write its status.
-func (scope *Scope) MayHaveResumed() bool {
-	return standing.TornDown(scope.Before) && scope.Tenant.Generation-scope.Before.ObservedGeneration >= 2
+	return standing.TornDown(scope.Before) && scope.Before.RemovalStartTime != nil
 }
 
 // Deleted says whether the TenantNamespace is being deleted, so that this may be the tenant's last sync.
@@ -100,7 +94,7 @@ func (scope *Scope) External(component string) bool {
 
 // RemovalAge is how long ago the tenant's removal began.
 func (scope *Scope) RemovalAge() time.Duration {
-	if start := scope.Tenant.Status.RemovalStartTime; start != nil && !scope.MayHaveResumed() {
+	if start := scope.Tenant.Status.RemovalStartTime; start != nil {
 		return time.Since(start.Time)
 	}
 	return 0

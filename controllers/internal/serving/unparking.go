@@ -9,6 +9,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/apply"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
 
@@ -23,9 +24,10 @@ func (s *Serving) RestoreTriggers(ctx context.Context, scope *apply.Scope, intru
 	return worst
 }
 
-// returning says whether a tenant was stopped lately, so that the caches may have yet to show what was parked.
+// returning says whether a tenant may have been stopped until its last edit, so that the caches may have yet to show what was parked.
 func returning(scope *apply.Scope) bool {
-	return scope.Before.RemovalStartTime != nil && scope.Fission.Installed()
+	wasStopped := scope.Before.Phase != "" && scope.Before.Phase != v1alpha1.PhaseActive && !standing.Current(scope.Tenant)
+	return wasStopped && scope.Fission.Installed()
 }
 
 func (k *triggerKind) unparkAll(ctx context.Context, scope *apply.Scope, intrudes func(*fission.Trigger) bool) error {

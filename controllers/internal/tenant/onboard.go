@@ -25,6 +25,14 @@ func (s *syncer) onboard(ctx context.Context) result {
 		return result{conditions: everywhere(err, scope.HadGuardrails() || guardrails.Summary(scope) != "")}
 	}
 
+	// A removal that the status tells of counts as done so far. So its end is stored first, in case this sync never writes its status.
+	if stored := s.object.stored.Status; stored.RemovalStartTime != nil {
+		stored.RemovalStartTime = nil
+		if err := s.object.setStatus(ctx, stored); err != nil {
+			return s.blocked(err)
+		}
+	}
+
 	// Fission's access and the guardrails do not depend on each other, so they are written side by side.
 	errs := &conditionErrors{}
 	s.inParallel(ctx, errs, append(eachComponent(provision.Grant), guardrailsPart(s.Guardrails.Enforce))...)

@@ -21,10 +21,6 @@ import (
 // writeStatus stores the status that follows from a result, if that is news, and announces a change of phase.
 func (s *syncer) writeStatus(ctx context.Context, done result) error {
 	old := s.object.stored.Status
-	if s.scope.MayHaveResumed() && done.removed == nil && done.stillServedBy == "" {
-		// This is a new removal, whose waits begin now.
-		old.RemovalStartTime = nil
-	}
 	next := status.Derive(old, s.scope.Tenant.Generation, s.findings(ctx, done), metav1.Now().Rfc3339Copy())
 	if next.Phase == v1alpha1.PhaseActive {
 		defer s.Wake.TakeAskedAt(s.scope.Name)

@@ -12,7 +12,6 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/serving"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/timing"
 	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
-	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/plan"
 	"github.com/fission-tenancy/fission-tenancy/internal/status"
 )
@@ -123,8 +122,7 @@ func (s *syncer) release() result {
 	scope := s.scope
 	s.namespaceUID = scope.Namespace.UID
 	s.warnOfHazardsOnce()
-	// A resumption takes the mark off the namespace before anything is served.
-	if grant, _ := marks.GrantOf(scope.Namespace); offboarded(scope.Before) && (scope.TornDown() || (scope.MayHaveResumed() && grant.Stopped != "")) {
+	if offboarded(scope.Before) && scope.TornDown() {
 		return result{removed: status.Done(scope.Before.Reason, scope.Before.Message), release: scope.Deleted(), unmark: true}
 	}
 	return result{release: scope.Deleted(), removed: status.Done(v1alpha1.ReasonReleased,
