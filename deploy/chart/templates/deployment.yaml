@@ -84,14 +84,17 @@ spec:
             - {{ toJson . }}
             {{- end }}
           {{- /* The garbage collector works harder only near the pod's limit. */}}
-          {{- $env := list (dict "name" "GOMEMLIMIT" "valueFrom" (dict "resourceFieldRef" (dict "resource" "limits.memory" "divisor" "1"))) }}
-          {{- range $controller.extraEnv }}
-          {{- $env = ternary (rest $env) $env (eq .name "GOMEMLIMIT") | default list }}
-          {{- $env = append $env . }}
-          {{- end }}
-          {{- with $env }}
-          env: {{- toYaml . | nindent 12 }}
-          {{- end }}
+          {{- $names := list }}
+          {{- range $controller.extraEnv }}{{ $names = append $names .name }}{{ end }}
+          env:
+            {{- if not (has "GOMEMLIMIT" $names) }}
+            - name: GOMEMLIMIT
+              valueFrom:
+                resourceFieldRef: {resource: limits.memory, divisor: "1"}
+            {{- end }}
+            {{- with $controller.extraEnv }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
           ports:
             - name: http
               containerPort: {{ int $controller.httpPort }}
