@@ -96,11 +96,8 @@ func (r *result) rounds(m *measure) (values []float64) {
 	return values
 }
 
-// middle is the median of some values, or NaN if there is none.
-func middle(values []float64) float64 {
-	if len(values) == 0 {
-		return math.NaN()
-	}
+// median is that of some values, of which there must be at least one.
+func median[T ~int64 | ~float64](values []T) T {
 	sorted := slices.Sorted(slices.Values(values))
 	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }

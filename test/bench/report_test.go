@@ -61,7 +61,7 @@ func tabulate(results []*result, measures []*measure) string {
 	for _, m := range measures {
 		row := []string{m.name}
 		for _, one := range results {
-			row = append(row, cell(m, middle(one.rounds(m))))
+			row = append(row, cell(m, one.rounds(m)))
 		}
 		if strings.Join(row[1:], "") != "" {
 			figures = append(figures, row)
@@ -90,7 +90,7 @@ func ratios(results []*result) string {
 				}
 			}
 			if len(each) > 1 {
-				lines = append(lines, []string{pair.title, whole(float64(own.tenants)), whole(float64(len(each))), decimal(middle(each)), decimal(slices.Min(each)) + " to " + decimal(slices.Max(each))})
+				lines = append(lines, []string{pair.title, whole(float64(own.tenants)), whole(float64(len(each))), decimal(median(each)), decimal(slices.Min(each)) + " to " + decimal(slices.Max(each))})
 			}
 		}
 	}
@@ -100,11 +100,11 @@ func ratios(results []*result) string {
 	return "\n" + table(lines)
 }
 
-func cell(m *measure, value float64) string {
-	if math.IsNaN(value) {
+func cell(m *measure, rounds []float64) string {
+	if len(rounds) == 0 {
 		return ""
 	}
-	return m.format(value)
+	return m.format(median(rounds))
 }
 
 func table(lines [][]string) string {

@@ -169,7 +169,3 @@ func numbered(prefix string, count int) (names []string) {
 	}
 	return names
 }
-
-func median(values []time.Duration) time.Duration {
-	return slices.Sorted(slices.Values(values))[len(values)/2]
-}

@@ -12,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/router"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
@@ -87,7 +88,7 @@ func (n tenant) tryRoute(t *testing.T, name, fields string) {
 
 func routerHost(t *testing.T) string {
 	t.Helper()
-	address, err := url.Parse(routerURL)
+	address, err := url.Parse(router.URL)
 	testenv.Must(t, err)
 	return address.Hostname()
 }

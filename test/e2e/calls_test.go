@@ -10,6 +10,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+
+	"github.com/fission-tenancy/fission-tenancy/test/framework/router"
 )
 
 // callers is how many calls are under way at once. The router sends a call to a second pod only while the first is busy.
@@ -17,7 +19,7 @@ const callers = 8
 
 // answerOn gets a path from the router under a Host header, which may be empty, and returns an error unless the reply is the text.
 func answerOn(host, path, want string) error {
-	req, err := http.NewRequest(http.MethodGet, routerURL+path, nil)
+	req, err := http.NewRequest(http.MethodGet, router.URL+path, nil)
 	if err != nil {
 		return err
 	}

@@ -24,7 +24,6 @@ const (
 )
 
 var (
-	routerURL      = strings.TrimSuffix(os.Getenv("E2E_ROUTER_URL"), "/")
 	runtimeImage   = os.Getenv("E2E_RUNTIME_IMAGE")
 	builderImage   = os.Getenv("E2E_BUILDER_IMAGE")
 	containerImage = os.Getenv("E2E_CONTAINER_IMAGE")

@@ -2,11 +2,12 @@ package e2e
 
 import (
 	"fmt"
-	"io"
 	"net/http"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/fission-tenancy/fission-tenancy/test/framework/router"
 )
 
 var httpClient = &http.Client{Timeout: callTimeout}
@@ -17,17 +18,7 @@ func request(path, body string) (status int, reply string, err error) {
 	if body != "" {
 		method = http.MethodPost
 	}
-	req, err := http.NewRequest(method, routerURL+path, strings.NewReader(body))
-	if err != nil {
-		return 0, "", err
-	}
-	response, err := httpClient.Do(req)
-	if err != nil {
-		return 0, "", err
-	}
-	defer response.Body.Close()
-	text, err := io.ReadAll(response.Body)
-	return response.StatusCode, strings.TrimSpace(string(text)), err
+	return router.Send(method, path, body, callTimeout)
 }
 
 // call gets a path, and returns an error unless it has the status and its reply holds the text.

@@ -3,39 +3,18 @@ package fleet
 import (
 	"context"
 	"fmt"
-	"io"
 	"net/http"
-	"os"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
-)
 
-var (
-	routerURL  = strings.TrimSuffix(os.Getenv("E2E_ROUTER_URL"), "/")
-	httpClient = &http.Client{Timeout: time.Minute}
+	"github.com/fission-tenancy/fission-tenancy/test/framework/router"
 )
-
-// send returns the status of a request to the router, and its reply.
-func send(method, path string) (status int, reply string, err error) {
-	request, err := http.NewRequest(method, routerURL+path, nil)
-	if err != nil {
-		return 0, "", err
-	}
-	response, err := httpClient.Do(request)
-	if err != nil {
-		return 0, "", err
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	return response.StatusCode, strings.TrimSpace(string(body)), err
-}
 
 // call fails unless the function at a path gives its own answer.
 func call(path string) error {
-	status, reply, err := send(http.MethodGet, path)
+	status, reply, err := router.Send(http.MethodGet, path, "", time.Minute)
 	if err == nil && reply != path {
 		return fmt.Errorf("%s answers %d %.200q", path, status, reply)
 	}
@@ -44,7 +23,7 @@ func call(path string) error {
 
 // routed says whether the router knows a path. It refuses the wrong method without starting a pod.
 func routed(path string) bool {
-	status, _, _ := send(http.MethodDelete, path)
+	status, _, _ := router.Send(http.MethodDelete, path, "", time.Minute)
 	return status == http.StatusMethodNotAllowed
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/fission"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/router"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
@@ -57,7 +58,7 @@ func TestFleet(t *testing.T) {
 			t.Fatalf("-tenants has %q: give rising numbers from 2 up, such as 10,100,1000", text)
 		}
 	}
-	if routerURL == "" || os.Getenv("E2E_RUNTIME_IMAGE") == "" {
+	if router.URL == "" || os.Getenv("E2E_RUNTIME_IMAGE") == "" {
 		t.Fatal("set E2E_ROUTER_URL and E2E_RUNTIME_IMAGE, as for make e2e")
 	}
 	f := &fleet{cluster: connect(t), withFunctions: map[string]bool{}, figures: map[string][]string{}}
@@ -153,7 +154,7 @@ func (f *fleet) timeNewcomers(size int) {
 }
 
 func (f *fleet) dropFunction(tenant, function string) {
-	for _, resource := range []string{"httptriggers", fission.ResourceFunctions, fission.ResourcePackages} {
+	for _, resource := range []string{fission.ResourceTriggers, fission.ResourceFunctions, fission.ResourcePackages} {
 		testenv.Must(f, f.dynamic.Resource(fission.GroupVersion.WithResource(resource)).Namespace(tenant).Delete(f.Context(), function, metav1.DeleteOptions{}))
 	}
 }
