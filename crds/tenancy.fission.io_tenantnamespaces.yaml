@@ -43,6 +43,14 @@ spec:
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
+    - jsonPath: .status.url
+      name: URL
+      priority: 1
+      type: string
+    - jsonPath: .status.warnings
+      name: Warnings
+      priority: 1
+      type: string
     - jsonPath: .status.message
       name: Message
       priority: 1
@@ -746,6 +754,12 @@ spec:
                 description: |-
                   url is where those routes are: the tenant's first host, or else the
                   router's URL and its first prefix.
+                maxLength: 1024
+                type: string
+              warnings:
+                description: |-
+                  warnings names the conditions that warn, with commas between them, for
+                  kubectl get to show.
                 maxLength: 1024
                 type: string
             type: object

@@ -3,6 +3,7 @@ package status
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -71,9 +72,11 @@ func Derive(old v1alpha1.TenantNamespaceStatus, generation int64, found Findings
 	phase, summary := summarise(components, found)
 	writer.addSummary(phase, summary)
 	// Steps raise warnings side by side, so the list gives them their order, and only one of each counts.
+	var warnings []string
 	for _, condition := range warningConditions {
 		if at := slices.IndexFunc(found.Warnings, func(w Warning) bool { return w.Condition == condition }); at >= 0 {
 			writer.add(condition, metav1.ConditionTrue, Done(found.Warnings[at].Reason, found.Warnings[at].Message))
+			warnings = append(warnings, condition)
 		}
 	}
 	for _, condition := range old.Conditions {
@@ -84,7 +87,7 @@ func Derive(old v1alpha1.TenantNamespaceStatus, generation int64, found Findings
 
 	next := found.Fields
 	next.Phase, next.Reason, next.Message = phase, summary.Reason, Bound(summary.Message, maxMessage)
-	next.ObservedGeneration, next.Conditions = generation, writer.next
+	next.ObservedGeneration, next.Conditions, next.Warnings = generation, writer.next, strings.Join(warnings, ",")
 	next.Served = next.Served && phase != v1alpha1.PhaseRemoved
 	next.LastTransitionTime, next.RemovalStartTime = old.LastTransitionTime, nil
 	if phase != old.Phase || next.LastTransitionTime == nil {

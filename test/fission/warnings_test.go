@@ -3,6 +3,7 @@ package fission
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"testing"
 	"time"
 
@@ -30,6 +31,9 @@ func TestAFissionThatWastesPodsIsTold(t *testing.T) {
 	env.StartController(t)
 	onboard(t, tenant)
 	waitCondition(t, tenant, v1alpha1.ConditionPodsNotReused, "--set tenancy.mode=cluster")
+	if wide := env.Kubectl(t, "get", "tns", tenant, "--output=wide"); !regexp.MustCompile(`http://router.fission\S*/` + tenant + ` +PodsNotReused `).MatchString(wide) {
+		t.Errorf("the URL or the warning is missing:\n%s", wide)
+	}
 	release.Upgrade(t, func(o *standin.Options) { o.Mode = v1alpha1.FissionModeCluster })
 	waitCondition(t, tenant, v1alpha1.ConditionPodsNotReused, "")
 }

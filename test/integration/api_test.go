@@ -63,7 +63,7 @@ func TestKubectlShowsATenant(t *testing.T) {
 
 	table := strings.Fields(env.Kubectl(t, "get", "tns", name))
 	wantText(t, strings.Join(table, " "), "NAME PHASE EXECUTOR ROUTER BUILDERMGR REASON PROFILE TEAM AGE "+name+" Active True True True NoFission")
-	wantText(t, env.Kubectl(t, "get", "tns", name, "-o", "wide"), "MESSAGE", "No Fission is installed")
+	wantText(t, env.Kubectl(t, "get", "tns", name, "-o", "wide"), "URL", "WARNINGS", "MESSAGE", "No Fission is installed")
 	wantText(t, env.Kubectl(t, "explain", "tns.spec.removalStrategy"), "TrackOnly changes nothing")
 
 	t.Run("by its phase", func(t *testing.T) {

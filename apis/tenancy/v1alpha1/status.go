@@ -24,6 +24,12 @@ type TenantNamespaceStatus struct {
 	// +kubebuilder:validation:MaxLength=4096
 	Message string `json:"message,omitempty"`
 
+	// warnings names the conditions that warn, with commas between them, for
+	// kubectl get to show.
+	// +optional
+	// +kubebuilder:validation:MaxLength=1024
+	Warnings string `json:"warnings,omitempty"`
+
 	// observedGeneration is the metadata.generation that this status describes.
 	// +optional
 	// +kubebuilder:default=-1

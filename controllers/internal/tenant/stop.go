@@ -225,7 +225,7 @@ func (s *syncer) stopped(ctx context.Context, suspended bool, silent []string) *
 
 // removingConditions shows each failure of an unfinished removal as itself, and everything else as Removing.
 func removingConditions(scope *apply.Scope, errs *conditionErrors) (conditions []status.Finding) {
-	waiting := "The tenant is being removed."
+	waiting := "The tenant is being stopped."
 	if err := errs.worst(); !status.Of(err).Failed() {
 		waiting = err.Error()
 	}

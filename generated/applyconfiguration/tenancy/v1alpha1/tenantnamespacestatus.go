@@ -22,6 +22,9 @@ type TenantNamespaceStatusApplyConfiguration struct {
 	Reason *string `json:"reason,omitempty"`
 	// message gives the cause in full, and any fix.
 	Message *string `json:"message,omitempty"`
+	// warnings names the conditions that warn, with commas between them, for
+	// kubectl get to show.
+	Warnings *string `json:"warnings,omitempty"`
 	// observedGeneration is the metadata.generation that this status describes.
 	ObservedGeneration *int64 `json:"observedGeneration,omitempty"`
 	// namespaceUID is the UID of the namespace that this status describes.
@@ -98,6 +101,14 @@ func (b *TenantNamespaceStatusApplyConfiguration) WithReason(value string) *Tena
 // If called multiple times, the Message field is set to the value of the last call.
 func (b *TenantNamespaceStatusApplyConfiguration) WithMessage(value string) *TenantNamespaceStatusApplyConfiguration {
 	b.Message = &value
+	return b
+}
+
+// WithWarnings sets the Warnings field in the declarative configuration to the given value
+// and returns the receiver, so that objects can be built by chaining "With" function invocations.
+// If called multiple times, the Warnings field is set to the value of the last call.
+func (b *TenantNamespaceStatusApplyConfiguration) WithWarnings(value string) *TenantNamespaceStatusApplyConfiguration {
+	b.Warnings = &value
 	return b
 }
 
