@@ -27,6 +27,7 @@ const (
 	signBad     = "✘"
 	signWaiting = "…"
 	signWarning = "!"
+	signPaused  = "⏸"
 )
 
 // printLine prints one line for people.

@@ -12,6 +12,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/utils/ptr"
 
+	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/inspect"
 	"github.com/fission-tenancy/fission-tenancy/internal/plugin/usage"
@@ -28,6 +29,7 @@ type statusReport struct {
 	*app
 	*selection
 	expand, unhealthy bool
+	namespace         string
 }
 
 func (a *app) statusCommand() *cobra.Command {
@@ -36,7 +38,8 @@ func (a *app) statusCommand() *cobra.Command {
 		Short: "Show how tenants are, and why",
 		Long: `Without names, show a line for each tenant, and under it whatever is wrong, with the fix.
 With names, show each tenant's components and objects, its quota in use, its routes, and
-its guardrails with where each came from. Members may ask about their own tenant.
+its guardrails with where each came from. A member who gives no name sees the tenant of
+their context.
 The exit code is 3 where a tenant needs attention.`,
 		Example: `  kubectl tenancy status --unhealthy
   kubectl tenancy status --team pay -l env=prod
@@ -45,10 +48,14 @@ The exit code is 3 where a tenant needs attention.`,
 	s := &statusReport{app: a, selection: a.selects(command)}
 	command.Flags().BoolVar(&s.expand, "expand", false, "Show every tenant in full, as if it were named")
 	command.Flags().BoolVar(&s.unhealthy, "unhealthy", false, "Only tenants that need attention")
+	command.Flags().VarP(nameValue{&s.namespace}, "namespace", "n", "A tenant to show, as if it were named")
 	return a.command(command, s.run)
 }
 
 func (s *statusReport) run(ctx context.Context, client *cluster.Client) error {
+	if s.namespace != "" && !slices.Contains(s.names, s.namespace) {
+		s.names = append(s.names, s.namespace)
+	}
 	stop := s.reading(client)
 	tenants, unseen, err := s.describe(ctx, client)
 	stop()
@@ -84,13 +91,29 @@ func (s *statusReport) run(ctx context.Context, client *cluster.Client) error {
 	return err
 }
 
+// read gives the tenants that are asked about. For somebody who may not list them all, no name means the namespace of their context.
+func (s *statusReport) read(ctx context.Context, client *cluster.Client) (all []*v1alpha1.TenantNamespace, asMember bool, err error) {
+	if all, err = client.Tenants(ctx, s.names...); !apierrors.IsForbidden(err) {
+		return all, false, err
+	}
+	if len(s.names) > 0 {
+		all, err = client.TenantsAsMember(ctx, s.names)
+		return all, true, err
+	}
+	namespace, _, err := s.kubeconfig.ToRawKubeConfigLoader().Namespace()
+	if err != nil {
+		return nil, false, err
+	}
+	s.names = []string{namespace}
+	if all, asMember, err = s.read(ctx, client); err != nil {
+		return nil, false, fmt.Errorf("your context has the namespace %s, but %w. Name your tenant: kubectl tenancy status NAME", namespace, err)
+	}
+	return all, asMember, nil
+}
+
 // describe needs only the tenants' statuses. unseen says what else the user may not read.
 func (s *statusReport) describe(ctx context.Context, client *cluster.Client) (tenants []inspect.Tenant, unseen []error, err error) {
-	all, err := client.Tenants(ctx, s.names...)
-	asMember := apierrors.IsForbidden(err) && len(s.names) > 0
-	if asMember {
-		all, err = client.TenantsAsMember(ctx, s.names)
-	}
+	all, asMember, err := s.read(ctx, client)
 	if all, tenants = s.filter(all), []inspect.Tenant{}; err != nil || len(all) == 0 {
 		return tenants, nil, err
 	}
@@ -110,7 +133,9 @@ func (s *statusReport) describe(ctx context.Context, client *cluster.Client) (te
 		what string
 		err  error
 	}{{"objects", noSetup}, {"guardrails", noSources}, {"quotas", noQuotas}} {
-		if part.err != nil {
+		if apierrors.IsForbidden(part.err) {
+			unseen = append(unseen, fmt.Errorf("%s are not shown, since you may not read them", part.what))
+		} else if part.err != nil {
 			unseen = append(unseen, fmt.Errorf("%s are not shown: %w", part.what, part.err))
 		}
 	}

@@ -132,7 +132,7 @@ func (t *transition) show(stored *v1alpha1.TenantNamespace) {
 		once(hazard.Reason, fmt.Sprintf("%s %s: %s", signWarning, hazard.Reason, hazard.Message))
 	}
 	if tenant.Phase == v1alpha1.PhaseActive || tenant.Phase == v1alpha1.PhaseRemoved {
-		line := inspect.WithReason(tenant.Phase, tenant.Reason)
+		line := inspect.Headline(tenant.Phase, tenant.Reason)
 		if cause := tenant.Cause(); cause != "" {
 			line += ": " + cause
 		}

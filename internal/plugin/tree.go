@@ -64,7 +64,7 @@ func (n node) pruned() node {
 }
 
 func tenantLine(tenant inspect.Tenant) string {
-	return fmt.Sprintf("%s %s: %s", tenantSign(tenant), tenant.Name, inspect.WithReason(tenant.Phase, tenant.Reason))
+	return fmt.Sprintf("%s %s: %s", tenantSign(tenant), tenant.Name, inspect.Headline(tenant.Phase, tenant.Reason))
 }
 
 func tenantTree(tenant inspect.Tenant) node {
@@ -82,6 +82,8 @@ func tenantTree(tenant inspect.Tenant) node {
 
 func tenantSign(tenant inspect.Tenant) string {
 	switch {
+	case tenant.Healthy && tenant.Reason == v1alpha1.ReasonSuspended:
+		return signPaused
 	case tenant.Healthy:
 		return signGood
 	case tenant.Stale || tenant.Phase == v1alpha1.PhasePending:

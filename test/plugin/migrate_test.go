@@ -2,6 +2,7 @@ package plugin
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -89,13 +90,18 @@ func TestFromAClusterThatHasOnlyFission(t *testing.T) {
 	inOrder(t, run(t, env, exitUnwell, "status 007").Stdout,
 		"✘ 007: Active", "Fix: ", "✘ RoleBinding/fission-builder: Missing", "✘ FissionTenant/007: Missing")
 
+	scale := "kubectl --namespace fission-tenancy scale deployment/tenant-controller --replicas="
+	env.Kubectl(t, strings.Fields(scale + "0")[1:]...)
+	inOrder(t, run(t, env, exitUnwell, "doctor").Stdout, "✘ The controller is scaled to zero", scale+"2")
+	env.Kubectl(t, strings.Fields(scale + "2")[1:]...)
+
 	createPodWithoutImage(t, env)
 	env.Kubectl(t, "delete", "clusterrolebinding", "fission-tenancy-controller")
 	env.WaitDenied(t, testenv.Access{User: testenv.ServiceAccountUser(testenv.ControllerNamespace, testenv.ControllerAccount), Verb: "watch", Resource: "namespaces"})
 	env.DeleteNamespace(t, "listed")
 	inOrder(t, run(t, env, exitUnwell, "doctor").Stdout,
 		"✘ No controller leads", "does not run (ImagePullBackOff)", "✘ The controller lacks rights", "cannot watch namespaces",
-		"✘ Fission lists namespace listed, which is gone", "✘ 007 is Active, but FissionTenant/007 is Missing")
+		"✘ Fission lists namespace listed, which is gone", "✘ 007 is Active (Provisioned), but FissionTenant/007 is Missing")
 }
 
 // createPodWithoutImage makes a pod of the controller, as the kubelet leaves one whose image it cannot pull.

@@ -82,8 +82,34 @@ func TestAUserWhoMayReadOneRecord(t *testing.T) {
 
 	result := run(t, env, 0, "status mine --as=reader")
 	inOrder(t, result.Stdout, "✔ mine: Active", "✔ executor")
-	inOrder(t, result.Stderr, "objects are not shown", "forbidden")
+	inOrder(t, result.Stderr, "objects are not shown, since you may not read them")
 	for _, line := range []string{"offboard mine", "doctor", "import"} {
 		inOrder(t, run(t, env, exitError, line+" --as=reader").Stderr, "error: ", `User "reader" cannot`)
+	}
+}
+
+func TestAMemberSeesTheTenantOfTheirContext(t *testing.T) {
+	t.Parallel()
+	env.ApplyYAML(t, "{apiVersion: tenancy.fission.io/v1alpha1, kind: TenantNamespace, metadata: {name: ours}, spec: {members: [{kind: User, name: ada, role: Viewer}]}}")
+	env.WaitPhase(t, "ours", v1alpha1.PhaseActive)
+	inContext := func(namespace string) string {
+		path := testenv.Kubeconfig(t, env.Plane.Config())
+		env.Kubectl(t, "config", "set-context", "--current", "--namespace="+namespace, "--kubeconfig="+path)
+		return " --as=ada --kubeconfig=" + path
+	}
+	ours := inContext("ours")
+	testenv.Eventually(t, "the member's status", func() error {
+		return outputHas(testenv.Run(t, command(t, env, strings.Fields("status"+ours)...)), "✔ ours: Active", "Routes: /ours")
+	})
+	inOrder(t, run(t, env, 0, "status -n ours"+inContext("default")).Stdout, "✔ ours: Active")
+
+	for line, want := range map[string]string{
+		"status" + inContext(""):            "not a member of default, or there is no such tenant. Name your tenant",
+		"status" + inContext("kube-system"): "your context has the namespace kube-system",
+		"status theirs" + ours:              "not a member of theirs",
+	} {
+		if said := run(t, env, exitError, line).Stderr; !strings.Contains(said, want) || strings.Contains(strings.ToLower(said), "forbidden") {
+			t.Errorf("%s says %q, want %q", line, said, want)
+		}
 	}
 }

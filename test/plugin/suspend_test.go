@@ -19,11 +19,11 @@ func TestSuspendAndResume(t *testing.T) {
 		return env.Kubectl(t, "-n", "unpaid", "get", "httptrigger", "cart", "-o", "jsonpath={.spec.functionref.name}")
 	}
 
-	inOrder(t, run(t, env, 0, "suspend unpaid").Stdout, "unpaid: TenantNamespace updated", "unpaid: Removed (Suspended)")
+	inOrder(t, run(t, env, 0, "suspend unpaid").Stdout, "unpaid: TenantNamespace updated", "unpaid: Suspended")
 	if target() == "cart" {
 		t.Error("suspend returned while the route was served")
 	}
-	inOrder(t, run(t, env, 0, "status unpaid").Stdout, "✔ unpaid: Removed (Suspended)", "✔ RoleBinding/fission-tenancy-developer", "Guardrails in force")
+	inOrder(t, run(t, env, 0, "status unpaid").Stdout, "⏸ unpaid: Suspended\n", "✔ RoleBinding/fission-tenancy-developer", "Guardrails in force")
 	inOrder(t, run(t, env, 0, "onboard unpaid --dry-run").Stderr, "unpaid is suspended, and this resumes it")
 
 	inOrder(t, run(t, env, 0, "resume unpaid").Stdout, "unpaid: TenantNamespace updated", "unpaid: Active")

@@ -65,6 +65,9 @@ func (e *exam) checkController(ctx context.Context) error {
 		e.add(OK, "", "The controller runs, and %s leads.", *lease.Spec.HolderIdentity)
 	case available && !controller.LeaderElect:
 		e.add(OK, "", "The controller runs, without leader election.")
+	case controller.Deployment != nil && ptr.Deref(controller.Deployment.Spec.Replicas, 1) == 0:
+		e.add(Problem, fmt.Sprintf("kubectl --namespace %s scale deployment/%s --replicas=2", controller.Namespace, cluster.ControllerName),
+			"The controller is scaled to zero replicas, so nothing is onboarded, offboarded or repaired.")
 	case lease == nil && allSeen && !available && len(faults) == 0:
 		e.add(Warning, "", "No controller is seen, but every TenantNamespace is up to date. One outside the cluster shows only with --leader-elect.")
 	case controller.Deployment == nil:

@@ -44,7 +44,7 @@ func (e *exam) around() inspect.Surroundings {
 
 func (e *exam) checkTenant(stored *v1alpha1.TenantNamespace) {
 	tenant := inspect.Describe(stored, e.around())
-	fix, state := "kubectl tenancy status "+tenant.Name, inspect.WithReason(tenant.Phase, tenant.Reason)
+	fix, state := "kubectl tenancy status "+tenant.Name, inspect.Headline(tenant.Phase, tenant.Reason)
 	for _, report := range inspect.FailedReports(stored) {
 		if tenant.Reason != v1alpha1.ReasonReportedFailure {
 			e.add(Warning, fix, "%s: the %s in process %s reports a failure: %s", tenant.Name, report.Component, report.Instance, report.Message)
@@ -73,7 +73,7 @@ func (e *exam) checkTenant(stored *v1alpha1.TenantNamespace) {
 		for _, object := range faults {
 			texts = append(texts, fmt.Sprintf("%s is %s", object, object.State))
 		}
-		e.add(Problem, fix, "%s is %s, but %s.", tenant.Name, tenant.Phase, status.Names(texts))
+		e.add(Problem, fix, "%s is %s, but %s.", tenant.Name, state, status.Names(texts))
 	}
 }
 

@@ -3,7 +3,6 @@ package fissioncli
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"time"
 
@@ -13,6 +12,7 @@ import (
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
+	"github.com/fission-tenancy/fission-tenancy/internal/plugin/cluster"
 	"github.com/fission-tenancy/fission-tenancy/internal/standing"
 )
 
@@ -42,8 +42,10 @@ func (p *proxy) readTenant(ctx context.Context) (t tenant, err error) {
 
 	err = wait.PollUntilContextTimeout(ctx, statusLag/50, statusLag, true, func(context.Context) (bool, error) {
 		namespace, err := p.client.Kube.CoreV1().Namespaces().Get(ctx, p.Tenant, metav1.GetOptions{})
-		if err != nil {
-			return false, fmt.Errorf("you are not a member of %s, or there is no such tenant: %w", p.Tenant, err)
+		if apierrors.IsForbidden(err) {
+			return false, cluster.NotMember(p.Tenant)
+		} else if err != nil {
+			return false, err
 		}
 		shown, err := standing.SeenByMembers(namespace)
 		if shown != nil {

@@ -65,6 +65,14 @@ type Component struct {
 	Reports []v1alpha1.Report `json:"reports,omitempty"`
 }
 
+// Headline gives a phase and its reason as people read them. The phase of a suspended tenant is Removed, though it has lost nothing.
+func Headline(phase v1alpha1.Phase, reason string) string {
+	if reason == v1alpha1.ReasonSuspended {
+		return reason
+	}
+	return WithReason(phase, reason)
+}
+
 // Stalled says whether no retry can help a tenant.
 func Stalled(tenant *v1alpha1.TenantNamespace) bool {
 	return meta.IsStatusConditionTrue(tenant.Status.Conditions, v1alpha1.ConditionStalled)

@@ -104,5 +104,5 @@ func timedOut(tenant *v1alpha1.TenantNamespace) error {
 }
 
 func describe(tenant *v1alpha1.TenantNamespace) string {
-	return fmt.Sprintf("%s is %s: %s", tenant.Name, inspect.WithReason(tenant.Status.Phase, tenant.Status.Reason), tenant.Status.Message)
+	return fmt.Sprintf("%s is %s: %s", tenant.Name, inspect.Headline(tenant.Status.Phase, tenant.Status.Reason), tenant.Status.Message)
 }
