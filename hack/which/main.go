@@ -1,4 +1,4 @@
-// Command which prints the paths of control-plane programs, kubectl or helm, and installs those that are missing.
+// Command which prints the paths of control-plane programs, kubectl, helm or the release tools, and installs those that are missing.
 //
 //	go run ./hack/which helm
 package main

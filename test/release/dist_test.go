@@ -2,30 +2,63 @@ package release
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
+	"sigs.k8s.io/yaml"
+
+	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
-func TestTheArchiveInstallsAndRuns(t *testing.T) {
-	dist := filepath.Join(t.TempDir(), "a folder")
-	testenv.Output(t, makeCommand("dist", "DIST="+dist))
+func archiveName(project string) string {
+	return fmt.Sprintf("%s_%s_%s_%s.tar.gz", project, version, runtime.GOOS, runtime.GOARCH)
+}
 
-	name := fmt.Sprintf("fission-tenancy_%s_%s_%s.tar.gz", version, runtime.GOOS, runtime.GOARCH)
-	archive, err := os.ReadFile(filepath.Join(dist, name))
+func readFile(t *testing.T, path ...string) []byte {
+	t.Helper()
+	content, err := os.ReadFile(filepath.Join(path...))
 	testenv.Must(t, err)
-	checksums, err := os.ReadFile(filepath.Join(dist, "checksums.txt"))
-	testenv.Must(t, err)
-	if want := fmt.Sprintf("%x  %s\n", sha256.Sum256(archive), name); string(checksums) != want {
-		t.Errorf("checksums.txt is %q, want %q", checksums, want)
+	return content
+}
+
+// checkDist checks the checksums and the krew manifest of a folder, and returns where the main archive is unpacked.
+func checkDist(t *testing.T, dist string) string {
+	t.Helper()
+	expect.Equal(t, archiveName("fission-tenancy")+": OK\ninstall.yaml: OK\n"+archiveName(plugin)+": OK\nuninstall.yaml: OK\n",
+		testenv.Output(t, in(dist, exec.Command("sha256sum", "--check", "checksums.txt"))))
+
+	var krew struct {
+		Spec struct {
+			Platforms []struct{ Bin, URI, SHA256 string }
+		}
 	}
+	testenv.Must(t, yaml.Unmarshal(readFile(t, dist, "tenancy.yaml"), &krew))
+	expect.Equal(t, 1, len(krew.Spec.Platforms))
+	platform := krew.Spec.Platforms[0]
+	if !strings.Contains(string(readFile(t, dist, "checksums.txt")), platform.SHA256+"  "+filepath.Base(platform.URI)) {
+		t.Errorf("the krew manifest has %+v, which checksums.txt lacks", platform)
+	}
+	checkVersion(t, filepath.Join(unpack(t, bytes.NewReader(readFile(t, dist, archiveName(plugin)))), platform.Bin))
 
-	folder := unpack(t, bytes.NewReader(archive))
+	return unpack(t, bytes.NewReader(readFile(t, dist, archiveName("fission-tenancy"))))
+}
+
+func TestTheArchiveInstallsAndRuns(t *testing.T) {
+	needTools(t)
+	dist, again := filepath.Join(t.TempDir(), "a folder"), t.TempDir()
+	testenv.Must(t, os.WriteFile(filepath.Join(again, "mine"), []byte("kept"), 0o600))
+	testenv.Output(t, makeCommand("dist", "DIST="+dist))
+	testenv.Output(t, makeCommand("dist", "DIST="+again))
+	expect.Equal(t, string(readFile(t, dist, "checksums.txt")), string(readFile(t, again, "checksums.txt")))
+	expect.Equal(t, "kept", string(readFile(t, again, "mine")))
+
+	folder := checkDist(t, dist)
 	env.Helm(t, "lint", "--strict", filepath.Join(folder, "deploy/chart"))
 	env.Kubectl(t, "apply", "-f", filepath.Join(folder, "deploy/install.yaml"))
 	checkPrograms(t, folder, "from-archive")

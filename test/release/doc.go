@@ -1,3 +1,3 @@
 // Package release tests what users are handed, outside the source tree: the archives,
-// the image, the programs from `go install`, and the module from a Git URL.
+// the image, the chart, the programs from `go install`, and the module from a Git URL.
 package release

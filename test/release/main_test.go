@@ -1,6 +1,7 @@
 package release
 
 import (
+	"flag"
 	"fmt"
 	"io"
 	"net/http"
@@ -28,10 +29,19 @@ func TestMain(m *testing.M) {
 	testenv.Main(m, &env, testenv.Options{Plane: controlplane.Options{Controllers: []string{}}})
 }
 
-// makeCommand builds only for this machine, and from the cache of a plain `go build`:
-// a static build for each platform compiles every dependency again.
+var tools = flag.Bool("tools", false, "also run the tests that need ko and GoReleaser")
+
+// needTools keeps `make test` free of the release tools, and of the minutes that a static build takes.
+func needTools(t *testing.T) {
+	t.Helper()
+	if !*tools || runtime.GOOS != "linux" {
+		t.Skip("`make test-release` runs this, on Linux.")
+	}
+}
+
+// makeCommand builds only for this machine.
 func makeCommand(args ...string) *exec.Cmd {
-	defaults := []string{"--no-print-directory", "VERSION=" + version, "PLATFORMS=" + runtime.GOOS + "/" + runtime.GOARCH, "RELEASE_ARGS=--quick"}
+	defaults := []string{"--no-print-directory", "VERSION=" + version, "PLATFORMS=" + runtime.GOOS + "/" + runtime.GOARCH}
 	return env.Command("make", append(defaults, args...)...)
 }
 

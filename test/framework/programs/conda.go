@@ -15,6 +15,9 @@ var condaPackages = map[string]string{
 	ControllerManager: "kubernetes-server=1.34",
 	Kubectl:           "kubernetes-client=1.34",
 	Helm:              "kubernetes-helm=4",
+	Ko:                "ko=0.18",
+	GoReleaser:        "goreleaser=2.11",
+	Actionlint:        "actionlint=1.7",
 }
 
 // fromCondaForge installs the program's package into a prefix of its own, once.

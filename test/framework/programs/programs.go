@@ -16,11 +16,14 @@ const (
 	ControllerManager = "kube-controller-manager"
 	Kubectl           = "kubectl"
 	Helm              = "helm"
+	Ko                = "ko"
+	GoReleaser        = "goreleaser"
+	Actionlint        = "actionlint"
 )
 
 // Find returns the path of a program. It takes the first of: the folder
 // $KUBEBUILDER_ASSETS; conda-forge's build, where micromamba is on the PATH;
-// the makers' release. It never takes the program from the PATH, whose version is unknown.
+// the makers' release, or their source. It never takes the program from the PATH, whose version is unknown.
 func Find(ctx context.Context, name string) (string, error) {
 	if assets := os.Getenv("KUBEBUILDER_ASSETS"); assets != "" {
 		if _, err := os.Stat(assets); err != nil {
@@ -36,6 +39,9 @@ func Find(ctx context.Context, name string) (string, error) {
 	}
 	if micromamba, err := exec.LookPath("micromamba"); err == nil {
 		return fromCondaForge(ctx, micromamba, cache, name)
+	}
+	if source, built := goPackages[name]; built {
+		return fromSource(ctx, source, cache, name)
 	}
 	official, err := releaseOf(name, runtime.GOOS+"-"+runtime.GOARCH)
 	if err != nil {

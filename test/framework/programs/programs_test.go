@@ -111,6 +111,9 @@ func TestABadDownloadLeavesNothing(t *testing.T) {
 func TestEveryProgramHasAReleaseOrAnExplanation(t *testing.T) {
 	for platform := range envtestSums {
 		for name := range condaPackages {
+			if goPackages[name] != "" {
+				continue
+			}
 			r, err := releaseOf(name, platform)
 			if name == ControllerManager && strings.HasPrefix(platform, "darwin") {
 				if !errors.Is(err, ErrNoRelease) {
