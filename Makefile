@@ -31,7 +31,7 @@ test: ## Run the tests with the race detector, on a local control plane (PACKAGE
 generate: ## Write the clients, CRDs, manifests and API reference
 	hack/update-codegen.sh
 	hack/update-manifests.sh
-	go run ./hack/apidoc >docs/api.md
+	go run ./hack/apidoc >docs/reference/api.md
 
 verify: ## Fail if generated files are stale
 	hack/verify-generated.sh

@@ -1,5 +1,5 @@
 # Values for Fission's chart, fission-all 1.27.0, that we recommend and run `make e2e` with.
-# docs/fission-dynamic.md says what each costs.
+# docs/operators/fission.md says what each costs.
 
 tenancy:
   # Fission serves a new tenant with no restart. Its mode `dynamic` does too, with narrower
@@ -18,6 +18,6 @@ storagesvc:
     enabled: false
 
 # The executor makes three lists in every tenant each time that it looks for idle pods, by default every 5 seconds.
-# This interval serves 1,000 tenants. An idle pod lives up to that much longer. docs/performance.md has the value for more.
+# This interval serves 1,000 tenants. An idle pod lives up to that much longer. docs/reference/performance.md has the value for more.
 executor:
   objectReaperInterval: 120

@@ -1,5 +1,5 @@
 image:
-  # Registry and path, with no tag. No image is published: `make deploy` pushes one and sets this.
+  # Registry and path, with no tag. The chart of a release names its image here. From source, `make deploy` pushes one and sets this.
   repository: registry.invalid/tenant-controller
   # Empty means the chart's appVersion.
   tag: ""

@@ -48,7 +48,7 @@ func printConstants(dir string) error {
 
 	fmt.Println("\n## Conditions")
 	printTable([]string{"Type", "Meaning"}, conditions)
-	fmt.Printf("\n## Reasons\n\n[Troubleshooting](troubleshooting.md) has the cause and the fix of each: %s.\n", strings.Join(slices.Compact(reasons), ", "))
+	fmt.Printf("\n## Reasons\n\n[Troubleshooting](../operators/troubleshooting.md) has the cause and the fix of each: %s.\n", strings.Join(slices.Compact(reasons), ", "))
 	fmt.Println("\n## Labels, annotations and finalizers")
 	printTable([]string{"Key", "Meaning"}, marks)
 	return nil

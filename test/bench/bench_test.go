@@ -23,7 +23,7 @@ var (
 	controllerArgs = flag.String("controller-flags", "", "more flags for our controller, with spaces")
 	profileFlag    = flag.Bool("profile", false, "write CPU and heap profiles of our controller, step by step; they add to its figures")
 	outFlag        = flag.String("out", testenv.Path(".run", "bench"), "folder for the table, the chart and the profiles")
-	publishFlag    = flag.Bool("publish", false, "put the table and the chart into docs/performance.md")
+	publishFlag    = flag.Bool("publish", false, "put the table and the chart into docs/reference/performance.md")
 )
 
 const (

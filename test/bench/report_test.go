@@ -20,7 +20,7 @@ import (
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 )
 
-// The figures of docs/performance.md stand between these lines. Those with everything on come from a run of their own.
+// The figures of docs/reference/performance.md stand between these lines. Those with everything on come from a run of their own.
 const (
 	beginMark      = "<!-- Begin figures: written by make bench ARGS=-publish -->\n"
 	everythingMark = "<!-- Begin figures with everything on: written by make bench ARGS=-publish -->\n"
@@ -159,7 +159,7 @@ func publish(t *testing.T, r *report) {
 	compared, full := r.sections()
 	if compared != "" {
 		replaceFigures(t, beginMark, compared)
-		writeFile(t, testenv.Path("docs", chartFile), chart(r.results))
+		writeFile(t, testenv.Path("docs", "reference", chartFile), chart(r.results))
 	}
 	if full != "" {
 		replaceFigures(t, everythingMark, full)
@@ -167,7 +167,7 @@ func publish(t *testing.T, r *report) {
 }
 
 func replaceFigures(t *testing.T, mark, figures string) {
-	path := testenv.Path("docs", "performance.md")
+	path := testenv.Path("docs", "reference", "performance.md")
 	page, err := os.ReadFile(path)
 	testenv.Must(t, err)
 	before, rest, _ := strings.Cut(string(page), mark)

@@ -31,6 +31,11 @@ func glob(t *testing.T, pattern string) []string {
 	return paths
 }
 
+func manual(t *testing.T) (pages []string) {
+	t.Helper()
+	return append(glob(t, "docs/*.md"), glob(t, "docs/*/*.md")...)
+}
+
 // captures returns the first group of every match, sorted and without repeats.
 func captures(pattern, text string) (found []string) {
 	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
@@ -46,7 +51,7 @@ func TestTroubleshootingHasEveryReason(t *testing.T) {
 		source.WriteString(read(t, path))
 	}
 	reasons := captures(`\bReason\w+ += "(\w+)"`, source.String())
-	documented := captures("(?m)^\\| `(\\w+)` \\| \\S", read(t, filepath.Join(root, "docs/troubleshooting.md")))
+	documented := captures("(?m)^\\| `(\\w+)` \\| \\S", read(t, filepath.Join(root, "docs/operators/troubleshooting.md")))
 	if diff := cmp.Diff(reasons, documented); diff != "" || len(reasons) == 0 {
 		t.Errorf("reasons (-in the API +on the page):\n%s", diff)
 	}
@@ -61,7 +66,7 @@ func anchors(page string) (slugs []string) {
 
 func TestLinksLeadSomewhere(t *testing.T) {
 	code := regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
-	for _, page := range append(glob(t, "docs/*.md"), glob(t, "README.md")...) {
+	for _, page := range append(manual(t), glob(t, "*.md")...) {
 		for _, link := range captures(`\]\(([^):\s]+)\)`, code.ReplaceAllString(read(t, page), "")) {
 			file, anchor, _ := strings.Cut(link, "#")
 			target := page
@@ -77,9 +82,19 @@ func TestLinksLeadSomewhere(t *testing.T) {
 
 func TestTheReadmeListsEveryPage(t *testing.T) {
 	readme := read(t, filepath.Join(root, "README.md"))
-	for _, page := range glob(t, "docs/*.md") {
-		if link := "(docs/" + filepath.Base(page) + ")"; !strings.Contains(readme, link) {
+	for _, page := range manual(t) {
+		if link := "(" + strings.TrimPrefix(page, root+"/") + ")"; !strings.Contains(readme, link) {
 			t.Errorf("the README lacks %s", link)
+		}
+	}
+}
+
+func TestTheFirstStepIsTheSameEverywhere(t *testing.T) {
+	_, manifest, _ := strings.Cut(read(t, filepath.Join(root, "examples/team-a.yaml")), "\n")
+	for _, file := range []string{"README.md", "docs/tutorial.md", "deploy/chart/templates/NOTES.txt"} {
+		text := read(t, filepath.Join(root, file))
+		if !strings.Contains(text, manifest) || !strings.Contains(text, "kubectl wait --for=condition=Ready tns/") {
+			t.Errorf("%s does not apply and wait for:\n%s", file, manifest)
 		}
 	}
 }

@@ -2,6 +2,8 @@ package docs
 
 import (
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -9,10 +11,13 @@ import (
 
 // The tests of package client and of test/embedding run these programs.
 func TestThePagesPrintTheirProgramsWhole(t *testing.T) {
-	for page, program := range map[string]string{"docs/client.md": "examples/client/main.go", "docs/embedding.md": "examples/follow/main.go"} {
-		want := captures(`(?ms)^(package main$.*)`, read(t, filepath.Join(root, program)))
-		if diff := cmp.Diff(want, captures("(?s)```go\n(.*?)```", read(t, filepath.Join(root, page)))); diff != "" || len(want) == 0 {
-			t.Errorf("the Go code (-in %s +in %s):\n%s", program, page, diff)
-		}
+	var programs []string
+	for _, example := range []string{"client", "follow"} {
+		_, code, _ := strings.Cut(read(t, filepath.Join(root, "examples", example, "main.go")), "package main\n")
+		programs = append(programs, "package main\n"+code)
+	}
+	slices.Sort(programs)
+	if diff := cmp.Diff(programs, captures("(?s)```go\n(.*?)```", read(t, filepath.Join(root, "docs/reference/go.md")))); diff != "" {
+		t.Errorf("the Go code (-in the examples +on the page):\n%s", diff)
 	}
 }

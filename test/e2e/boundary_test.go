@@ -126,7 +126,7 @@ func TestAHostsHolderGetsItsRequests(t *testing.T) {
 		expectAllCalls(t, host, "/home", "victim")
 	})
 
-	// The router cannot keep a trigger that names no host off a host. This is all that is left of that, as docs/routes.md says.
+	// The router cannot keep a trigger that names no host off a host. This is all that is left of that, as docs/reference/security.md says.
 	t.Run("the paths under another's own prefix go to the holder once it routes every path", func(t *testing.T) {
 		testenv.Must(t, answerOn(host, other.path("who"), "other"))
 		testenv.Must(t, victim.route("all", "shop", "host: "+host+", relativeurl: '/{rest:.*}'"))

@@ -46,7 +46,7 @@ func TestMain(m *testing.M) {
 		return
 	}
 	if err := checkSetup(); err != nil {
-		fmt.Fprintf(os.Stderr, "%v\nSee docs/fission-versions.md.\n", err)
+		fmt.Fprintf(os.Stderr, "%v\nSee docs/contributing/development.md.\n", err)
 		os.Exit(1)
 	}
 	m.Run()
@@ -62,6 +62,9 @@ func checkSetup() (err error) {
 	for _, program := range []string{"kubectl", "helm", "fission"} {
 		_, missing := exec.LookPath(program)
 		err = errors.Join(err, missing)
+	}
+	if err == nil && os.Getenv("E2E_INSTALL") == "true" {
+		err = installByTheTutorial()
 	}
 	if err != nil {
 		return err

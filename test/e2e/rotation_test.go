@@ -3,8 +3,6 @@ package e2e
 import (
 	"context"
 	"net/http"
-	"os"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -14,20 +12,6 @@ import (
 
 // callPace leaves a pool the time to replace the pod that a cold start took.
 const callPace = 2 * time.Second
-
-// guide returns the first shell block under a heading of a page in docs, for the suite's chart.
-func guide(t *testing.T, page, heading string) string {
-	t.Helper()
-	text, err := os.ReadFile("../../docs/" + page)
-	testenv.Must(t, err)
-	_, section, _ := strings.Cut(string(text), "# "+heading+"\n")
-	_, block, _ := strings.Cut(section, "```sh\n")
-	block, _, found := strings.Cut(block, "```")
-	if !found {
-		t.Fatalf("%s has no commands under %q", page, heading)
-	}
-	return strings.ReplaceAll(block, publishedChart, fissionChart+" "+helmArgs)
-}
 
 // stream calls a path again and again until stop is called. Each call that fails, fails the test.
 func stream(t *testing.T, path, text string) (stop func()) {
@@ -73,7 +57,8 @@ func TestRotatingTheMasterKey(t *testing.T) {
 
 	defer stream(t, cold, "cold")()
 	defer stream(t, warm, "warm")()
-	admin.run(t, "", "sh", "-ec", guide(t, "fission-dynamic.md", "Rotate the master key"))
+	_, err := admin.follow("operators/fission.md", "Rotate the master key")
+	testenv.Must(t, err)
 	if master() == before {
 		t.Error("The master key is the same.")
 	}

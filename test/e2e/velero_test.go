@@ -20,7 +20,7 @@ func requireTool(t *testing.T, tool, definition string) {
 	}
 }
 
-// TestVeleroRestoresATenantIntoTheRunningCluster follows docs/backup.md.
+// TestVeleroRestoresATenantIntoTheRunningCluster follows docs/operators/other-tools.md.
 func TestVeleroRestoresATenantIntoTheRunningCluster(t *testing.T) {
 	requireTool(t, "Velero", "backups.velero.io")
 	if _, err := exec.LookPath("velero"); err != nil {

@@ -31,7 +31,7 @@ func TestSuspendingIsARemoveUnderEitherStrategy(t *testing.T) {
 	}
 }
 
-// TestTheManualsProgram runs the program of docs/embedding.md with no right but those that the page names.
+// TestTheManualsProgram runs the program of docs/reference/go.md with no right but those that the page names.
 func TestTheManualsProgram(t *testing.T) {
 	forgetEarlierTests(t)
 	cmd := env.Command(testenv.Build(t, "examples/follow"))

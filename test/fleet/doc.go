@@ -1,2 +1,2 @@
-// Package fleet measures the controller and Fission together, in a cluster whose pods run. docs/performance.md has the method.
+// Package fleet measures the controller and Fission together, in a cluster whose pods run. docs/reference/performance.md has the method.
 package fleet

@@ -49,10 +49,10 @@ func newCluster(t *testing.T) cluster {
 
 func TestLifecycleWithHelm(t *testing.T) {
 	c := newCluster(t)
-	c.installAndUpgrade("With Helm")
+	c.installAndUpgrade("Helm")
 	c.uninstall("Uninstall with Helm")
 
-	follow(t, c.Env, testenv.Path(), "install.md", "With Helm")
+	follow(t, c.Env, testenv.Path(), "With Helm")
 	c.checkRevoking()
 	c.checkHardened()
 	c.checkConfined()
@@ -60,7 +60,7 @@ func TestLifecycleWithHelm(t *testing.T) {
 
 func TestLifecycleWithKubectl(t *testing.T) {
 	c := newCluster(t)
-	c.installAndUpgrade("With kubectl")
+	c.installAndUpgrade("kubectl")
 	c.uninstall("Uninstall with kubectl")
 	c.checkOwnerReferences()
 
@@ -103,12 +103,12 @@ func (c cluster) checkOwnerReferences() {
 
 func (c cluster) follow(heading string) {
 	c.t.Helper()
-	follow(c.t, c.Env, testenv.Path(), "upgrade.md", heading)
+	follow(c.t, c.Env, testenv.Path(), heading)
 }
 
-func (c cluster) installAndUpgrade(heading string) {
+func (c cluster) installAndUpgrade(tool string) {
 	t := c.t
-	follow(t, c.Env, olderRelease(t), "install.md", heading)
+	follow(t, c.Env, olderRelease(t), "With "+tool)
 	c.waitPods(oldImage, 2)
 	c.Kubectl(t, "wait", "--for=condition=Established", "crd", "--all")
 	// No kubelet runs the pods.
@@ -121,7 +121,7 @@ func (c cluster) installAndUpgrade(heading string) {
 	})
 	before := c.tenantState()
 
-	c.follow(heading)
+	c.follow("Upgrade with " + tool)
 	// No pod ever turns ready here, so both old ones must stay.
 	c.waitPods(newImage, 1)
 	c.waitPods(oldImage, 2)

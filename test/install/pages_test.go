@@ -39,14 +39,22 @@ func codeIn(text string) (spans []string) {
 	return spans
 }
 
-// follow runs the commands under a heading of a page, in a source tree.
-func follow(t *testing.T, env *testenv.Env, tree, page, heading string) {
+var (
+	releasedChart    = regexp.MustCompile(`oci://\S+ --version (\S+)`)
+	releasedManifest = regexp.MustCompile(`https://\S+/download/(\S+)/install.yaml`)
+)
+
+// follow runs the commands under a heading of the page on installing. A source tree stands in for the release that they name.
+func follow(t *testing.T, env *testenv.Env, tree, heading string) {
 	t.Helper()
+	const page, image = "operators/install.md", "registry.example.com/tenant-controller"
 	_, script, found := strings.Cut(section(t, page, heading), "```sh\n")
 	if !found {
 		t.Fatalf("docs/%s has no commands under %q", page, heading)
 	}
 	script, _, _ = strings.Cut(script, "```")
+	script = releasedChart.ReplaceAllString(script, "deploy/chart --set-string image.repository="+image+",image.tag=v$1")
+	script = releasedManifest.ReplaceAllString(script, "<(sed 's|registry.invalid/tenant-controller:.*|"+image+":$1|' deploy/install.yaml)")
 
 	cmd := env.Command("bash", "-euo", "pipefail", "-c", script)
 	cmd.Dir = tree

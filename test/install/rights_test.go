@@ -84,17 +84,17 @@ func grantedRights(t *testing.T, flags ...string) sets.Set[right] {
 	return granted
 }
 
-// documentedRights reads the table of docs/security.md, with or without the rows that need previews.
+// documentedRights reads the table of docs/reference/security.md, with or without the rows that need previews.
 func documentedRights(t *testing.T, previews bool) sets.Set[right] {
 	t.Helper()
 	documented := sets.New[right]()
-	for row := range strings.Lines(section(t, "security.md", "The controller's rights")) {
+	for row := range strings.Lines(section(t, "reference/security.md", "The controller's rights")) {
 		if !strings.HasPrefix(row, "| `") || (!previews && strings.Contains(row, "Previews only")) {
 			continue
 		}
 		cells := strings.Split(row, "|")[1:]
 		if len(cells) != 6 || strings.TrimSpace(cells[4]) == "" {
-			t.Fatalf("docs/security.md: a row needs resources, names, namespace, verbs and a reason: %s", row)
+			t.Fatalf("docs/reference/security.md: a row needs resources, names, namespace, verbs and a reason: %s", row)
 		}
 		documented.Insert(expand(codeIn(cells[3]), codeIn(cells[0]), codeIn(cells[1]), strings.Trim(cells[2], " `"))...)
 	}
@@ -109,20 +109,20 @@ func TestThePageListsExactlyTheControllersRights(t *testing.T) {
 			t.Fatal("the controller's account has no rights")
 		}
 		for missing := range granted.Difference(documented) {
-			t.Errorf("with previews %t, docs/security.md lacks %+v", previews, missing)
+			t.Errorf("with previews %t, docs/reference/security.md lacks %+v", previews, missing)
 		}
 		for extra := range documented.Difference(granted) {
-			t.Errorf("with previews %t, docs/security.md lists %+v, which is not granted", previews, extra)
+			t.Errorf("with previews %t, docs/reference/security.md lists %+v, which is not granted", previews, extra)
 		}
 	}
 }
 
 func TestThePageNamesEveryRoleAndPolicy(t *testing.T) {
 	t.Parallel()
-	named := sets.New(codeIn(readPage(t, "security.md"))...).Insert("fission-tenancy-controller")
+	named := sets.New(codeIn(readPage(t, "reference/security.md"))...).Insert("fission-tenancy-controller")
 	for _, object := range testenv.ParseManifests(t, render(t, everyFeature, "--set=security.allowedNamespacesOnly=true")) {
 		if kind := object.GetKind(); (kind == "ClusterRole" || kind == "ValidatingAdmissionPolicy") && !named.Has(object.GetName()) {
-			t.Errorf("docs/security.md does not name the %s %s", kind, object.GetName())
+			t.Errorf("docs/reference/security.md does not name the %s %s", kind, object.GetName())
 		}
 	}
 }

@@ -70,11 +70,11 @@ func checkMetrics(t *testing.T, env *testenv.Env, r *replica) {
 			t.Errorf("the labels %v are not all on the metrics %v, in %s", used, metrics, query)
 		}
 	}
-	page := read(t, "docs/operate.md")
+	page := read(t, "docs/operators/monitor.md")
 	for metric := range labels {
 		family := regexp.MustCompile(`_(bucket|sum|count)$`).ReplaceAllString(metric, "")
 		if strings.HasPrefix(metric, "fission_tenancy_") && !strings.Contains(page, "`"+family+"`") {
-			t.Errorf("docs/operate.md does not list %s", family)
+			t.Errorf("docs/operators/monitor.md does not list %s", family)
 		}
 	}
 }
@@ -151,7 +151,7 @@ func namesIn(query string) (metrics, labels []string) {
 
 func TestTheManualListsEveryFlagAndAlert(t *testing.T) {
 	t.Parallel()
-	page := read(t, "docs/operate.md")
+	page := read(t, "docs/operators/monitor.md")
 	help := testenv.Output(t, exec.Command(testenv.Build(t, "cmd/tenant-controller"), "--help"))
 	names := regexp.MustCompile(`--[a-z-]+`).FindAllString(help, -1)
 	for _, group := range parse[rules](t, "deploy/monitoring/alerts.yaml").Groups {
@@ -164,7 +164,7 @@ func TestTheManualListsEveryFlagAndAlert(t *testing.T) {
 		listed = append(listed, row[1])
 	}
 	if differ := sets.New(names...).SymmetricDifference(sets.New(listed...)); differ.Len() > 0 {
-		t.Errorf("docs/operate.md lacks these, or lists them though they do not exist: %v", sets.List(differ))
+		t.Errorf("docs/operators/monitor.md lacks these, or lists them though they do not exist: %v", sets.List(differ))
 	}
 }
 

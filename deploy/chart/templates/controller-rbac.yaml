@@ -1,4 +1,4 @@
-{{- /* docs/security.md gives the reason for each right; a test keeps the two alike. */}}
+{{- /* docs/reference/security.md gives the reason for each right; a test keeps the two alike. */}}
 {{- $bindings := include "fission-tenancy.bindings" . | fromYaml }}
 {{- $roles := list }}
 {{- $bindable := list }}

@@ -105,7 +105,7 @@ func TestTheHelmCommandsInMessagesWork(t *testing.T) {
 	}
 }
 
-// migrate follows docs/migrate.md with one listed tenant, and switches to cluster mode at the end.
+// migrate follows docs/operators/fission.md with one listed tenant, and switches to cluster mode at the end.
 func (r release) migrate(t *testing.T) {
 	t.Helper()
 	const upgrade = "helm upgrade faas fission-charts/fission-all --namespace fission --reuse-values "

@@ -5,5 +5,5 @@
 //	FISSION_SOURCES    checkouts of Fission, separated as in PATH, for their Helm charts
 //	FISSION_BUNDLE     the fission-bundle program of 1.27, with FISSION_MANIFESTS
 //
-// docs/fission-versions.md says how to run them.
+// docs/contributing/development.md says how to run them.
 package upstream

@@ -1,7 +1,7 @@
 {{- /*
 Fission copies a member's pod spec into the pods that it makes, so that spec may hold nothing that takes from the node or outranks
 other pods. Pod Security would not do: it passes a priority class and a toleration, and would hold for every workload of the namespace.
-docs/security.md decides each field. One that Kubernetes adds later is refused until it is listed here. internal/boundary/pods.go has this in Go.
+docs/reference/security.md decides each field. One that Kubernetes adds later is refused until it is listed here. internal/boundary/pods.go has this in Go.
 */}}
 {{- if .Values.security.admissionPolicies }}
 {{- /* These are allowed, or judged part by part below. */}}
