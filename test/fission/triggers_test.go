@@ -195,3 +195,13 @@ func TestATenantThatWasResumedUnrecordedIsStoppedInFull(t *testing.T) {
 	env.WaitTenantGone(t, tenant)
 	expect(t, show(t, tenant, "timetriggers", "{.spec.cron}"), "tick 7 7 31 2 *")
 }
+
+func TestANewTenantCostsNoListOfTriggers(t *testing.T) {
+	const tenant = "unlisted"
+	install(t, standin.Options{})
+	c := env.StartController(t)
+	onboard(t, tenant)
+	if lists := c.Proxy.Requests(faultproxy.Match{Verb: "list", Namespace: tenant}); len(lists) > 0 {
+		t.Errorf("the controller asked for %v", lists)
+	}
+}

@@ -26,7 +26,7 @@ func (s *Serving) RestoreTriggers(ctx context.Context, scope *apply.Scope, intru
 
 // returning says whether a tenant may have been stopped until its last edit, so that the caches may have yet to show what was parked.
 func returning(scope *apply.Scope) bool {
-	wasStopped := scope.Before.Phase != "" && scope.Before.Phase != v1alpha1.PhaseActive && !standing.Current(scope.Tenant)
+	wasStopped := scope.Before.NamespaceUID != "" && scope.Before.Phase != v1alpha1.PhaseActive && !standing.Current(scope.Tenant)
 	return wasStopped && scope.Fission.Installed()
 }
 

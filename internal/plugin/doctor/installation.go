@@ -66,7 +66,11 @@ func (e *exam) checkController(ctx context.Context) error {
 	case available && !controller.LeaderElect:
 		e.add(OK, "", "The controller runs, without leader election.")
 	case controller.Deployment != nil && ptr.Deref(controller.Deployment.Spec.Replicas, 1) == 0:
-		e.add(Problem, fmt.Sprintf("kubectl --namespace %s scale deployment/%s --replicas=2", controller.Namespace, cluster.ControllerName),
+		replicas := 1
+		if controller.LeaderElect {
+			replicas = 2
+		}
+		e.add(Problem, fmt.Sprintf("kubectl --namespace %s scale deployment/%s --replicas=%d", controller.Namespace, cluster.ControllerName, replicas),
 			"The controller is scaled to zero replicas, so nothing is onboarded, offboarded or repaired.")
 	case lease == nil && allSeen && !available && len(faults) == 0:
 		e.add(Warning, "", "No controller is seen, but every TenantNamespace is up to date. One outside the cluster shows only with --leader-elect.")
