@@ -26,6 +26,8 @@ archives:
     files:
       - {src: LICENSE, info: &file {owner: root, group: root, mode: 0644, mtime: "2000-01-01T00:00:00Z"}}
       - {src: .run/release/deploy, dst: deploy, info: *file}
+      - {src: examples/guardrails, info: *file}
+      - {src: examples/company, info: *file}
   # krew takes only an archive with one program.
   - id: plugin
     ids: [kubectl-tenancy]

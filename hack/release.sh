@@ -63,7 +63,7 @@ dist)
   pack --snapshot
   ;;
 release)
-  [[ $VERSION =~ ^v[0-9]+\.[0-9]+\.[0-9]+(-.+)?$ && $(git describe --tags --exact-match) == "$VERSION" && -z $(git status --porcelain) ]] ||
+  [[ $VERSION =~ ^v[0-9]+\.[0-9]+\.[0-9]+(-.+)?$ && $(git rev-parse --verify --quiet "refs/tags/$VERSION^{commit}") == "$(git rev-parse HEAD)" && -z $(git status --porcelain) ]] ||
     fail "A release needs a clean checkout of a tag such as v1.2.3, and this is $VERSION."
   IMAGE=$REGISTRY/tenant-controller
   push_image "$(grep -o 'linux/[a-z0-9]*' <<<"$platforms" | paste -sd ' ' -)"
@@ -77,6 +77,6 @@ release)
   tool helm push "$stage/fission-tenancy-${VERSION#v}.tgz" "oci://$REGISTRY/charts" "$@"
 
   # shellcheck disable=SC2086 # RELEASE_ARGS holds several words.
-  pack ${RELEASE_ARGS:-}
+  GORELEASER_CURRENT_TAG=$VERSION pack ${RELEASE_ARGS:-}
   ;;
 esac

@@ -20,10 +20,9 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
-          # `make apidiff` compares with the commit of the last release.
-          fetch-depth: 0
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          go-version: "1.26"
+          check-latest: true
       - run: ${{ matrix.command }}

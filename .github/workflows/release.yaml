@@ -25,7 +25,8 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          go-version: "1.26"
+          check-latest: true
           # What is published is compiled from the source alone.
           cache: false
       - name: Publish the image, the chart and the archives

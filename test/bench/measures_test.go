@@ -29,11 +29,11 @@ var (
 	firstAfterRestart = &measure{"First new tenant after a restart", seconds}
 	restartMemory     = &measure{"Peak memory of a restart", mebibytes}
 	rotation          = &measure{"Master key rotated", seconds}
-	behindRotation    = &measure{"New tenant behind that, longest", seconds}
+	behindRotation    = &measure{"New tenant during the rotation, longest", seconds}
 	profileEdit       = &measure{"Profile edit applied", seconds}
-	behindProfileEdit = &measure{"New tenant behind that, longest", seconds}
+	behindProfileEdit = &measure{"New tenant during the profile edit, longest", seconds}
 	offboarding       = &measure{"Offboarding, up to 1,000 tenants", seconds}
-	behindOffboarding = &measure{"New tenant behind that, longest", seconds}
+	behindOffboarding = &measure{"New tenant during the offboarding, longest", seconds}
 	finalMemory       = &measure{"Peak memory through those three", mebibytes}
 
 	teamCount         = &measure{"Teams", whole}
