@@ -12,6 +12,7 @@ builds:
     targets: [linux_amd64, linux_arm64, darwin_arm64]
     env: [CGO_ENABLED=0]
     flags: [-trimpath]
+    mod_timestamp: "946684800" # 2000-01-01, as for the other files.
     ldflags: ["-s -w -X github.com/fission-tenancy/fission-tenancy/internal/version.Version={{ .Env.VERSION }}"]
   - <<: *program
     id: kubectl-tenancy
@@ -22,7 +23,7 @@ archives:
   - id: everything
     name_template: "fission-tenancy_{{ .Env.VERSION }}_{{ .Os }}_{{ .Arch }}"
     # With fixed owners, modes and times, the same commit gives the same bytes.
-    builds_info: {owner: root, group: root, mode: 0755, mtime: "2000-01-01T00:00:00Z"}
+    builds_info: {owner: root, group: root, mode: 0755}
     files:
       - {src: LICENSE, info: &file {owner: root, group: root, mode: 0644, mtime: "2000-01-01T00:00:00Z"}}
       - {src: .run/release/deploy, dst: deploy, info: *file}
@@ -32,7 +33,7 @@ archives:
   - id: plugin
     ids: [kubectl-tenancy]
     name_template: "kubectl-tenancy_{{ .Env.VERSION }}_{{ .Os }}_{{ .Arch }}"
-    builds_info: {owner: root, group: root, mode: 0755, mtime: "2000-01-01T00:00:00Z"}
+    builds_info: {owner: root, group: root, mode: 0755}
     files: [{src: LICENSE, info: *file}]
 
 checksum:

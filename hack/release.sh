@@ -34,7 +34,7 @@ stage_manifests() {
 pack() {
   sed "${platforms:+s/targets: .*/targets: [$(tr '/ ' '_,' <<<"$platforms")]/}" .goreleaser.yaml | tool goreleaser release --config=- --timeout=1h "$@"
   mkdir -p -- "$DIST"
-  cp -- "$stage"/dist/{*.tar.gz,checksums.txt,krew/tenancy.yaml} "$stage"/deploy/{install,uninstall}.yaml "$DIST"
+  cp -- "$stage"/dist/{*.tar.gz,checksums.txt} "$stage"/deploy/{install,uninstall}.yaml "$DIST"
 }
 
 # Bad input is refused here, and not after minutes of compiling.
@@ -78,5 +78,6 @@ release)
 
   # shellcheck disable=SC2086 # RELEASE_ARGS holds several words.
   GORELEASER_CURRENT_TAG=$VERSION pack ${RELEASE_ARGS:-}
+  cp -- "$stage/dist/krew/tenancy.yaml" "$DIST"
   ;;
 esac

@@ -27,12 +27,17 @@ func readFile(t *testing.T, path ...string) []byte {
 	return content
 }
 
-// checkDist checks the checksums and the krew manifest of a folder, and returns where the main archive is unpacked.
+// checkDist checks the checksums of a folder, and returns where the main archive is unpacked.
 func checkDist(t *testing.T, dist string) string {
 	t.Helper()
 	expect.Equal(t, archiveName("fission-tenancy")+": OK\ninstall.yaml: OK\n"+archiveName(plugin)+": OK\nuninstall.yaml: OK\n",
 		testenv.Output(t, in(dist, exec.Command("sha256sum", "--check", "checksums.txt"))))
+	return unpack(t, bytes.NewReader(readFile(t, dist, archiveName("fission-tenancy"))))
+}
 
+// checkKrewManifest does as krew would: it compares the checksum, unpacks the archive, and runs the program.
+func checkKrewManifest(t *testing.T, dist string) {
+	t.Helper()
 	var krew struct {
 		Spec struct {
 			Platforms []struct{ Bin, URI, SHA256 string }
@@ -44,9 +49,8 @@ func checkDist(t *testing.T, dist string) string {
 	if !strings.Contains(string(readFile(t, dist, "checksums.txt")), platform.SHA256+"  "+filepath.Base(platform.URI)) {
 		t.Errorf("the krew manifest has %+v, which checksums.txt lacks", platform)
 	}
+	expect.Equal(t, "https://"+module+"/releases/download/"+version+"/"+archiveName(plugin), platform.URI)
 	checkVersion(t, filepath.Join(unpack(t, bytes.NewReader(readFile(t, dist, archiveName(plugin)))), platform.Bin))
-
-	return unpack(t, bytes.NewReader(readFile(t, dist, archiveName("fission-tenancy"))))
 }
 
 func TestTheArchiveInstallsAndRuns(t *testing.T) {

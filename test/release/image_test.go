@@ -103,9 +103,7 @@ func TestATagYieldsAChartAndAnImageThatRun(t *testing.T) {
 			t.Errorf("a manifest of the release does not name %s", image)
 		}
 	}
-	if krew := string(readFile(t, dist, "tenancy.yaml")); !strings.Contains(krew, "https://"+module+"/releases/download/"+version+"/") {
-		t.Errorf("the krew manifest names no download of the release:\n%s", krew)
-	}
+	checkKrewManifest(t, dist)
 
 	digest, err := pull(t, image).Digest()
 	testenv.Must(t, err)
