@@ -91,6 +91,12 @@ spec: {members: [{kind: Group, name: auditors, role: Viewer}]}`)
 		waitProblems(t, env)
 	})
 
+	t.Run("the RoleBindings by which members upload, which belong to no tenant", func(t *testing.T) {
+		env.Kubectl(t, "patch", "tns", "well-a", "--type=merge", `--patch={"spec":{"members":[{"kind":"User","name":"ada","role":"Developer"}]}}`)
+		env.WaitAllowed(t, testenv.Access{User: "ada", Verb: "create", Resource: "services/proxy", Name: "storagesvc:80", Namespace: standin.Namespace})
+		waitProblems(t, env)
+	})
+
 	t.Run("a pull Secret that is not there", func(t *testing.T) {
 		active(t, "private", func(r *v1alpha1.TenantNamespace) {
 			r.Spec.ServiceAccounts = &v1alpha1.ServiceAccounts{ImagePullSecrets: []v1alpha1.SecretReference{{Name: "opaque"}, {Name: "registry"}}}

@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -97,10 +98,12 @@ func (i *Inventory) Find(namespace, kind, name string) metav1.Object {
 	return nil
 }
 
-// Ours returns the objects of a namespace that bear the controller's marks, sorted.
+// Ours returns the objects that the controller made for the tenant of a namespace, sorted.
 func (i *Inventory) Ours(namespace string) []Object {
 	ours := slices.DeleteFunc(slices.Clone(i.ByNamespace[namespace]), func(object Object) bool {
-		return marks.OwnerOf(object) != marks.Ours
+		// The RoleBindings for Fission's storage serve the members of all tenants, and belong to none.
+		binding, _ := object.Object.(*rbacv1.RoleBinding)
+		return marks.OwnerOf(object) != marks.Ours || binding != nil && binding.RoleRef.Name == plan.StorageRole
 	})
 	slices.SortFunc(ours, func(a, b Object) int { return cmp.Compare(a.String(), b.String()) })
 	return ours
