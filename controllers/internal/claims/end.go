@@ -104,11 +104,6 @@ func (c *Controller) awaitNamespace(ctx context.Context, p *preview) (done resul
 	return done, c.deleteTenant(ctx, p)
 }
 
-// renewedAfterEnd says whether a claim that has not expired lost its namespace because it had.
-func (p *preview) renewedAfterEnd() bool {
-	return p.says(v1alpha1.ReasonExpired) || p.says(v1alpha1.ReasonWaitingForDeletion)
-}
-
 // doWithoutNamespace deletes the TenantNamespace of a preview whose namespace is gone.
 func (c *Controller) doWithoutNamespace(ctx context.Context, p *preview) (done result, err error) {
 	if p.renewedAfterEnd() && p.claim.Status.Namespace != "" {

@@ -45,6 +45,13 @@ func (p *preview) expired() bool {
 	return (expiry != nil && !expiry.After(p.now)) || (p.says(v1alpha1.ReasonExpired) && claim.Status.ObservedGeneration == claim.Generation && !renewed)
 }
 
+// renewedAfterEnd says whether the claim was extended only after the expiry in its status. That expiry stays as it is once the
+// namespace is being deleted, so it tells the claim's own end from somebody else's deletion, whichever requests have failed since.
+func (p *preview) renewedAfterEnd() bool {
+	end := p.claim.Status.ExpiresAt
+	return end != nil && !end.After(p.now) && !p.expired()
+}
+
 func (p *preview) ownsNamespace() bool { return previews.MadeFor(p.claim, p.namespace) }
 
 func (p *preview) ownsTenant() bool {
@@ -90,7 +97,7 @@ func (c *Controller) observe(ctx context.Context, p *preview) error {
 	p.namespace, _ = c.Namespaces.Named(name)
 	p.tenant, _ = c.Tenants.Named(name)
 	p.enrolled = c.EnrollmentSource(name, p.namespace) != ""
-	if !p.ownsNamespace() || (p.tenant != nil && !p.ownsTenant()) {
+	if !p.ownsNamespace() || (p.tenant != nil && !p.ownsTenant()) || (p.renewedAfterEnd() && p.namespace.DeletionTimestamp == nil) {
 		if err := c.readLive(ctx, p); err != nil {
 			return err
 		}

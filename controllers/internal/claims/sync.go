@@ -88,10 +88,10 @@ const (
 func situationOf(p *preview) situation {
 	claim := p.claim
 	switch {
-	case p.disabled:
-		return disabled
 	case p.takenOver() || (claim.Status.Namespace == "" && p.says(v1alpha1.ReasonKept)):
 		return kept
+	case p.disabled:
+		return disabled
 	case p.ownsNamespace() && p.namespace.DeletionTimestamp != nil:
 		return namespaceGoing
 	case p.deleted() || p.expired():

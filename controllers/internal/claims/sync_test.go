@@ -34,10 +34,11 @@ func TestWhichCaseAClaimIsIn(t *testing.T) {
 		"it is renewed ahead of time": {func(p *preview) {
 			p.now, p.claim.Spec.RenewTime = born.Add(time.Hour), &metav1.Time{Time: born.Add(2 * time.Hour)}
 		}, ending},
-		"its namespace is being deleted": {func(p *preview) { p.namespace.DeletionTimestamp = &metav1.Time{} }, namespaceGoing},
-		"its namespace is gone":          {func(p *preview) { p.namespace = nil }, namespaceLost},
-		"another namespace has the name": {func(p *preview) { p.namespace.UID = "another" }, namespaceLost},
-		"it was kept":                    {func(p *preview) { says(p, v1alpha1.ReasonKept) }, kept},
+		"its namespace is being deleted":    {func(p *preview) { p.namespace.DeletionTimestamp = &metav1.Time{} }, namespaceGoing},
+		"its namespace is gone":             {func(p *preview) { p.namespace = nil }, namespaceLost},
+		"another namespace has the name":    {func(p *preview) { p.namespace.UID = "another" }, namespaceLost},
+		"it was kept":                       {func(p *preview) { says(p, v1alpha1.ReasonKept) }, kept},
+		"it was kept, and previews are off": {func(p *preview) { says(p, v1alpha1.ReasonKept); p.disabled = true }, kept},
 		"it is declared, and then deleted": {func(p *preview) {
 			p.tenant.Annotations[v1alpha1.AnnotationDeclared], p.claim.DeletionTimestamp = "true", &metav1.Time{}
 		}, kept},
