@@ -40,9 +40,17 @@ func (p *preview) deleted() bool { return p.claim.DeletionTimestamp != nil }
 
 // expired says whether the claim's lifetime is over. A longer maxLifetime brings back no claim that has expired. An edit or a renewal may.
 func (p *preview) expired() bool {
-	claim, expiry := p.claim, previews.Expiry(p.claim, p.team, p.now)
-	renewed := claim.Status.ExpiresAt != nil && previews.Start(claim, p.now).After(claim.Status.ExpiresAt.Time)
-	return (expiry != nil && !expiry.After(p.now)) || (p.says(v1alpha1.ReasonExpired) && claim.Status.ObservedGeneration == claim.Generation && !renewed)
+	claim, last := *p.claim, p.claim.Status.ExpiresAt
+	renewed := claim.Spec.RenewTime != nil && (last == nil || previews.Start(&claim, p.now).After(last.Time))
+	if p.says(v1alpha1.ReasonExpired) && claim.Status.ObservedGeneration == claim.Generation && !renewed {
+		return true
+	}
+	if claim.Status.Namespace == "" {
+		// What a former preview was granted says nothing of the next.
+		claim.Status.ExpiresAt = nil
+	}
+	expiry := previews.Expiry(&claim, p.team, p.now)
+	return expiry != nil && !expiry.After(p.now)
 }
 
 // renewedAfterEnd says whether the claim was extended only after the expiry in its status. That expiry stays as it is once the

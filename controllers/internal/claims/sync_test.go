@@ -34,6 +34,15 @@ func TestWhichCaseAClaimIsIn(t *testing.T) {
 		"it is renewed ahead of time": {func(p *preview) {
 			p.now, p.claim.Spec.RenewTime = born.Add(time.Hour), &metav1.Time{Time: born.Add(2 * time.Hour)}
 		}, ending},
+		"it is extended after its end, and has no team": {func(p *preview) {
+			says(p, v1alpha1.ReasonExpired)
+			p.team, p.claim.Generation = nil, 2
+			p.claim.Status.NamespaceUID, p.claim.Status.ExpiresAt = "", &metav1.Time{Time: born.Add(time.Second)}
+		}, unserved},
+		"it expired while it waited, and the time of its renewal has come": {func(p *preview) {
+			says(p, v1alpha1.ReasonExpired)
+			p.claim.Status.NamespaceUID, p.claim.Spec.RenewTime = "", &metav1.Time{Time: p.now}
+		}, unserved},
 		"its namespace is being deleted":    {func(p *preview) { p.namespace.DeletionTimestamp = &metav1.Time{} }, namespaceGoing},
 		"its namespace is gone":             {func(p *preview) { p.namespace = nil }, namespaceLost},
 		"another namespace has the name":    {func(p *preview) { p.namespace.UID = "another" }, namespaceLost},
