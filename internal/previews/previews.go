@@ -180,6 +180,11 @@ func Start(claim *v1alpha1.TenantClaim, now time.Time) time.Time {
 	return claim.CreationTimestamp.Time
 }
 
+// AskedUntil is when the claim's own lifetime ends, whatever its team allows. It is not after now if the claim names none.
+func AskedUntil(claim *v1alpha1.TenantClaim, now time.Time) time.Time {
+	return Start(claim, now).Add(parseDuration(claim.Spec.Lifetime))
+}
+
 // Expiry is when a claim expires, or nil if nothing says so. The team may be nil. A lower maxLifetime, or the loss
 // of the team, deletes nothing sooner. Only the claim's own lifetime can, and then still not without Notice.
 func Expiry(claim *v1alpha1.TenantClaim, team *v1alpha1.TenantTeam, now time.Time) *metav1.Time {

@@ -144,14 +144,14 @@ func TestAPreviewCountsUntilItsNamespaceIsGone(t *testing.T) {
 	t.Parallel()
 	m := newTeam(t, "stuck", "max: 1")
 	m.preview("one")
-	env.ApplyYAML(t, "{apiVersion: v1, kind: ConfigMap, metadata: {namespace: stuck-one, name: held, finalizers: [example.com/hold]}}")
+	release := hold(t, "stuck-one")
 	m.edit("one", "{lifetime: 1s}")
 	m.await("one", v1alpha1.ReasonExpired, "example.com/hold")
 	m.try(0, "one --delete")
 	expectText(t, m.try(3, "two").Stderr, v1alpha1.ReasonTooManyPreviews, "stuck-one")
 	expectText(t, testenv.Run(t, env.Command(testenv.Build(t, "cmd/kubectl-tenancy"), "doctor")).Stdout, "Preview stuck-one has ended")
 
-	env.Kubectl(t, "patch", "configmap", "held", "-n", "stuck-one", "--type=merge", "--patch=metadata: {finalizers: null}")
+	release()
 	m.await("two", v1alpha1.ReasonProvisioned, "")
 }
 

@@ -19,9 +19,13 @@ import (
 
 // end offboards the preview of a claim that has expired or was deleted, and then deletes its namespace.
 func (c *Controller) end(ctx context.Context, p *preview) (result, error) {
-	expired := refusal(v1alpha1.ReasonExpired, "The claim has expired, and has no preview. For a new one, run kubectl tenancy preview, or set spec.renewTime.")
+	expired := p.ended("The claim has expired, and has no preview. For a new one, run kubectl tenancy preview, or set spec.renewTime.")
 	name := p.claim.Status.Namespace
 	if name == "" {
+		if p.claim.Status.ExpiresAt == nil && !p.says(v1alpha1.ReasonExpired) {
+			// It has expired while it waited. A renewal is told by its coming after this time.
+			p.claim.Status.ExpiresAt = previews.Expiry(p.claim, p.team, p.now)
+		}
 		return expired, nil
 	}
 	expired.fate = previewDeleted
@@ -57,6 +61,14 @@ func (c *Controller) end(ctx context.Context, p *preview) (result, error) {
 	return c.deleteNamespace(ctx, p, expired)
 }
 
+// ended is the result of a claim whose time is over. Expired is final, so it is not said of one that asks for more time, and only lacks its team to grant that.
+func (p *preview) ended(message string) result {
+	if p.team == nil && p.claim.Status.Namespace != "" && previews.AskedUntil(p.claim, p.now).After(p.now) {
+		return refusal(v1alpha1.ReasonTeamNotFound, "The claim cannot be extended, since TenantTeam %q does not exist. It gets a new preview once that is back.", p.claim.Status.Team)
+	}
+	return refusal(v1alpha1.ReasonExpired, "%s", message)
+}
+
 // deleteNamespace deletes the namespace of a preview that is offboarded. gone is the result if that takes no time.
 func (c *Controller) deleteNamespace(ctx context.Context, p *preview, gone result) (result, error) {
 	claim, name := p.claim, p.claim.Status.Namespace
@@ -88,11 +100,13 @@ func (c *Controller) awaitNamespace(ctx context.Context, p *preview) (done resul
 	}
 	switch {
 	case p.deleted() || p.expired():
-		done = refusal(v1alpha1.ReasonExpired, "The claim has ended. %s", message)
+		done = p.ended("The claim has ended. " + message)
 	case p.renewedAfterEnd():
 		done = waiting(v1alpha1.ReasonWaitingForDeletion, "%s Then the claim gets a new one.", message)
 	default:
 		done = refusal(v1alpha1.ReasonNamespaceDeleted, "%s", message)
+		// Otherwise, once that time had passed, this would look like the claim's own end.
+		p.claim.Status.ExpiresAt = nil
 	}
 	// A deleted claim waits a while, so that its place is usually free by the time that it is gone.
 	if left := timing.RemovalPatience - time.Since(p.namespace.DeletionTimestamp.Time); p.deleted() && left > 0 {
@@ -120,12 +134,8 @@ func (c *Controller) doWithoutNamespace(ctx context.Context, p *preview) (done r
 // confirmEnd reads the claim, its CRD and its preview live. The preview is spared where the claim goes only because the CRD does.
 func (c *Controller) confirmEnd(ctx context.Context, p *preview) (spared bool, err error) {
 	if !p.tombstone {
-		live, found, err := c.claims.Refresh(ctx, c.Tenancy.TenancyV1alpha1().TenantClaims(p.claim.Namespace), p.claim.Namespace, p.claim.Name)
-		if err != nil {
-			return false, fmt.Errorf("cannot read TenantClaim %s: %w", keyOf(p.claim), err)
-		}
-		if !found || live.ResourceVersion != p.stored.ResourceVersion {
-			return false, watch.ErrStale
+		if err := c.confirmClaim(ctx, p); err != nil {
+			return false, err
 		}
 	}
 	if deleted := p.stored.DeletionTimestamp; deleted != nil {

@@ -40,10 +40,13 @@ func (c *Controller) grant(ctx context.Context, p *preview) (done result, err er
 		// The status names the namespace before that exists, so that a crash cannot leave one that no claim accounts for.
 		claim.Status.Namespace, claim.Status.Team, claim.Status.ExpiresAt = tenant.Name, p.team.Name, previews.Expiry(claim, p.team, time.Now())
 		c.file(claim, true)
-		if p.stored.Status.Namespace != tenant.Name {
-			if err := c.writeStatus(ctx, p, beingMade(tenant.Name)); err != nil {
-				return result{}, err
-			}
+		if p.stored.Status.Namespace == tenant.Name {
+			err = c.confirmClaim(ctx, p)
+		} else {
+			err = c.writeStatus(ctx, p, beingMade(tenant.Name))
+		}
+		if err != nil {
+			return result{}, err
 		}
 		// The tenant controller would take over a namespace that somebody made in the meantime. A create cannot.
 		namespace := plan.NewNamespace(tenant.Name, wanted)

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/controllers/internal/watch"
 	"github.com/fission-tenancy/fission-tenancy/internal/marks"
 	"github.com/fission-tenancy/fission-tenancy/internal/previews"
 )
@@ -41,7 +42,7 @@ func (p *preview) deleted() bool { return p.claim.DeletionTimestamp != nil }
 // expired says whether the claim's lifetime is over. A longer maxLifetime brings back no claim that has expired. An edit or a renewal may.
 func (p *preview) expired() bool {
 	claim, last := *p.claim, p.claim.Status.ExpiresAt
-	renewed := claim.Spec.RenewTime != nil && (last == nil || previews.Start(&claim, p.now).After(last.Time))
+	renewed := last != nil && previews.Start(&claim, p.now).After(last.Time)
 	if p.says(v1alpha1.ReasonExpired) && claim.Status.ObservedGeneration == claim.Generation && !renewed {
 		return true
 	}
@@ -169,5 +170,17 @@ func (c *Controller) readLive(ctx context.Context, p *preview) (err error) {
 		return fmt.Errorf("cannot read TenantNamespace %s: %w", name, err)
 	}
 	p.enrolled = c.EnrollmentSource(name, p.namespace) != ""
+	return nil
+}
+
+// confirmClaim returns ErrStale unless the API server still has the claim as this sync knows it.
+func (c *Controller) confirmClaim(ctx context.Context, p *preview) error {
+	live, found, err := c.claims.Refresh(ctx, c.Tenancy.TenancyV1alpha1().TenantClaims(p.claim.Namespace), p.claim.Namespace, p.claim.Name)
+	if err != nil {
+		return fmt.Errorf("cannot read TenantClaim %s: %w", keyOf(p.claim), err)
+	}
+	if !found || live.ResourceVersion != p.stored.ResourceVersion {
+		return watch.ErrStale
+	}
 	return nil
 }

@@ -41,7 +41,8 @@ func TestWhichCaseAClaimIsIn(t *testing.T) {
 		}, unserved},
 		"it expired while it waited, and the time of its renewal has come": {func(p *preview) {
 			says(p, v1alpha1.ReasonExpired)
-			p.claim.Status.NamespaceUID, p.claim.Spec.RenewTime = "", &metav1.Time{Time: p.now}
+			p.claim.Status.NamespaceUID, p.claim.Status.ExpiresAt = "", &metav1.Time{Time: born.Add(time.Second)}
+			p.claim.Spec.RenewTime = &metav1.Time{Time: p.now}
 		}, unserved},
 		"its namespace is being deleted":    {func(p *preview) { p.namespace.DeletionTimestamp = &metav1.Time{} }, namespaceGoing},
 		"its namespace is gone":             {func(p *preview) { p.namespace = nil }, namespaceLost},
