@@ -198,7 +198,9 @@ func (t *tenant) needNamespace(ctx context.Context) error {
 			return fmt.Errorf("it is still terminating: %v", namespace.Status.Conditions)
 		}
 		t.namespace = namespace.UID
-		return nil
+		// The API server's admission may still see the earlier namespace of that name, and refuse everything here.
+		probe := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: "probe"}}
+		return errorOf(t.api.CoreV1().ConfigMaps(t.name).Create(ctx, probe, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}}))
 	})
 }
 
