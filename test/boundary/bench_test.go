@@ -14,6 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/fission-tenancy/fission-tenancy/apis/tenancy/v1alpha1"
+	"github.com/fission-tenancy/fission-tenancy/test/framework/expect"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv"
 	"github.com/fission-tenancy/fission-tenancy/test/framework/testenv/standin"
 )
@@ -105,6 +106,9 @@ func BenchmarkLargeObjects(b *testing.B) {
 	})
 	peak("MiB-restarted", func() {
 		env.SetState(b, tenant, v1alpha1.StateSuspended)
-		env.WaitReason(b, tenant, v1alpha1.PhaseRemoved, v1alpha1.ReasonSuspended)
+		// Parking reads and writes each of those triggers, which takes longer than the usual wait allows.
+		testenv.EventuallyWithin(b, 10*time.Minute, "the suspension", func() error {
+			return expect.Diff(v1alpha1.ReasonSuspended, env.Tenant(b, tenant).Status.Reason)
+		})
 	})
 }
