@@ -92,8 +92,9 @@ spec: {members: [{kind: Group, name: auditors, role: Viewer}]}`)
 	})
 
 	t.Run("the RoleBindings by which members upload, which belong to no tenant", func(t *testing.T) {
-		env.Kubectl(t, "patch", "tns", "well-a", "--type=merge", `--patch={"spec":{"members":[{"kind":"User","name":"ada","role":"Developer"}]}}`)
-		env.WaitAllowed(t, testenv.Access{User: "ada", Verb: "create", Resource: "services/proxy", Name: "storagesvc:80", Namespace: standin.Namespace})
+		env.Kubectl(t, "patch", "tns", "well-a", "--type=merge", `--patch={"spec":{"members":[{"kind":"User","name":"uploader","role":"Developer"}]}}`)
+		defer env.Kubectl(t, "patch", "tns", "well-a", "--type=merge", `--patch={"spec":{"members":null}}`)
+		env.WaitAllowed(t, testenv.Access{User: "uploader", Verb: "create", Resource: "services/proxy", Name: "storagesvc:80", Namespace: standin.Namespace})
 		waitProblems(t, env)
 	})
 
