@@ -90,12 +90,12 @@ func TestAUserWhoMayReadOneRecord(t *testing.T) {
 
 func TestAMemberSeesTheTenantOfTheirContext(t *testing.T) {
 	t.Parallel()
-	env.ApplyYAML(t, "{apiVersion: tenancy.fission.io/v1alpha1, kind: TenantNamespace, metadata: {name: ours}, spec: {members: [{kind: User, name: ada, role: Viewer}]}}")
+	env.ApplyYAML(t, "{apiVersion: tenancy.fission.io/v1alpha1, kind: TenantNamespace, metadata: {name: ours}, spec: {members: [{kind: User, name: grace, role: Viewer}]}}")
 	env.WaitPhase(t, "ours", v1alpha1.PhaseActive)
 	inContext := func(namespace string) string {
 		path := testenv.Kubeconfig(t, env.Plane.Config())
 		env.Kubectl(t, "config", "set-context", "--current", "--namespace="+namespace, "--kubeconfig="+path)
-		return " --as=ada --kubeconfig=" + path
+		return " --as=grace --kubeconfig=" + path
 	}
 	ours := inContext("ours")
 	testenv.Eventually(t, "the member's status", func() error {

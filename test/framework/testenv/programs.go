@@ -92,6 +92,10 @@ func (e *Env) Kubectl(t testing.TB, args ...string) string {
 func (e *Env) TryKubectl(t testing.TB, stdin string, args ...string) Result {
 	t.Helper()
 	cmd := e.Command(Program(t, programs.Kubectl), args...)
+	if strings.HasPrefix(stdin, "{") {
+		// An older kubectl takes anything that begins with a brace for JSON.
+		stdin = "---\n" + stdin
+	}
 	cmd.Stdin = strings.NewReader(stdin)
 	return Run(t, cmd)
 }
