@@ -110,5 +110,6 @@ func BenchmarkLargeObjects(b *testing.B) {
 		testenv.EventuallyWithin(b, 10*time.Minute, "the suspension", func() error {
 			return expect.Diff(v1alpha1.ReasonSuspended, env.Tenant(b, tenant).Status.Reason)
 		})
+		env.WaitReason(b, tenant, v1alpha1.PhaseRemoved, v1alpha1.ReasonSuspended)
 	})
 }

@@ -55,6 +55,11 @@ func (m team) await(name, reason, text string) (claim *v1alpha1.TenantClaim) {
 	return claim
 }
 
+// manifest is that of a claim in the team's tenant.
+func (m team) manifest(name, spec string) string {
+	return fmt.Sprintf("{apiVersion: %s, kind: TenantClaim, metadata: {namespace: %s, name: %s}, spec: %s}", v1alpha1.SchemeGroupVersion, m.home, name, spec)
+}
+
 func (m team) edit(name, spec string) {
 	m.Helper()
 	env.Kubectl(m, "patch", "tenantclaim", name, "-n", m.home, "--as=dev", "--type=merge", "--patch=spec: "+spec+"")
@@ -177,7 +182,7 @@ func TestAReplacedClaimStillEndsItsPreview(t *testing.T) {
 	m := newTeam(t, "swap", "")
 	replace := func(name string) {
 		m.preview(name)
-		manifest := fmt.Sprintf("{apiVersion: %s, kind: TenantClaim, metadata: {namespace: swap-dev, name: %s}, spec: {lifetime: 1h}}", v1alpha1.SchemeGroupVersion, name)
+		manifest := m.manifest(name, "{lifetime: 1h}")
 		testenv.Eventually(t, "the replacement", func() error { return expect.Diff("", env.TryKubectl(t, manifest, "replace", "-f", "-").Stderr) })
 	}
 	replace("mended")

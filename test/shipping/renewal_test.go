@@ -85,7 +85,7 @@ func TestAPreviewThatAnAdministratorDeletedIsNotMadeAgainByARenewal(t *testing.T
 func TestAClaimThatExpiredWhileItWaitedSaysWhen(t *testing.T) {
 	t.Parallel()
 	m := newTeam(t, "queued", "max: 0")
-	env.ApplyYAML(t, "{apiVersion: tenancy.fission.io/v1alpha1, kind: TenantClaim, metadata: {namespace: queued-dev, name: fix}, spec: {lifetime: 1s}}")
+	env.ApplyYAML(t, m.manifest("fix", "{lifetime: 1s}"))
 	claim := m.await("fix", v1alpha1.ReasonExpired, "")
 	expect.Equal(t, &metav1.Time{Time: claim.CreationTimestamp.Add(time.Second)}, claim.Status.ExpiresAt)
 }
@@ -94,7 +94,7 @@ func TestAClaimThatExpiredWhileItWaitedSaysWhen(t *testing.T) {
 func TestNoPreviewIsMadeThatTheStoredClaimDoesNotName(t *testing.T) {
 	m := newTeam(t, "lag", "")
 	lift := front.Inject(faultproxy.Match{Verb: "create", Resource: "namespaces", Name: "lag-fix"}, faultproxy.Status(http.StatusForbidden, "not yet"))
-	env.ApplyYAML(t, "{apiVersion: tenancy.fission.io/v1alpha1, kind: TenantClaim, metadata: {namespace: lag-dev, name: fix}}")
+	env.ApplyYAML(t, m.manifest("fix", "{}"))
 	m.await("fix", v1alpha1.ReasonAPIError, "not yet")
 	resume := front.StallWatches(faultproxy.Match{Resource: "tenantclaims"})
 	env.Kubectl(t, "patch", "tenantclaim", "fix", "-n", m.home, "--subresource=status", "--type=merge", "--patch=status: {namespace: null}")
